@@ -1,0 +1,188 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+)
+
+// The messages in this file are part of the protocol: clients match on them.
+
+const msgObject = "オブジェクトで指定してください"
+
+var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(tools.DatePattern) })
+
+// checkArgs parses raw and holds it against the tool's published schema.
+func checkArgs(tool *tools.Tool, raw []byte) (tools.Args, *tools.Error) {
+	var c checker
+	args, err := parseArgs(raw)
+	if err != nil {
+		c.report(path{"arguments"}, err.Error())
+	} else {
+		c.object(make(path, 0, 4), tool.Schema, args)
+	}
+	if len(c.issues) == 0 {
+		return args, c.unusable
+	}
+	lines := make([]string, len(c.issues))
+	for i, issue := range c.issues {
+		lines[i] = issue.Path + ": " + issue.Message
+	}
+	return nil, tools.Invalid("引数が tools/list の inputSchema に合いません: "+strings.Join(lines, "; "), c.issues...).
+		WithHint("tools/list の " + tool.Name + " の inputSchema を確認してください (型・必須・enum・範囲・形式・未知の引数)").
+		WithActions(tools.Action{Action: "list_tools", Reason: "inputSchema で引数の型と必須項目を確認できます"})
+}
+
+// path leads to a value through member names and array indexes.
+type path []string
+
+// dotted is the form for detail.issues: citations.1.article.
+func (p path) dotted() string { return strings.Join(p, ".") }
+
+// prose is the form for a sentence: citations[1].article.
+func (p path) prose() string {
+	out := p[0]
+	for _, step := range p[1:] {
+		if _, err := strconv.Atoi(step); err == nil {
+			out += "[" + step + "]"
+		} else {
+			out += "." + step
+		}
+	}
+	return out
+}
+
+type checker struct {
+	issues []tools.Issue
+	// unusable is about the first value that fits the schema yet means nothing:
+	// a blank name or 30 February. It counts only if there are no issues.
+	unusable *tools.Error
+}
+
+func (c *checker) report(at path, message string) {
+	c.issues = append(c.issues, tools.Issue{Path: at.dotted(), Message: message})
+}
+
+func (c *checker) object(at path, schema tools.Schema, args tools.Args) {
+	for i := range schema {
+		if _, given := args.Get(schema[i].Name); schema[i].IsRequired && !given {
+			c.report(append(at, schema[i].Name), "必須の引数です")
+		}
+	}
+	for _, arg := range args {
+		if param := schema.Find(arg.Name); param != nil {
+			c.value(append(at, arg.Name), param, arg.Value)
+		} else { // a path is never empty, even for the name ""
+			c.report(append(at, cmp.Or(arg.Name, `""`)), "inputSchema に無い引数です")
+		}
+	}
+}
+
+func (c *checker) value(at path, p *tools.Param, value any) {
+	if fault := fault(p, value); fault != "" {
+		c.report(at, fault)
+		return
+	}
+	switch v := value.(type) {
+	case tools.Args:
+		c.object(at, p.Fields, v)
+	case []any:
+		for i, item := range v {
+			c.value(append(at, strconv.Itoa(i)), p.Item, item)
+		}
+	case string:
+		if c.unusable == nil {
+			c.unusable = unusable(at, p, v)
+		}
+	}
+}
+
+// fault says how value itself, leaving its members aside, departs from p.
+func fault(p *tools.Param, value any) string {
+	switch p.Kind {
+	case tools.KindString, tools.KindDate:
+		if s, ok := value.(string); ok {
+			return textFault(p, s)
+		}
+		return "文字列で指定してください"
+	case tools.KindInteger:
+		if n, ok := value.(json.Number); ok {
+			if f, err := n.Float64(); err == nil && f == math.Trunc(f) {
+				return boundsFault(p, f, " ")
+			}
+		}
+		return "整数で指定してください"
+	case tools.KindNumberOrString:
+		if s, ok := value.(string); ok {
+			return textFault(p, s)
+		}
+		return unless[json.Number](value, "数値か文字列で指定してください")
+	case tools.KindBoolean:
+		return unless[bool](value, "true か false で指定してください")
+	case tools.KindArray:
+		if items, ok := value.([]any); ok {
+			return boundsFault(p, float64(len(items)), " 件")
+		}
+		return "配列で指定してください"
+	default:
+		return unless[tools.Args](value, msgObject)
+	}
+}
+
+// unless returns the message unless value is a T.
+func unless[T any](value any, message string) string {
+	if _, ok := value.(T); ok {
+		return ""
+	}
+	return message
+}
+
+func textFault(p *tools.Param, s string) string {
+	switch {
+	case p.Kind == tools.KindDate && !datePattern().MatchString(s):
+		return "YYYY-MM-DD の形で指定してください"
+	case p.Enum != nil && !slices.Contains(p.Enum, s):
+		return strings.Join(p.Enum, "・") + " のどれかで指定してください"
+	case s == "" && p.Min > 0:
+		return "空文字は指定できません"
+	}
+	return boundsFault(p, float64(utf8.RuneCountInString(s)), " 文字")
+}
+
+func boundsFault(p *tools.Param, n float64, unit string) string {
+	switch {
+	case p.HasMin() && n < float64(p.Min):
+		return fmt.Sprintf("%d%s以上で指定してください", p.Min, unit)
+	case p.Max != 0 && n > float64(p.Max):
+		return fmt.Sprintf("%d%s以下で指定してください", p.Max, unit)
+	}
+	return ""
+}
+
+func unusable(at path, p *tools.Param, s string) *tools.Error {
+	if p.Kind == tools.KindDate {
+		if _, err := time.Parse(time.DateOnly, s); err != nil {
+			return tools.Invalid(at.prose()+" が暦に無い日付です: "+s, tools.Issue{Path: at.dotted(), Message: "暦に無い日付です"}).
+				WithHint("実在する日付を YYYY-MM-DD の形で指定してください")
+		}
+	}
+	if p.IsRequired && strings.TrimFunc(s, invisible) == "" {
+		return tools.Invalid(at.prose()+" が空です", tools.Issue{Path: at.dotted(), Message: "空白だけは指定できません"}).
+			WithHint(p.BlankHint)
+	}
+	return nil
+}
+
+// invisible covers white space and the zero-width characters that come with pasted text.
+func invisible(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }

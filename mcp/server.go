@@ -1,0 +1,141 @@
+// Package mcp speaks the Model Context Protocol for a list of tools: it checks
+// their arguments, wraps their answers and errors, and serves them over stdio
+// and Streamable HTTP.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+)
+
+// Name is the server's name in serverInfo.
+const Name = "houki-egov-mcp"
+
+// MaxMessageBytes limits one JSON-RPC message. The longest argument is 200,000
+// characters, each of which takes at most 12 bytes as \u escapes.
+const MaxMessageBytes = 4 << 20
+
+// Options configure a Server. The zero value is usable.
+type Options struct {
+	Version string
+	// Instructions tell the client's model how to use the tools.
+	Instructions string
+	// Core lists and accepts only the tools that the TypeScript server has.
+	Core bool
+	// Logger defaults to slog.Default.
+	Logger *slog.Logger
+}
+
+// Server serves a fixed list of tools. It is safe for concurrent use.
+type Server struct {
+	opts  Options
+	log   *slog.Logger
+	tools []tools.Tool
+}
+
+// New returns a server that lists the tools in the given order.
+func New(all []tools.Tool, opts Options) *Server {
+	s := &Server{opts: opts, log: cmp.Or(opts.Logger, slog.Default())}
+	for _, t := range all {
+		if t.Core || !opts.Core {
+			s.tools = append(s.tools, t)
+		}
+	}
+	return s
+}
+
+// Result is the outcome of a call.
+type Result struct {
+	// JSON is the text that an MCP client gets: the response, or the error envelope.
+	JSON []byte
+	// Value is the tool's typed response, if it succeeded.
+	Value any
+	// Err is nil if the tool succeeded.
+	Err *tools.Error
+}
+
+// Call runs the named tool on a JSON object of arguments, with every check that
+// a call over MCP gets.
+func (s *Server) Call(ctx context.Context, name string, args []byte) Result {
+	return s.call(ctx, tools.Call{Tool: name}, args)
+}
+
+func (s *Server) call(ctx context.Context, call tools.Call, raw []byte) (result Result) {
+	tool := s.find(call.Tool)
+	if tool == nil {
+		return failure(call.Tool, s.unknownTool(call.Tool))
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.log.Error("tool panicked", "tool", call.Tool, "cause", cause, "stack", string(debug.Stack()))
+			result = failure(call.Tool, tools.Internal(fmt.Sprint(cause)))
+		}
+	}()
+	var invalid *tools.Error
+	if call.Args, invalid = checkArgs(tool, raw); invalid != nil {
+		return failure(call.Tool, invalid)
+	}
+	value, err := tool.Run(ctx, call)
+	if err == nil {
+		result.Value = value
+		result.JSON, err = tools.Marshal(value)
+	}
+	if err != nil {
+		return failure(call.Tool, s.envelope(ctx, call.Tool, err))
+	}
+	return result
+}
+
+func (s *Server) find(name string) *tools.Tool {
+	for i := range s.tools {
+		if s.tools[i].Name == name {
+			return &s.tools[i]
+		}
+	}
+	return nil
+}
+
+func (s *Server) unknownTool(name string) *tools.Error {
+	names := make([]string, len(s.tools))
+	for i, t := range s.tools {
+		names[i] = t.Name
+	}
+	return tools.Errorf(tools.CodeUnknownTool, "存在しないツールです: %s", name).
+		WithHint("呼べるツール: " + strings.Join(names, ", ")).
+		WithActions(tools.Action{Action: "list_tools", Reason: "tools/list で呼べるツールを確認できます"}).
+		WithRetryable(false)
+}
+
+// envelope turns what a tool returned into what the caller is told.
+func (s *Server) envelope(ctx context.Context, tool string, err error) *tools.Error {
+	if known, ok := errors.AsType[*tools.Error](err); ok {
+		return known
+	}
+	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
+		// Being stopped is no bug, so this one asks for no report.
+		return tools.Errorf(tools.CodeInternalError, "処理が終わる前に呼び出しが中断されました").
+			WithRetryable(true).WithDetail(tools.Detail{Cause: err.Error()})
+	}
+	s.log.Error("tool failed", "tool", tool, "err", err)
+	return tools.Internal(err.Error())
+}
+
+func failure(tool string, e *tools.Error) Result {
+	if e.Code == tools.CodeInvalidArgument {
+		named := *e // the tool may share its error between calls
+		named.Tool = tool
+		e = &named
+	}
+	body, err := tools.Marshal(e)
+	if err != nil {
+		return failure(tool, tools.Internal(err.Error()))
+	}
+	return Result{JSON: body, Err: e}
+}
