@@ -1,0 +1,110 @@
+// Package egov is the HTTP client for e-Gov 法令検索: the API, the update list and the bulk
+// download service. Every failure on e-Gov's side is an *Error. A cancelled context and a failure
+// of the local disk are not.
+package egov
+
+import (
+	"cmp"
+	"context"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
+)
+
+// Options configure a Client. The zero value of each field is the right one for the real service.
+type Options struct {
+	BaseURL      string // where requests go; Origin by default
+	Version      string // the program's version, for the User-Agent
+	Offline      bool   // fail every call with ErrOffline, and never dial
+	Concurrency  int    // API requests in flight; 4
+	BulkAttempts int    // attempts for one zip; 3
+
+	RequestsPerSecond float64       // 2
+	ConnectTimeout    time.Duration // 5 s
+	Timeout           time.Duration // the longest silence, before an answer or within it; 30 s, twice that for a zip
+	Backoff           time.Duration // the wait before the first retry, which then doubles; 1 s
+	Cooldown          time.Duration // how long API calls fail at once after a failure to connect; 1 min
+	MaxArchiveBytes   int64         // 4 GiB; the full zip is about 320 MB
+
+	Dial      func(ctx context.Context, network, address string) (net.Conn, error)
+	Transport http.RoundTripper // replaces the whole transport, Dial included
+	Now       func() time.Time
+}
+
+const (
+	apiAttempts = 4
+	// burst lets one tool call, which resolves a name and reads a law, go without a pause.
+	burst = 4
+)
+
+// Client talks to e-Gov. It is safe for concurrent use, and a process should have only one, so
+// that all its requests share one rate limit.
+type Client struct {
+	opts    Options
+	http    *http.Client
+	limiter *rate.Limiter
+	slots   *semaphore.Weighted
+	breaker hold // set by a failure to connect
+	pause   hold // set by Retry-After
+}
+
+// New returns a client. It makes no request.
+func New(o Options) *Client {
+	o.BaseURL = strings.TrimRight(cmp.Or(strings.TrimSpace(o.BaseURL), Origin), "/")
+	o.Version = cmp.Or(o.Version, "dev")
+	o.Concurrency = cmp.Or(o.Concurrency, 4)
+	o.BulkAttempts = cmp.Or(o.BulkAttempts, 3)
+	o.RequestsPerSecond = cmp.Or(o.RequestsPerSecond, 2)
+	o.ConnectTimeout = cmp.Or(o.ConnectTimeout, 5*time.Second)
+	o.Timeout = cmp.Or(o.Timeout, 30*time.Second)
+	o.Backoff = cmp.Or(o.Backoff, time.Second)
+	o.Cooldown = cmp.Or(o.Cooldown, time.Minute)
+	o.MaxArchiveBytes = cmp.Or(o.MaxArchiveBytes, 4<<30)
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Dial == nil {
+		o.Dial = new(net.Dialer).DialContext
+	}
+	if o.Transport == nil {
+		o.Transport = &http.Transport{
+			Proxy: http.ProxyFromEnvironment,
+			DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+				ctx, cancel := context.WithTimeout(ctx, o.ConnectTimeout)
+				defer cancel()
+				return o.Dial(ctx, network, address)
+			},
+			TLSHandshakeTimeout: 2 * o.ConnectTimeout,
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: o.Concurrency,
+			IdleConnTimeout:     time.Minute,
+		}
+	}
+	return &Client{
+		opts:    o,
+		http:    &http.Client{Transport: o.Transport},
+		limiter: rate.NewLimiter(rate.Limit(o.RequestsPerSecond), burst),
+		slots:   semaphore.NewWeighted(int64(o.Concurrency)),
+	}
+}
+
+// Offline reports whether the client was told never to use the network.
+func (c *Client) Offline() bool { return c.opts.Offline }
+
+// Reachable reports whether an API call would be tried now. It makes no request.
+func (c *Client) Reachable() bool {
+	left, _ := c.breaker.left(c.opts.Now())
+	return !c.opts.Offline && left <= 0
+}
+
+type noRetriesKey struct{}
+
+// WithoutRetries returns a context under which each request is made once, for a caller that can
+// do without the answer and should not wait for it.
+func WithoutRetries(ctx context.Context) context.Context {
+	return context.WithValue(ctx, noRetriesKey{}, true)
+}
