@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // The messages in this file are part of the protocol: clients match on them.
@@ -172,7 +172,7 @@ func boundsFault(p *tools.Param, n float64, unit string) string {
 
 func unusable(at path, p *tools.Param, s string) *tools.Error {
 	if p.Kind == tools.KindDate {
-		if _, err := time.Parse(time.DateOnly, s); err != nil {
+		if _, err := law.ParseDay(s); err != nil {
 			return tools.Invalid(at.prose()+" が暦に無い日付です: "+s, tools.Issue{Path: at.dotted(), Message: "暦に無い日付です"}).
 				WithHint("実在する日付を YYYY-MM-DD の形で指定してください")
 		}

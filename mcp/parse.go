@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
@@ -19,6 +20,7 @@ const (
 
 var (
 	errNotJSON   = errors.New("JSON として読めません")
+	errNotUTF8   = errors.New("UTF-8 で指定してください")
 	errNotObject = errors.New(msgObject)
 	errTooLarge  = fmt.Errorf("大きすぎます（入れ子は %d 段、引数は %d 個、値は合計 %d 個まで）", maxDepth, maxMembers, maxValues)
 )
@@ -28,6 +30,9 @@ var (
 func parseArgs(raw []byte) (tools.Args, error) {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return nil, nil
+	}
+	if !utf8.Valid(raw) {
+		return nil, errNotUTF8 // the decoder would turn Shift_JIS into U+FFFD and carry on
 	}
 	p := parser{dec: json.NewDecoder(bytes.NewReader(raw))}
 	p.dec.UseNumber()
