@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -107,13 +108,23 @@ func (c *Client) LawData(ctx context.Context, key string, asOf law.Day) (*LawDat
 		} `json:"attached_files_info"`
 		Text fullText `json:"law_full_text"`
 	}
-	path := withQuery("/api/2/law_data/"+url.PathEscape(key), "asof", string(asOf), "response_format", "json", "law_full_text_format", "xml")
+	base := "/api/2/law_data/" + url.PathEscape(key)
+	// Errors name the law and the day, not the format that we happen to ask for.
+	public := Origin + withQuery(base, "asof", string(asOf))
+	path := withQuery(base, "asof", string(asOf), "response_format", "json", "law_full_text_format", "xml")
 	a, err := getJSON(ctx, c, path, func(a *answer) error {
-		if a.Revision.ID == "" || len(a.Text) == 0 {
+		if a.Revision.ID == "" {
+			public = Origin + base
+			return &Error{Cause: "応答に law_revision_id がありません"}
+		}
+		if len(a.Text) == 0 {
 			return unusable("応答に法令の本文がありません")
 		}
 		return checkKey(key, a.Revision.ID)
 	})
+	if failure, ok := errors.AsType[*Error](err); ok {
+		failure.URL = public
+	}
 	if err != nil {
 		return nil, err
 	}
