@@ -70,27 +70,38 @@ func New(o Options) *Client {
 	if o.Dial == nil {
 		o.Dial = new(net.Dialer).DialContext
 	}
+	c := &Client{
+		opts:    o,
+		limiter: rate.NewLimiter(rate.Limit(o.RequestsPerSecond), burst),
+		slots:   semaphore.NewWeighted(int64(o.Concurrency)),
+	}
 	if o.Transport == nil {
 		o.Transport = &http.Transport{
-			Proxy: http.ProxyFromEnvironment,
-			DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-				ctx, cancel := context.WithTimeout(ctx, o.ConnectTimeout)
-				defer cancel()
-				return o.Dial(ctx, network, address)
-			},
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         c.dial,
 			TLSHandshakeTimeout: 2 * o.ConnectTimeout,
 			ForceAttemptHTTP2:   true,
 			MaxIdleConnsPerHost: o.Concurrency,
 			IdleConnTimeout:     time.Minute,
 		}
 	}
-	return &Client{
-		opts:    o,
-		http:    &http.Client{Transport: o.Transport},
-		limiter: rate.NewLimiter(rate.Limit(o.RequestsPerSecond), burst),
-		slots:   semaphore.NewWeighted(int64(o.Concurrency)),
-	}
+	c.http = &http.Client{Transport: o.Transport}
+	return c
 }
+
+// dial outlives a caller that gives up, so it trips the breaker itself. Otherwise every caller
+// with a short deadline would spend all of it on a network that drops packets.
+func (c *Client) dial(ctx context.Context, network, address string) (net.Conn, error) {
+	timed, cancel := context.WithTimeout(ctx, c.opts.ConnectTimeout)
+	defer cancel()
+	conn, err := c.opts.Dial(timed, network, address)
+	if err != nil && ctx.Err() == nil {
+		c.trip(networkError(timed, err, true))
+	}
+	return conn, err
+}
+
+func (c *Client) trip(why *Error) { c.breaker.set(c.opts.Now().Add(c.opts.Cooldown), *why) }
 
 // Offline reports whether the client was told never to use the network.
 func (c *Client) Offline() bool { return c.opts.Offline }

@@ -149,7 +149,7 @@ func (c *Client) exchange(caller context.Context, r request) error {
 	if err != nil {
 		failure := networkError(ctx, err, connecting.Load())
 		if connecting.Load() && caller.Err() == nil {
-			c.breaker.set(c.opts.Now().Add(c.opts.Cooldown), *failure)
+			c.trip(failure)
 		}
 		return failure
 	}
