@@ -95,7 +95,6 @@ func (s *Server) Handler(opts HTTPOptions) http.Handler {
 	})
 	transport := server.NewStreamableHTTPServer(protocol,
 		server.WithStateLess(true),
-		server.WithDisableStreaming(true),
 		server.WithMaxRequestBodyBytes(MaxMessageBytes),
 		server.WithDisableLocalhostProtection(true), // gate does it, and admits a proxy on the same machine
 		server.WithStreamableHTTPLogger(s.log),
@@ -103,9 +102,9 @@ func (s *Server) Handler(opts HTTPOptions) http.Handler {
 			return context.WithValue(ctx, requestKey{}, r.Context())
 		}))
 	gate := newGate(opts.Token)
-	mux := http.NewServeMux()
-	mux.Handle("/mcp", gate.authorized(transport))
-	mux.Handle("/mcp/{$}", gate.authorized(transport))
+	mux := http.NewServeMux() // a stateless server has no stream to GET, so that is a 405
+	mux.Handle("POST /mcp", gate.authorized(transport))
+	mux.Handle("POST /mcp/{$}", gate.authorized(transport))
 	mux.Handle("GET /metrics", gate.authorized(monitor.metrics))
 	mux.HandleFunc("GET /healthz", monitor.health)
 	return gate.sameSite(mux)
