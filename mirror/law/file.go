@@ -29,6 +29,9 @@ type Span struct {
 	Hash       Hash
 }
 
+// Len returns the provision's size in bytes.
+func (s Span) Len() int { return s.End - s.Start }
+
 // Split reads a file of 法令標準XML. It checks everything but the inside of the provisions, which
 // Document.Node checks. The result refers to xml, as do the strings in it.
 func Split(xml string) (*File, error) {

@@ -1,0 +1,123 @@
+package index
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/RoaringBitmap/roaring/v2"
+	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/index/scorch"
+	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+)
+
+// ErrDamaged marks an index that cannot be used. It can be rebuilt from the store.
+var ErrDamaged = errors.New("検索索引が壊れています")
+
+// Index is a published generation's index, open for reading. It is safe for concurrent use.
+//
+// Queries read bleve's postings directly. Its searchers score every hit through interfaces and name
+// it by its stored id, which costs ten times what intersecting the bitmaps does.
+type Index struct {
+	bleve    bleve.Index
+	snapshot *scorch.IndexSnapshot
+	segments []segment
+
+	documents  int
+	meanLength float32
+}
+
+type segment struct {
+	segmentapi.Segment
+	provisions []indexed // by document number
+}
+
+type indexed struct {
+	id     mirror.ProvisionID
+	length uint32
+}
+
+// Open opens the index at path. Any failure is ErrDamaged.
+func Open(path string) (*Index, error) {
+	ix := &Index{}
+	if err := ix.open(path); err != nil {
+		return nil, errors.Join(fmt.Errorf("%w: %w", ErrDamaged, err), ix.Close())
+	}
+	return ix, nil
+}
+
+func (ix *Index) open(path string) (err error) {
+	defer mirror.Guard(&err)()
+	opened, err := bleve.OpenUsing(path, map[string]any{"read_only": true, "bolt_timeout": "1s"})
+	if err != nil {
+		return err
+	}
+	ix.bleve = opened
+	engine, err := engineOf(opened)
+	if err != nil {
+		return err
+	}
+	reader, err := engine.Reader()
+	if err != nil {
+		return err
+	}
+	ix.snapshot, _ = reader.(*scorch.IndexSnapshot)
+	total := 0.0
+	for _, part := range ix.snapshot.Segments() {
+		s := segment{Segment: part.Segment(), provisions: make([]indexed, part.Segment().Count())}
+		dictionary, err := s.Dictionary(provisionField)
+		if err != nil {
+			return err
+		}
+		list, err := dictionary.PostingsList([]byte(provisionTerm), nil, nil)
+		if err != nil {
+			return err
+		}
+		postings := list.Iterator(true, true, false, nil)
+		for range s.provisions {
+			posting, err := postings.Next()
+			if err != nil {
+				return err
+			}
+			length := posting.(interface{ NormUint64() uint64 }).NormUint64() //nolint:errcheck // zap's postings have it
+			s.provisions[posting.Number()] = indexed{mirror.ProvisionID(posting.Frequency() - 1), uint32(length)}
+			total += float64(length)
+		}
+		ix.segments = append(ix.segments, s)
+		ix.documents += len(s.provisions)
+	}
+	ix.meanLength = float32(total) / float32(max(ix.documents, 1))
+	// bleve falls back to an older snapshot when it cannot load a segment, and says nothing.
+	written, err := opened.GetInternal([]byte("provisions"))
+	if err == nil && string(written) != fmt.Sprint(ix.documents) {
+		err = fmt.Errorf("条文 %s 件のうち %d 件しか読めません", written, ix.documents)
+	}
+	return err
+}
+
+// expect checks that the index holds each of that many provisions once.
+func (ix *Index) expect(provisions int) error {
+	ids := roaring.New()
+	for _, s := range ix.segments {
+		for _, p := range s.provisions {
+			ids.Add(uint32(p.id))
+		}
+	}
+	if ix.documents != provisions || provisions > 0 && ids.Rank(uint32(provisions-1)) != uint64(provisions) {
+		return fmt.Errorf("%w: 条文は %d 件ですが、索引には %d 件あります", ErrDamaged, provisions, ix.documents)
+	}
+	return nil
+}
+
+// Close releases the index's files.
+func (ix *Index) Close() error {
+	var errs []error
+	if ix.snapshot != nil {
+		errs = append(errs, ix.snapshot.Close())
+	}
+	if ix.bleve != nil {
+		errs = append(errs, ix.bleve.Close())
+	}
+	return errors.Join(errs...)
+}

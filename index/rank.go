@@ -1,0 +1,179 @@
+package index
+
+import (
+	"cmp"
+	"container/heap"
+	"slices"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Signals are the reasons, besides BM25, for a hit's score.
+type Signals uint16
+
+// The signals. Their weights are in signalWeights.
+const (
+	TitleMatch Signals = 1 << iota
+	AbbrevMatch
+	ArticleMatch
+	CaptionMatch
+	HeadingMatch
+	InAct
+	InSuppl
+	LawName
+)
+
+// signalWeights gives each signal's name in responses and what it adds to the score.
+var signalWeights = []struct {
+	signal Signals
+	name   string
+	weight float32
+}{
+	{TitleMatch, "title_exact_match", 0.3},
+	{AbbrevMatch, "abbrev_match", 0.2},
+	{ArticleMatch, "article_num_match", 0.3},
+	{CaptionMatch, "article_caption_match", 0.1},
+	// The first article under a heading usually states the rule that the rest qualify.
+	{HeadingMatch, "opens_matching_heading", 0.1},
+	{InAct, "act", 0.03},
+	{InSuppl, "supplementary_provision", -0.15},
+	{LawName, "law_meta (法令名・略称・番号でヒット)", 0},
+}
+
+// Names returns the names of the signals that are set.
+func (s Signals) Names() []string {
+	var names []string
+	for _, w := range signalWeights {
+		if s&w.signal != 0 {
+			names = append(names, w.name)
+		}
+	}
+	return names
+}
+
+// Ranks for hits that have no BM25 score.
+const (
+	lookupRank  = 30 // a law's name with an article number
+	lawNameRank = 5
+)
+
+// Base maps a BM25 score of either sign into 0..1.
+func Base(rank float64) float64 {
+	rank = max(rank, -rank)
+	return rank / (rank + 10)
+}
+
+// candidate is a possible hit.
+type candidate struct {
+	at          int32 // an index into View.places, or the complement of one into View.laws
+	score, bm25 float32
+	signals     Signals
+}
+
+func newCandidate(at int32, bm25 float32, signals Signals) candidate {
+	score := float32(Base(float64(bm25)))
+	for _, w := range signalWeights {
+		if signals&w.signal != 0 {
+			score += w.weight
+		}
+	}
+	return candidate{at: at, score: min(max(score, 0), 1), bm25: bm25, signals: signals}
+}
+
+// compare puts the better candidate first. Ties go by law and position, never by provision id, so
+// that replicas agree.
+func (c candidate) compare(other candidate) int {
+	if c.score != other.score {
+		return cmp.Compare(other.score, c.score)
+	}
+	return cmp.Or(cmp.Compare(other.bm25, c.bm25), cmp.Compare(c.at, other.at))
+}
+
+func (c candidate) hit(l *viewLaw) Hit {
+	return Hit{LawID: l.id, Selection: l.selection, Rank: -float64(c.bm25), Score: float64(c.score), Signals: c.signals}
+}
+
+// queue is a heap of candidates. Only those that reach the page are ever sorted.
+type queue []candidate
+
+func (q queue) Len() int           { return len(q) }
+func (q queue) Less(i, j int) bool { return q[i].compare(q[j]) < 0 }
+func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
+func (q *queue) Push(any)          { panic("the queue is filled before it is ordered") }
+func (q *queue) Pop() any          { *q = (*q)[:len(*q)-1]; return nil }
+
+func (q *queue) pop() candidate {
+	best := (*q)[0]
+	heap.Pop(q)
+	return best
+}
+
+// ranker scores the candidates of one query.
+type ranker struct {
+	*View
+	wordings [][]string
+	byLaw    map[int32]Signals
+	articles []int32 // in a scoped query, the places of the articles that it names
+	numbers  []law.Num
+}
+
+func (v *View) newRanker(q Query, wordings [][]string) (*ranker, error) {
+	r := &ranker{View: v, wordings: wordings, byLaw: map[int32]Signals{}, numbers: q.Articles}
+	for signal, ids := range map[Signals][]string{TitleMatch: q.TitleOf, AbbrevMatch: q.AbbrevFor} {
+		for _, id := range ids {
+			r.byLaw[int32(v.lawIndex(id))] |= signal
+		}
+	}
+	for _, id := range q.Laws {
+		i := v.lawIndex(id)
+		if i < 0 || len(q.Articles) == 0 {
+			continue
+		}
+		skeleton, err := v.store.Skeleton(v.laws[i].selection.Revision.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, num := range q.Articles {
+			if at := skeleton.Find(law.Place{Num: num}); at >= 0 {
+				r.articles = append(r.articles, v.laws[i].first+int32(at))
+			}
+		}
+	}
+	slices.Sort(r.articles)
+	r.articles = slices.Compact(r.articles)
+	return r, nil
+}
+
+func (r *ranker) lawSignals(l int32) (signals Signals) {
+	if len(r.byLaw) > 0 {
+		signals = r.byLaw[l]
+	}
+	if r.laws[l].act {
+		signals |= InAct
+	}
+	return signals
+}
+
+func (r *ranker) rank(at int32, m match) candidate {
+	p := &r.places[at]
+	signals := r.lawSignals(p.law)
+	if p.suppl {
+		signals |= InSuppl
+	}
+	if m.caption {
+		signals |= CaptionMatch
+	}
+	for _, words := range r.wordings {
+		if p.heading != 0 && containsAll(r.headings[p.heading-1], words) {
+			signals |= HeadingMatch
+		}
+	}
+	if slices.Contains(r.articles, at) || slices.ContainsFunc(r.numbers, func(num law.Num) bool { return p.number == numberHash(num) }) {
+		signals |= ArticleMatch
+	}
+	return newCandidate(at, m.bm25, signals)
+}
+
+func (r *ranker) rankLaw(l int32) candidate {
+	return newCandidate(^l, lawNameRank, r.lawSignals(l)|LawName)
+}

@@ -1,0 +1,94 @@
+package mirror
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Record is the sync record: which of e-Gov's archives a generation reflects.
+type Record struct {
+	// LastSyncDate is the data date: the last day whose changes the mirror is known to hold. It is
+	// derived from Fulls and Days whenever the record is saved.
+	LastSyncDate law.Day `json:"last_sync_date"`
+	// LastFullDLAt is when the newest full archive was taken in, in UTC with milliseconds.
+	LastFullDLAt string `json:"last_full_dl_at"`
+	TotalLaws    int    `json:"total_laws"`
+	BulkSource   string `json:"bulk_source"` // all_xml, incremental or bundle
+
+	// Fulls are the dates of the full archives, oldest first.
+	Fulls []law.Day `json:"full_archives"`
+	// Days are the days whose daily zip was applied or is known not to exist, oldest first.
+	Days []Period `json:"days"`
+	// StatusesOn is the last day on which /laws was read through.
+	StatusesOn law.Day `json:"statuses_on,omitempty"`
+}
+
+// Period is a run of days, both ends included.
+type Period struct {
+	From law.Day `json:"from"`
+	To   law.Day `json:"to"`
+}
+
+// DataDate returns the last day whose changes the mirror is known to hold.
+func (rec *Record) DataDate() law.Day { return rec.LastSyncDate }
+
+// NewestFull returns the date of the newest full archive, or "".
+func (rec *Record) NewestFull() law.Day {
+	if len(rec.Fulls) == 0 {
+		return ""
+	}
+	return rec.Fulls[len(rec.Fulls)-1]
+}
+
+// AddFull records a full archive of that date.
+func (rec *Record) AddFull(date law.Day) {
+	rec.Fulls = append(slices.Clone(rec.Fulls), date)
+	slices.Sort(rec.Fulls)
+	rec.Fulls = slices.Compact(rec.Fulls)
+	rec.LastSyncDate = rec.reach(rec.NewestFull())
+}
+
+// AddDays records that the mirror holds the changes of those days, or that there were none.
+func (rec *Record) AddDays(from, to law.Day) {
+	all := append(slices.Clone(rec.Days), Period{from, to})
+	slices.SortFunc(all, func(a, b Period) int { return cmp.Compare(a.From, b.From) })
+	rec.Days = all[:1]
+	for _, p := range all[1:] {
+		if last := &rec.Days[len(rec.Days)-1]; p.From <= last.To.Add(1) {
+			last.To = max(last.To, p.To)
+		} else {
+			rec.Days = append(rec.Days, p)
+		}
+	}
+	rec.LastSyncDate = rec.reach(rec.NewestFull())
+}
+
+// reach returns the last day that follows a full archive without a gap.
+func (rec *Record) reach(full law.Day) law.Day {
+	for _, p := range rec.Days {
+		if full != "" && p.To > full && (p.From <= full || p.From == full.Add(1)) {
+			return p.To
+		}
+	}
+	return full
+}
+
+// Knows reports whether the mirror saw every law as it stood on that day.
+func (rec *Record) Knows(day law.Day) bool {
+	return slices.ContainsFunc(rec.Fulls, func(full law.Day) bool { return full <= day && day <= rec.reach(full) })
+}
+
+// Gaps returns the missing days that hold the data date back from later days already applied.
+func (rec *Record) Gaps() []Period {
+	var gaps []Period
+	reached := rec.DataDate()
+	for _, p := range rec.Days {
+		if reached != "" && p.From > reached {
+			gaps = append(gaps, Period{reached.Add(1), p.From.Add(-1)})
+			reached = p.To
+		}
+	}
+	return gaps
+}

@@ -1,0 +1,136 @@
+package mirror
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrBusy means that another process is writing the mirror.
+var ErrBusy = errors.New("別のプロセスがこのミラーを更新中です。終わってからやり直してください")
+
+// Writer holds a mirror's one write lock. The kernel releases it if the process dies.
+type Writer struct {
+	Dir Dir
+	// State is the published state. Its Generation is 0 until the first is published.
+	State State
+
+	lock *flock.Flock
+}
+
+// Lock takes the write lock or fails at once with ErrBusy, and removes what an interrupted writer
+// left. It creates the folder if need be, but leaves alone a mirror that it cannot read.
+func (d Dir) Lock() (*Writer, error) {
+	if _, err := d.stateToWrite(); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(string(d), 0o755); err != nil {
+		return nil, fmt.Errorf("ミラーのフォルダーを作れません: %w", err)
+	}
+	w := &Writer{Dir: d, lock: flock.New(filepath.Join(string(d), "writer.lock"))}
+	if locked, err := w.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("ミラーに書き込めません: %w", err)
+	} else if !locked {
+		return nil, ErrBusy
+	}
+	var err error
+	if w.State, err = d.stateToWrite(); err != nil {
+		return nil, errors.Join(err, w.lock.Unlock())
+	}
+	w.sweep()
+	return w, nil
+}
+
+func (d Dir) stateToWrite() (State, error) {
+	state, err := d.ReadState()
+	var badDate *BadDateError
+	switch {
+	case errors.As(err, &badDate): // it is derived, so the next write mends it
+		state.AddFull(state.NewestFull())
+	case errors.Is(err, ErrNoMirror):
+		// Generation 1 may be an interrupted first import. A later one was published, and sweeping
+		// it away for want of its state would lose history that cannot be downloaded again.
+		for _, generation := range d.generations() {
+			if generation > 1 {
+				return state, fmt.Errorf("%w: %s があるのに、このファイルがありません", ErrBadState, d.GenerationPath(generation))
+			}
+		}
+	case err != nil:
+		return state, err
+	}
+	return state, nil
+}
+
+// Close releases the lock.
+func (w *Writer) Close() error { return w.lock.Unlock() }
+
+// Publish commits a generation with its record. With the current generation, it writes nothing but
+// sync_state.json.
+func (w *Writer) Publish(next Snapshot) error {
+	state := State{Format: Format, Snapshot: next, Previous: w.State.Previous}
+	if current := w.State.Snapshot; current.Generation != 0 && current.Generation != next.Generation {
+		state.Previous = &current
+	}
+	return w.commit(state)
+}
+
+// Rollback returns to the previous generation. The one that it leaves becomes the previous, so a
+// second rollback undoes the first.
+func (w *Writer) Rollback() error {
+	if w.State.Previous == nil {
+		return errors.New("戻れる前の世代がありません")
+	}
+	store, err := w.Dir.OpenStore(w.State.Previous.Generation)
+	if err != nil {
+		return fmt.Errorf("前の世代に戻れません: %w", err)
+	}
+	return errors.Join(w.Publish(*w.State.Previous), store.Close())
+}
+
+func (w *Writer) commit(state State) error {
+	if err := w.Dir.writeState(state); err != nil {
+		return err
+	}
+	w.State = state
+	w.sweep()
+	return nil
+}
+
+func (d Dir) generations() []int {
+	entries, _ := os.ReadDir(string(d)) // a folder that cannot be listed has nothing to sweep
+	var found []int
+	for _, entry := range entries {
+		var generation int
+		if _, err := fmt.Sscanf(entry.Name(), "gen-%d", &generation); err == nil && filepath.Base(d.GenerationPath(generation)) == entry.Name() {
+			found = append(found, generation)
+		}
+	}
+	return found
+}
+
+// sweep removes every generation but the current one, the previous one and those that a reader
+// holds open. What it cannot remove is left for the next writer.
+func (w *Writer) sweep() {
+	const trash = ".removed"
+	for _, generation := range w.Dir.generations() {
+		if generation == w.State.Generation || w.State.Previous != nil && generation == w.State.Previous.Generation {
+			continue
+		}
+		// A reader's bbolt holds a shared lock on the file. On Windows, it is the rename that fails.
+		probe := flock.New(w.Dir.StorePath(generation))
+		if locked, err := probe.TryLock(); locked || err != nil {
+			_ = probe.Unlock()
+			_ = os.Rename(w.Dir.GenerationPath(generation), w.Dir.GenerationPath(generation)+trash)
+		}
+	}
+	entries, _ := os.ReadDir(string(w.Dir))
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "gen-") && strings.HasSuffix(name, trash) {
+			_ = os.RemoveAll(filepath.Join(string(w.Dir), name))
+		}
+	}
+}

@@ -1,0 +1,177 @@
+// Package sync is the mirror's only writer: e-Gov's archives go in, and a new generation comes out.
+package sync
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/zip"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Limits on an archive. e-Gov's full one has 21,000 entries, a 6 MB list and 3.6 GB of XML.
+const (
+	maxEntries       = 1_000_000
+	maxListBytes     = 128 << 20
+	maxUnpackedBytes = 64 << 30
+)
+
+// ErrBadArchive marks a file that is not one of e-Gov's archives, or is damaged.
+var ErrBadArchive = errors.New("e-Gov の法令アーカイブとして読めません")
+
+// Archive is an open full or daily zip.
+type Archive struct {
+	Path string
+	Full bool
+	// Date is the last day whose changes it holds.
+	Date law.Day
+	Rows []Row
+	// Skipped describes the rows of the list that name no revision.
+	Skipped []string
+
+	zip *zip.ReadCloser
+	xml map[law.RevisionID]*zip.File
+}
+
+const fullListName = "all_law_list.csv"
+
+// dailyListName matches R080401.csv: the Reiwa year, the month and the day.
+var dailyListName = regexp.MustCompile(`^r(\d\d)(\d{4})\.csv$`)
+
+// OpenArchive opens a zip and reads its list. Files may sit in any folder, as they do after an
+// archive has been unpacked and zipped again.
+func OpenArchive(name string) (*Archive, error) {
+	reader, err := zip.OpenReader(name)
+	if errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, fmt.Errorf("%s: %w: zip ではないか、途中で切れています", name, ErrBadArchive)
+	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked to disk
+		return nil, fmt.Errorf("%s を開けません: %w", name, err)
+	}
+	a := &Archive{Path: name, zip: reader, xml: map[law.RevisionID]*zip.File{}}
+	if err := a.read(); err != nil {
+		_ = a.Close()
+		return nil, fmt.Errorf("%s: %w: %w", name, ErrBadArchive, err)
+	}
+	return a, nil
+}
+
+// Close releases the file.
+func (a *Archive) Close() error { return a.zip.Close() }
+
+func baseName(f *zip.File) string {
+	return strings.ToLower(path.Base(strings.ReplaceAll(f.Name, `\`, "/")))
+}
+
+func (a *Archive) read() error {
+	if len(a.zip.File) > maxEntries {
+		return fmt.Errorf("項目の数が上限の %d を超えています", maxEntries)
+	}
+	var lists []*zip.File
+	var unpacked uint64
+	for _, f := range a.zip.File {
+		name := baseName(f)
+		if unpacked += min(f.UncompressedSize64, maxUnpackedBytes); unpacked >= maxUnpackedBytes {
+			return fmt.Errorf("展開後の大きさが上限の %d GB を超えています", maxUnpackedBytes>>30)
+		}
+		stem, isXML := strings.CutSuffix(name, ".xml")
+		if id, ok := law.ParseRevisionID(stem); ok && isXML {
+			a.xml[id] = f
+		} else if name == fullListName || dailyListName.MatchString(name) {
+			lists = append(lists, f)
+		}
+	}
+	if len(lists) != 1 {
+		return fmt.Errorf("法令の一覧（%s か R080401.csv の形の名前）が %d 個あります。1 個だけ入っている必要があります", fullListName, len(lists))
+	}
+	list, err := unpack(lists[0], maxListBytes)
+	if err != nil {
+		return fmt.Errorf("%s: %w", lists[0].Name, err)
+	}
+	if a.Rows, a.Skipped, err = parseList(list); err != nil {
+		return fmt.Errorf("%s: %w", lists[0].Name, err)
+	}
+	if !slices.ContainsFunc(a.Rows, func(row Row) bool { return a.xml[row.ID] != nil }) {
+		return errors.New("一覧にある法令の XML が 1 つも入っていません")
+	}
+	if parts := dailyListName.FindStringSubmatch(baseName(lists[0])); parts != nil {
+		year, _ := strconv.Atoi(parts[1])
+		a.Date, err = law.ParseDay(strconv.Itoa(2018+year) + parts[2])
+		return err
+	}
+	a.Full = true
+	a.Date = a.stampedDate()
+	return nil
+}
+
+// stampedDate reads a full archive's date from its entries, never from the clock.
+//
+// e-Gov stamps them at about 15:00 on the day whose changes they hold (most likely UTC, which is the
+// next midnight in Japan), so an earlier hour cannot vouch for its own day. Any other hour means that
+// the files were copied, which may have renewed their stamps; the list itself then sets a bound.
+func (a *Archive) stampedDate() law.Day {
+	stamps := make([]time.Time, 0, len(a.xml))
+	for _, f := range a.xml {
+		stamps = append(stamps, f.Modified)
+	}
+	slices.SortFunc(stamps, time.Time.Compare)
+	stamp := stamps[len(stamps)/2]
+	date := law.Day(stamp.Add(-15 * time.Hour).Format(time.DateOnly))
+	if stamp.Hour() == 15 {
+		return date
+	}
+	var newest law.Day // nothing in the list is known to have happened later than this
+	for _, row := range a.Rows {
+		if newest = max(newest, row.Amendment.Promulgated); !row.Flagged {
+			newest = max(newest, row.ID.Date().Add(-1)) // it may have arrived a day early
+		}
+	}
+	for _, row := range a.Rows {
+		if row.Flagged && row.Note == "" && row.ID.Date() > newest { // e-Gov clears the flag on that day
+			date = min(date, row.ID.Date().Add(-1))
+		}
+	}
+	return date
+}
+
+// errTooLarge is an entry past its limit.
+var errTooLarge = errors.New("大きすぎます")
+
+// unpack returns an entry's content. The zip reader checks it against its stated size and CRC.
+func unpack(f *zip.File, limit uint64) (string, error) {
+	if f.UncompressedSize64 > limit {
+		return "", fmt.Errorf("%w（上限は %d MB）", errTooLarge, limit>>20)
+	}
+	r, err := f.Open()
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = r.Close() }()
+	var content strings.Builder
+	content.Grow(int(f.UncompressedSize64))
+	_, err = io.Copy(&content, r)
+	return content.String(), err
+}
+
+// XML returns a revision's file. A file that is missing or too large is law.ErrMalformed, which
+// fails that revision alone. One that the zip cannot give back whole is ErrBadArchive.
+func (a *Archive) XML(id law.RevisionID) (string, error) {
+	f := a.xml[id]
+	if f == nil {
+		return "", fmt.Errorf("%w: 一覧にあるのに、zip に入っていません", law.ErrMalformed)
+	}
+	xml, err := unpack(f, law.MaxXMLBytes)
+	if errors.Is(err, errTooLarge) {
+		return "", fmt.Errorf("%w: %w", law.ErrMalformed, err)
+	} else if err != nil {
+		return "", fmt.Errorf("%s: %w: %s が壊れています: %w", a.Path, ErrBadArchive, f.Name, err)
+	}
+	return xml, nil
+}

@@ -1,0 +1,161 @@
+package sync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	gosync "sync"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Counts is what became of an archive's revisions.
+type Counts struct {
+	Upserted  int // new, or with new text
+	Unchanged int
+	// StatusChanged counts, among the unchanged, those whose 未施行 flag was set or cleared.
+	StatusChanged int
+	Failures      []Failure
+}
+
+// Failure is a revision whose XML could not be read. The mirror records it, and the rest go in.
+type Failure struct {
+	ID  law.RevisionID
+	Err error
+}
+
+// Add adds other to c.
+func (c *Counts) Add(other Counts) {
+	c.Upserted += other.Upserted
+	c.Unchanged += other.Unchanged
+	c.StatusChanged += other.StatusChanged
+	c.Failures = append(c.Failures, other.Failures...)
+}
+
+// maxWorkers bounds memory: each worker holds a whole file and the trees of its new provisions.
+const maxWorkers = 6
+
+// Apply takes in an archive, and tells progress, which may be nil, how many of its rows are done.
+func (u *Update) Apply(ctx context.Context, a *Archive, progress func(done, total int)) (Counts, error) {
+	byLaw := map[string][]Row{}
+	for _, row := range a.Rows {
+		byLaw[row.ID.LawID()] = append(byLaw[row.ID.LawID()], row)
+	}
+	var mu gosync.Mutex
+	var total Counts
+	done := 0
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	for _, id := range slices.Sorted(maps.Keys(byLaw)) {
+		if groupCtx.Err() != nil {
+			break
+		}
+		group.Go(func() error {
+			counts, err := u.applyLaw(groupCtx, a, byLaw[id])
+			mu.Lock()
+			defer mu.Unlock()
+			total.Add(counts)
+			if done += len(byLaw[id]); progress != nil && err == nil {
+				progress(done, len(a.Rows))
+			}
+			return err
+		})
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return total, err
+	}
+	slices.SortFunc(total.Failures, func(a, b Failure) int { return cmp.Compare(a.ID, b.ID) })
+	if a.Full {
+		u.Record.AddFull(a.Date)
+	} else {
+		u.Record.AddDays(a.Date, a.Date)
+	}
+	return total, nil
+}
+
+// applyLaw takes in the rows of one law.
+func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []Row) (Counts, error) {
+	var counts Counts
+	l, err := u.draft.Law(rows[0].ID.LawID())
+	if err != nil {
+		return counts, err
+	}
+	for _, row := range rows {
+		if err := ctx.Err(); err != nil {
+			return counts, err
+		}
+		before := l.Revision(row.ID)
+		wasFlagged := before != nil && before.Flagged
+		r := l.Observe(row.ID, row.Listing, a.Date)
+		if !r.Stored() {
+			r.Header = row.Header
+		}
+		changed, err := u.takeText(r, a.Date, a.XML)
+		switch {
+		case errors.Is(err, law.ErrMalformed):
+			counts.Failures = append(counts.Failures, Failure{row.ID, err})
+		case err != nil:
+			return counts, err
+		case changed:
+			counts.Upserted++
+		default:
+			if counts.Unchanged++; r.Flagged != wasFlagged {
+				counts.StatusChanged++
+			}
+		}
+	}
+	return counts, u.draft.PutLaw(l)
+}
+
+// takeText stores the XML that e-Gov gave for a revision on that day, unless newer XML is stored. A
+// law.ErrMalformed is also recorded in the revision, which keeps any text that it had.
+func (u *Update) takeText(r *mirror.Revision, on law.Day, read func(law.RevisionID) (string, error)) (changed bool, err error) {
+	if r.Stored() && on < r.TextOn {
+		return false, nil
+	}
+	xml, err := read(r.ID)
+	if err == nil {
+		if hash := xxh3.HashString128(xml); hash != r.Hash {
+			if err = u.storeText(r, xml); err == nil {
+				r.Hash, changed = hash, true
+			}
+		}
+	}
+	switch {
+	case err == nil:
+		if r.TextOn = on; on >= r.UnreadableOn {
+			r.Unreadable, r.UnreadableOn = "", ""
+		}
+	case errors.Is(err, law.ErrMalformed) && on >= r.UnreadableOn && (!r.Stored() || on > r.TextOn):
+		r.Unreadable, r.UnreadableOn = err.Error(), on
+	}
+	return changed, err
+}
+
+func (u *Update) storeText(r *mirror.Revision, xml string) error {
+	file, err := law.Split(xml)
+	if err != nil {
+		return err
+	}
+	emptyMain, err := file.MainIsEmpty()
+	if err != nil {
+		return err
+	}
+	_, added, err := u.draft.PutText(r.ID, file)
+	if err != nil {
+		return err
+	}
+	r.Header = law.Header{
+		Title: cmp.Or(file.Title, r.Title), Kana: cmp.Or(file.Kana, r.Kana), Abbrev: file.Abbrev, Num: file.Num,
+		Type: cmp.Or(file.Type, r.Type), Promulgated: cmp.Or(file.Promulgated, r.Promulgated),
+	}
+	r.Units, r.EmptyMain = len(file.Provisions), emptyMain
+	return u.index.Add(added...)
+}
