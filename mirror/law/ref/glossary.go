@@ -1,0 +1,75 @@
+package ref
+
+import "github.com/zeebo/xxh3"
+
+// definition is a name that a law gives to another: 以下「法」という, or a title with its law number.
+type definition struct {
+	name      string
+	law       *Law
+	doubt     Doubt
+	scope     int  // 0, or the amending law's 附則 that it belongs to
+	provision int  // where it stands
+	local     bool // 以下この条において
+	earlier   int  // the previous definition of the name, or -1
+}
+
+// glossary holds the definitions read so far.
+type glossary struct {
+	all    []definition
+	names  suffixes // to an index into latest
+	latest []int    // into all
+	// Fingerprints of the definitions in the 本則 and in the 附則 being read.
+	main, suppl uint64
+	supplScope  int
+}
+
+func (g *glossary) add(d definition) {
+	if g.names == nil {
+		g.names = suffixes{}
+	}
+	slot := g.names.add(d.name, len(g.latest))
+	if slot < 0 {
+		slot, g.latest = len(g.latest), append(g.latest, -1)
+	}
+	d.earlier, g.latest[slot] = g.latest[slot], len(g.all)
+	g.all = append(g.all, d)
+	if d.local {
+		return
+	}
+	hash := &g.main
+	if d.scope != 0 {
+		if hash = &g.suppl; g.supplScope != d.scope {
+			g.suppl, g.supplScope = 0, d.scope
+		}
+	}
+	*hash = xxh3.HashStringSeed(d.law.Num, xxh3.HashStringSeed(d.name, *hash+uint64(d.doubt)))
+}
+
+func (g *glossary) fingerprint(scope int) uint64 {
+	if scope != 0 && scope == g.supplScope {
+		return g.main + g.suppl
+	}
+	return g.main
+}
+
+// endingAt returns the longest name in force in a provision that text ends with, and its size.
+func (g *glossary) endingAt(text string, scope, provision int) (*definition, int) {
+	for len(g.names) > 0 {
+		slot, size, _ := g.names.longest(text)
+		if size == 0 {
+			break
+		}
+		for i := g.latest[slot]; i >= 0; i = g.all[i].earlier {
+			d := &g.all[i]
+			if d.local && d.provision != provision {
+				continue
+			}
+			// Each amendment has its own 新法, 旧法 and 改正法.
+			if d.scope == scope || d.scope == 0 && !hasAnyPrefix(d.name, "新", "旧", "改正") {
+				return d, size
+			}
+		}
+		text = text[len(text)-size+1:]
+	}
+	return nil, 0
+}

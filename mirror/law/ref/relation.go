@@ -1,0 +1,83 @@
+package ref
+
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// relate says what a sentence does with each of its references.
+func (r *reader) relate(refs []Reference, delegations []Delegation) {
+	applies := hasAnySuffix(r.text, "準用する。", "準用ス", "準用する")
+	topic := -1
+	if r.rank != Act && r.inLead {
+		topic = strings.Index(r.text, "は、")
+	}
+	for i := range refs {
+		ref := &refs[i]
+		if ref.quoted || !ref.Certain() {
+			continue
+		}
+		end := int(r.References[ref.list].listEnd)
+		after := r.text[end:]
+		switch {
+		case r.place.Kind == law.Enactment:
+			if ref.Law != r.self && ref.Law.Rank() <= r.rank && authorises(after) {
+				ref.Relation = Implements
+			}
+		case applies && ref.depth == 0 && hasAnyPrefix(after, "の規定は", "の規定を準用", "の規定を、", "の規定（", "の規定並びに", "の規定及び", "ノ規定ハ", "ノ規定ヲ準用", "を準用", "は、"):
+			ref.Relation = Applies
+		case r.rank != Act && ref.Law != r.self && ref.Article != 0 && ref.Law.Rank() < r.rank && r.fillsIn(refs, i, end, topic, delegations):
+			ref.Relation = Implements
+		case r.penal && !hasAnyPrefix(after, "において同じ", "において「"):
+			ref.Relation = Penalty
+		}
+		ref.Modifies = r.place.Suppl > 0 && ref.depth == 0 && modifies(after)
+	}
+}
+
+// authorises reports whether the words after a law in a 制定文 make it the authority for what follows,
+// rather than its occasion (の施行に伴い) or a part of its title.
+func authorises(after string) bool {
+	if strings.HasPrefix(after, "の施行に伴") || hasAnyPrefix(after, "の一部を", "の全部を", "に基づく", "に基く") {
+		return false
+	}
+	return containsAny(after, "に基づき", "に基き", "に基いて", "に基づいて", "実施するため", "施行するため", "の規定により", "の規定に従い", "ニ依リ", "ニ基キ")
+}
+
+// fillsIn reports whether the ith reference, whose list ends at an offset, is what the sentence
+// implements: 法第五条の政令で定める額は, or 法第五条の規定による届出は at the head of a paragraph.
+func (r *reader) fillsIn(refs []Reference, i, end, topic int, delegations []Delegation) bool {
+	ref := &refs[i]
+	next := len(r.text) // the next reference outside this list and its brackets
+	for j := i + 1; j < len(refs) && j < i+64; j++ {
+		if refs[j].Start >= end && refs[j].depth <= ref.depth && refs[j].Kind != Relative {
+			next = refs[j].Start
+			break
+		}
+	}
+	after := r.text[end:]
+	if ref.depth > 0 && hasAnyPrefix(after, "において準用する場合") || hasAnyPrefix(after, "において準用する", "において読み替えて準用する") {
+		next = len(r.text)
+	}
+	for _, d := range delegations {
+		if d.Start >= end && d.Start < next && (topic < 0 || d.Start < topic || end > topic) {
+			return true
+		}
+	}
+	first := int(ref.list) == r.leadStart
+	return first && end <= topic && ref.depth == 0 && hasAnyPrefix(after, "の", "に規定する", "に定める", "により", "による", "ノ規定ニ")
+}
+
+// modifies reports whether the words after a reference in a 附則 change when or how it applies.
+func modifies(after string) bool {
+	after = after[prefixSize(after, "の規定", "ノ規定"):]
+	after = after[Closing(after, longestAside):]
+	switch {
+	case hasAnyPrefix(after, "の適用については", "の適用に関しては", "にかかわらず", "中「", "を適用する場合", "を適用しない", "ノ適用ニ付テハ", "ニ拘ラズ"):
+		return true
+	case hasAnyPrefix(after, "は", "ハ"):
+		return containsAny(after, "適用し", "適用する。", "適用ス", "適用セズ")
+	}
+	return false
+}

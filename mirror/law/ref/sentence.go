@@ -1,0 +1,197 @@
+package ref
+
+import "strings"
+
+// frame is the sentence itself, or a pair of brackets or quotation marks in it.
+type frame struct {
+	open  rune
+	start int
+	outer memory // as it was at the opening
+
+	last   int32 // the latest reference directly inside, or -1
+	tail   int   // where that reference ends, with its qualifiers and brackets
+	law    int32 // the latest law named directly inside, or -1
+	lawEnd int   // where its name ends, with its brackets
+
+	host    int32 // the reference that the brackets are attached to, or -1
+	hostLaw int32 // the law that they are attached to, or -1
+	narrows int8  // whether they pick parts of their host: 1 yes, -1 no, 0 not yet known
+
+	subject int32 // the 第五条 of 第五条中「…」, or -1
+	quote   int8  // the innermost frame that is a quotation, or 0
+	applier int32 // the 第五条 of 第五条において準用する会社法…, while that list lasts, or -1
+}
+
+const maxDepth = 24
+
+func newFrame(open rune, start int) frame {
+	return frame{open: open, start: start, last: -1, tail: -1, law: -1, lawEnd: -1, host: -1, hostLaw: -1, subject: -1, applier: -1}
+}
+
+func (r *reader) top() *frame { return &r.frames[len(r.frames)-1] }
+
+// triggers marks the characters at which something may start or end.
+var triggers = func() (set [1 << 16]bool) {
+	for _, c := range "第附別同前次本（）「」。法律令則例昭平明大" {
+		set[c] = true
+	}
+	return set
+}()
+
+func (r *reader) sentence(text string) {
+	r.text, r.frames = text, append(r.frames[:0], newFrame(0, 0))
+	firstRef, firstDelegation := len(r.References), len(r.Delegations)
+	for at := 0; at+wide <= len(text); {
+		if text[at]&0xF0 != 0xE0 {
+			at++
+			continue
+		}
+		c := uint16(text[at])<<12 | uint16(text[at+1]&0x3F)<<6 | uint16(text[at+2]&0x3F)
+		if !triggers[c] {
+			at += wide
+			continue
+		}
+		at = max(r.trigger(rune(c), at), at+wide)
+	}
+	if len(r.frames) > 1 {
+		r.memory = r.frames[1].outer
+	}
+	// A cell or column that is just the name of a law says whose numbers follow.
+	if f := &r.frames[0]; f.lawEnd == len(text) && !r.wording && r.mentions[f.law].law.ID != r.self.ID && r.borrowed != AmendingLaw {
+		r.borrowed, r.lender = Ambiguous, nil
+	}
+	if len(r.References) > firstRef {
+		r.relate(r.References[firstRef:], r.Delegations[firstDelegation:])
+	}
+}
+
+// trigger handles the character at an offset, and returns where to go on if that is further.
+func (r *reader) trigger(c rune, at int) int {
+	switch c {
+	case '（', '「':
+		return r.open(c, at)
+	case '）':
+		if r.top().open == '（' {
+			r.closeBracket(at)
+		}
+	case '」':
+		if quote := r.top().quote; quote > 0 {
+			r.closeQuote(int(quote), at)
+		}
+	case '。':
+		r.top().narrows = -1
+	case '昭', '平', '明', '大':
+		return r.lawNumber(at)
+	case '令':
+		if strings.HasPrefix(r.text[at:], "令和") {
+			return r.lawNumber(at)
+		}
+		fallthrough
+	case '法', '律', '則', '例':
+		if c == '法' || c == '律' || !r.delegation(at+wide) {
+			r.bareName(at + wide)
+		}
+	default:
+		if chain := ScanChain(r.text[at:], Statute); chain.Size > 0 {
+			r.cite(&chain, at)
+			return at + chain.Size
+		}
+	}
+	return 0
+}
+
+func (r *reader) open(c rune, at int) int {
+	f := r.top()
+	if len(r.frames) == maxDepth || at < f.tail {
+		return 0
+	}
+	inner := newFrame(c, at)
+	inner.quote = f.quote
+	if c == '「' {
+		r.noteSubject(f, at)
+		inner.quote, inner.subject, inner.outer = int8(len(r.frames)), f.subject, r.memory //nolint:gosec // under maxDepth
+		r.frames, r.memory = append(r.frames, inner), blank
+		return 0
+	}
+	size := ScanLawNumber(r.text[at+wide:])
+	if size > 0 && hasAnyPrefix(r.text[at+wide+size:], "）", "。", "、以下") {
+		r.numberedLaw(at, r.text[at+wide:at+wide+size])
+	} else {
+		size = 0
+	}
+	if f.last >= 0 && f.tail <= at && (f.tail == at || r.text[f.tail:at] == "の規定") {
+		inner.host = f.last
+	}
+	if f.lawEnd == at || f.lawEnd >= 0 && f.lawEnd < at && r.text[f.lawEnd:at] == "の規定" {
+		inner.hostLaw = f.law
+	}
+	inner.outer = r.memory
+	r.frames = append(r.frames, inner)
+	return at + wide + size
+}
+
+// noteSubject records the provision whose words the quotation at an offset is taken from.
+func (r *reader) noteSubject(f *frame, at int) {
+	before := strings.TrimSuffix(r.text[:at], "、")
+	if !strings.HasSuffix(before, "中") {
+		return
+	}
+	if f.subject = -1; f.last >= 0 && f.tail <= len(before) && (r.text[f.tail:len(before)] == "中" || r.text[f.tail:len(before)] == "の規定中") {
+		f.subject = f.last
+	}
+}
+
+func (r *reader) closeBracket(at int) {
+	inner := r.top()
+	r.frames = r.frames[:len(r.frames)-1]
+	r.memory = inner.outer.after(r.memory, true)
+	f, end := r.top(), at+wide
+	if f.lawEnd == inner.start {
+		f.lawEnd = end
+	}
+	if f.tail == inner.start {
+		r.extend(f, end)
+	}
+	if f.lawEnd == end {
+		r.defineByMeaning(f)
+	}
+}
+
+// extend moves the end of a frame's latest reference to an offset, and past the qualifiers there.
+func (r *reader) extend(f *frame, end int) {
+	f.tail = end + Qualifiers(r.text[end:])
+	r.References[r.References[f.last].list].listEnd = int32(f.tail) //nolint:gosec // a law is under 128 MB
+}
+
+func (r *reader) closeQuote(depth, at int) {
+	quote := &r.frames[depth]
+	r.frames, r.memory = r.frames[:depth], quote.outer
+	if hasAnyPrefix(r.text[at+wide:], "という", "と総称", "ト称ス", "ト謂フ", "と略称", "といい") {
+		r.define(r.text[quote.start+wide:at], quote.start)
+	}
+}
+
+// narrowing reports whether a frame's brackets pick parts of their host, as （第二項を除く。） does.
+func (r *reader) narrowing(f *frame) bool {
+	if f.narrows == 0 {
+		f.narrows = -1
+		depth := 0
+		words := r.text[f.start+wide : min(len(r.text), f.start+longestAside)]
+		for i, c := range words {
+			if c == '（' {
+				depth++
+			} else if depth == 0 && (c == '。' || c == '）') {
+				if hasAnySuffix(words[:i], "を除く", "に限る", "ヲ除ク", "ニ限ル", "部分を含む") {
+					f.narrows = 1
+				}
+				break
+			} else if c == '）' {
+				depth--
+			}
+		}
+	}
+	return f.narrows > 0
+}
+
+// longestAside bounds every look ahead for a closing bracket, in bytes.
+const longestAside = 12_000

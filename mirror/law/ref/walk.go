@@ -1,0 +1,259 @@
+package ref
+
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// reader holds the state of reading one provision.
+type reader struct {
+	*Resolver
+	Analysis
+	rank Rank
+
+	index      int
+	place      law.Place
+	root       *law.Node
+	paragraph  *law.Node
+	item       *law.Node
+	here       Position
+	farSighted bool // the analysis looked further than a Memo's key does
+
+	setting
+	lead      string // the sentences of the paragraph, before its items and tables
+	leadStart int    // the paragraph's first reference
+	inLead    bool
+	penal     bool
+	term      string // the first column of an item, which the second may define
+
+	text     string
+	frames   []frame
+	mentions []mention
+	memory   memory
+}
+
+// setting is what the structure around a sentence says about the bare numbers in it.
+type setting struct {
+	inTable bool // where 第二号 may be a row
+	// When borrowed, bare numbers are not this law's but those of lender, or of nobody knows which.
+	borrowed Doubt
+	lender   *Law
+	// A cell of a 読替え table may hold words of the provision that reference row names, or -1.
+	wording  bool
+	original bool // the words that stand there now
+	row      int
+}
+
+func (r *reader) provision(i int, node *law.Node) {
+	r.References, r.Delegations, r.mentions = r.References[:0], r.Delegations[:0], r.mentions[:0]
+	r.index, r.place, r.root = i, r.doc.Provisions[i].Place, node
+	r.here, r.setting, r.paragraph, r.item = Position{}, setting{row: -1}, nil, nil
+	r.startParagraph()
+	if r.place.Kind == law.Article {
+		r.here.Article, _ = Bounds(r.place.Num)
+	}
+	if r.place.Kind == law.Appendix {
+		if r.inTable = true; !strings.HasSuffix(node.Tag, "AppdxTable") {
+			r.borrowed = Ambiguous // forms reprint the articles of other laws
+		}
+	}
+	r.children(node)
+}
+
+func (r *reader) startParagraph() {
+	r.memory, r.lead, r.leadStart, r.penal, r.term = blank, "", len(r.References), false, ""
+}
+
+func (r *reader) children(n *law.Node) {
+	for _, c := range n.Children {
+		r.walk(c)
+	}
+}
+
+func (r *reader) walk(n *law.Node) {
+	switch n.Tag {
+	case "", "ArticleTitle", "ArticleCaption", "ParagraphNum", "ParagraphCaption", "ItemTitle":
+	case "Sentence", "EnactStatement", "TableHeaderColumn":
+		r.sentence(n.Text())
+	case "Paragraph":
+		r.walkParagraph(n)
+	case "ParagraphSentence":
+		r.walkLead(n)
+	case "ItemSentence":
+		if r.term = ""; len(n.Children) == 2 && n.Children[0].Tag == "Column" {
+			r.term = firstText(n.Children[0])
+		}
+		r.children(n)
+	case "Table":
+		r.walkTable(n)
+	case "AmendProvision", "NewProvision":
+		outer := r.setting
+		r.setting = setting{inTable: true, borrowed: Quoted, wording: true, row: -1}
+		r.children(n)
+		r.setting = outer
+	case "Item", "Subitem1", "Subitem2", "Subitem3":
+		r.walkItem(n)
+	default:
+		r.children(n)
+	}
+}
+
+func (r *reader) walkParagraph(n *law.Node) {
+	if r.inTable {
+		r.children(n)
+		return
+	}
+	r.startParagraph()
+	r.paragraph, r.item, r.here.Item = n, nil, 0
+	r.here.Paragraph, _ = Bounds(law.Num(n.Attr("Num")))
+	outer := r.setting
+	r.children(n)
+	if r.borrowed != AmendingLaw { // which lasts through the article
+		r.setting = outer
+	}
+}
+
+func (r *reader) walkLead(n *law.Node) {
+	if r.inTable {
+		r.children(n)
+		return
+	}
+	for _, c := range n.Children {
+		text := c.Text()
+		if r.inLead = r.lead == ""; r.inLead {
+			r.lead = text
+			r.penal = hasAnySuffix(text, "に処する。", "ニ処ス", "ニ處ス", "を科する。", "を併科する。")
+		} else if strings.Contains(text, "次の") {
+			r.lead = text
+		}
+		r.sentence(text)
+		if hasAnySuffix(text, "次のように改正する。", "次のように改める。") {
+			r.borrowed = AmendingLaw
+		}
+	}
+	r.inLead = false
+	// 次に掲げる会社法の規定: the items are bare numbers of that law.
+	if _, after, ok := strings.Cut(r.lead, "に掲げる"); ok && r.borrowed == None {
+		if name, _, ok := strings.Cut(after, "の規定"); ok {
+			if m, found := r.lawEndingAt(name); found && m.start == 0 && m.law.ID != r.self.ID {
+				r.borrow(m)
+			}
+		}
+	}
+}
+
+func (r *reader) borrow(m mention) {
+	if r.borrowed, r.lender = m.doubt, nil; m.doubt == None {
+		r.borrowed, r.lender = Ambiguous, m.law
+	}
+}
+
+// walkItem reads an item as an aside: 同項 in the next item looks first to the words above both.
+func (r *reader) walkItem(n *law.Node) {
+	outer, before := r.setting, r.memory
+	if n.Tag == "Item" && !r.inTable {
+		r.item = n
+		r.here.Item, _ = Bounds(law.Num(n.Attr("Num")))
+	}
+	r.children(n)
+	r.setting, r.memory = outer, before.after(r.memory, false)
+}
+
+func (r *reader) walkTable(table *law.Node) {
+	outer, before := r.setting, r.memory
+	r.inTable = true
+	columns := 0
+	for _, row := range table.Children {
+		columns = max(columns, len(row.Children))
+	}
+	header := ""
+	if len(table.Children) > 0 {
+		header = table.Children[0].Text()
+	}
+	// A 読替え table has the provision to be read, the words in it, and the words to read instead.
+	rereads := containsAny(r.lead, "読替え", "字句", "読み替え") || containsAny(header, "字句", "読み替え")
+	if rereads && r.borrowed == None {
+		r.borrowRereadLaw(table, columns)
+	}
+	for _, row := range table.Children {
+		above := r.memory
+		for i, cell := range row.Children {
+			r.wording = outer.wording || rereads && len(row.Children)-i <= 2
+			r.original = len(row.Children)-i == 2
+			r.walkCell(cell)
+		}
+		r.memory = above.after(r.memory, false)
+	}
+	r.setting, r.memory = outer, before
+}
+
+func (r *reader) walkCell(cell *law.Node) {
+	kept, first := r.memory, len(r.References)
+	if r.wording {
+		r.memory = blank
+		r.walk(cell)
+		r.memory = kept
+		return
+	}
+	r.text = ""
+	if r.walk(cell); r.text != "" { // an empty cell continues the one above
+		if r.row = -1; len(r.References) > first && r.frames[0].tail == len(r.text) {
+			r.row = int(r.frames[0].last)
+		}
+	}
+}
+
+// borrowRereadLaw finds whose provisions the first column of a 読替え table lists.
+func (r *reader) borrowRereadLaw(table *law.Node, columns int) {
+	if columns == 3 && len(table.Children[0].Children) > 0 {
+		name, isHeader := strings.CutSuffix(table.Children[0].Children[0].Text(), "の規定")
+		if m, found := r.lawEndingAt(name); found && isHeader && m.start <= len("読み替えられる") {
+			r.borrow(m)
+			return
+		}
+	}
+	for i := r.leadStart; i < len(r.References); i++ {
+		if r.References[i].Law != r.self {
+			r.borrowed = Quoted
+		}
+	}
+	if columns != 3 || r.place.Kind == law.Appendix || r.memory[actSlot].latest() >= 0 || r.memory[orderSlot].latest() >= 0 {
+		r.borrowed = Quoted
+	}
+}
+
+// sibling returns the number of the paragraph or item that many after the current one, or 0. An
+// offset of 0 means the first.
+func (r *reader) sibling(level Level, offset int) Number {
+	if level == ParagraphLevel {
+		if offset == 0 {
+			return Whole(1)
+		}
+		if n := Whole(r.here.Paragraph.Head() + offset); r.here.Paragraph != 0 && (offset < 0 || numbered(r.root, "Paragraph", n) != nil) {
+			return n
+		}
+		return 0
+	}
+	if r.item == nil {
+		return 0
+	}
+	items := r.paragraph.Children
+	for i, c := range items {
+		if c.Tag != "Item" || offset != 0 && c != r.item {
+			continue
+		}
+		if i += offset; i < 0 || i >= len(items) || items[i].Tag != "Item" {
+			break
+		}
+		first, last := Bounds(law.Num(items[i].Attr("Num")))
+		if offset < 0 && (r.here.Item.Head()-last.Head() > -offset || first != last) {
+			break // an excerpt, or deleted items
+		}
+		return first
+	}
+	return 0
+}
+
+// firstText returns the words of a column's first sentence.
+func firstText(column *law.Node) string { return column.Child("Sentence").Text() }
