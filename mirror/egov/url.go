@@ -41,7 +41,7 @@ func withQuery(path string, pairs ...string) string {
 	separator := "?"
 	for i := 0; i < len(pairs); i += 2 {
 		if pairs[i+1] != "" {
-			path += separator + pairs[i] + "=" + url.QueryEscape(pairs[i+1])
+			path += separator + pairs[i] + "=" + strings.ReplaceAll(url.QueryEscape(pairs[i+1]), "+", "%20")
 			separator = "&"
 		}
 	}

@@ -21,7 +21,7 @@ type refusal struct {
 var (
 	badType      = &refusal{400, "400001", "法令種別（law_type、law_num_type）が誤っています。"}
 	badDate      = &refusal{400, "400004", "日付（asof等）が誤っています。"}
-	badFileType  = &refusal{400, "400042", "ファイル種別（file_type）が誤っています。"}
+	badFileType  = &refusal{400, "400000", "ファイル種別（file_type）が誤っています。"} // the real code is not recorded
 	earlyAsOf    = &refusal{400, "400044", "法令の時点（asof）には2017-04-01以降を指定してください。"}
 	noResult     = &refusal{404, "404001", "取得結果が０件です。"}
 	noAttachment = &refusal{400, "404003", "指定のパラメータで取得できる添付ファイルは存在しません。"}
