@@ -155,6 +155,29 @@ func TestFiles(t *testing.T) {
 	}
 }
 
+func TestFilesCutShortAreFetchedAgain(t *testing.T) {
+	s, c := serve(t, egovtest.Sample())
+	for _, what := range []string{"xml", "json", "rtf", "docx", egovtest.SampleJPG, egovtest.SamplePDF, ""} {
+		s.ResetRequests()
+		s.Fail(egovtest.Fault{Truncate: true, Times: 1})
+		s.Fail(egovtest.Fault{Cut: true, Times: 1})
+		var err error
+		if what == "" || what[0] == '.' {
+			_, err = c.Attachment(t.Context(), egovtest.SampleActCurrent, what)
+		} else {
+			_, err = c.LawFile(t.Context(), what, egovtest.SampleAct, "")
+		}
+		if err != nil || s.Count("") != 3 {
+			t.Errorf("%q: %v after %d requests", what, err, s.Count(""))
+		}
+		s.Heal()
+	}
+	s.Fail(egovtest.Fault{Header: map[string]string{"Transfer-Encoding": "identity"}})
+	if _, err := c.LawFile(t.Context(), "xml", egovtest.SampleAct, ""); err != nil {
+		t.Errorf("a whole body that ends by closing: %v", err)
+	}
+}
+
 func TestFileName_SPEC_EGOV_GET_LAW_FILE_004(t *testing.T) {
 	s, c := serve(t, egovtest.Sample())
 	for header, want := range map[string]string{

@@ -1,7 +1,9 @@
 package egov
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"mime"
 	"net/http"
 
@@ -31,8 +33,31 @@ func (c *Client) file(ctx context.Context, path string, wantHTML bool) (*File, e
 		if isHTML(resp) && !wantHTML && params["filename"] == "" {
 			return unusable("ファイルではなく HTML のページが返りました")
 		}
+		if endsByClosing(resp) && cutShort(body) {
+			return unusable("応答が途中で切れました")
+		}
 		file = &File{Body: body, ContentType: resp.Header.Get("Content-Type"), Name: params["filename"]}
 		return nil
 	})
 	return file, err
+}
+
+// endsByClosing reports whether only the closing of the connection marks the end of the body, as
+// behind some proxies. HTTP cannot then tell a whole body from a part.
+func endsByClosing(resp *http.Response) bool {
+	return resp.ProtoMajor == 1 && resp.ContentLength < 0 && len(resp.TransferEncoding) == 0 && !resp.Uncompressed
+}
+
+// cutShort reports whether body begins as a known format and lacks that format's closing mark.
+func cutShort(body []byte) bool {
+	if bytes.HasPrefix(body, []byte("<?xml")) && !bytes.Contains(body, []byte("<Law ")) {
+		return false // XHTML
+	}
+	for start, end := range map[string]string{"%PDF": "%%EOF", "\xff\xd8": "\xff\xd9", "PK\x03\x04": "PK\x05\x06", "<?xml": "</Law>"} {
+		if bytes.HasPrefix(body, []byte(start)) {
+			return !bytes.Contains(body[max(0, len(body)-2048):], []byte(end))
+		}
+	}
+	// JSON and RTF are both one balanced pair of braces.
+	return len(body) == 0 || body[0] == '{' && bytes.Count(body, []byte("{")) > bytes.Count(body, []byte("}")) && !json.Valid(body)
 }

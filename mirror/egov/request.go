@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptrace"
 	"sync"
@@ -147,6 +148,9 @@ func (c *Client) exchange(caller context.Context, r request) error {
 	req.Header.Set("User-Agent", "houki-egov-mcp/"+c.opts.Version+" (+https://github.com/houki-egov/houki-egov-mcp)")
 	resp, err := c.http.Do(req)
 	if err != nil {
+		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
+			connecting.Store(true) // an injected transport reports no trace events
+		}
 		failure := networkError(ctx, err, connecting.Load())
 		if connecting.Load() && caller.Err() == nil {
 			c.trip(failure)

@@ -92,6 +92,9 @@ func (f Fault) apply(out http.ResponseWriter, req *http.Request) http.ResponseWr
 	case f.Reset:
 		panic(http.ErrAbortHandler)
 	case f.Cut || f.Truncate || f.Stall:
+		if f.Truncate {
+			out.Header().Set("Transfer-Encoding", "identity") // no chunks, so closing ends the body
+		}
 		return &halfWriter{ResponseWriter: out, fault: f, req: req}
 	case f.Maintenance:
 		page(out, http.StatusForbidden, "ただいまシステムメンテナンス中です。")
