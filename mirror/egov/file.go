@@ -50,7 +50,7 @@ func endsByClosing(resp *http.Response) bool {
 
 // cutShort reports whether body begins as a known format and lacks that format's closing mark.
 func cutShort(body []byte) bool {
-	if bytes.HasPrefix(body, []byte("<?xml")) && !bytes.Contains(body, []byte("<Law ")) {
+	if bytes.HasPrefix(body, []byte("<?xml")) && bytes.Contains(body, []byte("</html>")) {
 		return false // XHTML
 	}
 	for start, end := range map[string]string{"%PDF": "%%EOF", "\xff\xd8": "\xff\xd9", "PK\x03\x04": "PK\x05\x06", "<?xml": "</Law>"} {
