@@ -13,7 +13,7 @@ func (r *reader) bare(ref *Reference, c *Chain) {
 			ref.Doubt = Ambiguous
 		}
 	case r.picksPart(ref, c):
-	case ref.quoted:
+	case ref.InQuotation:
 		r.bareInQuote(ref, c)
 	case formerText(before):
 		ref.Doubt = FormerText
@@ -24,7 +24,7 @@ func (r *reader) bare(ref *Reference, c *Chain) {
 				ref.Kind = External
 			}
 		}
-	case r.rereadsAnother(ref, c):
+	case r.rereadsAnother(ref, c), r.appliedByAnother(ref):
 		ref.Doubt = Ambiguous
 	case r.amends(r.place.Suppl) && strings.HasSuffix(before, "改正後の"):
 		// An excerpt may be of a law that chiefly amended another.
@@ -60,7 +60,7 @@ func (r *reader) within(ref, host *Reference, c *Chain) {
 // picksPart resolves the 第二項 of 第五条（第二項を除く。） and the 第十条 of 会社法（第十条を除く。）.
 func (r *reader) picksPart(ref *Reference, c *Chain) bool {
 	f := r.top()
-	if f.host < 0 && f.hostLaw < 0 || !r.narrowing(f) {
+	if f.host < 0 && f.hostLaw < 0 || r.narrowing(f) == comments {
 		return false
 	}
 	// （第十条において準用する場合を除く。） is about the citing law.
@@ -81,7 +81,8 @@ func (r *reader) picksPart(ref *Reference, c *Chain) bool {
 	case c.Top <= ArticleLevel && host.Law == r.self:
 		return false
 	case c.Top <= ArticleLevel:
-		if r.within(ref, host, c); host.Division == "" && !inRange && ref.Article != host.Article {
+		if r.within(ref, host, c); host.Division == "" && !inRange && ref.Article != host.Article &&
+			(f.narrows != picksCases || strings.HasPrefix(r.text[ref.End:], "の")) {
 			ref.Doubt = Ambiguous
 		}
 	default:
@@ -93,6 +94,24 @@ func (r *reader) picksPart(ref *Reference, c *Chain) bool {
 		}
 	}
 	return true
+}
+
+// appliedByAnother reports whether a bare number may be in the law that it is tied to by 準用. An
+// Act does not apply the articles of an order, so in an order 法第五条において準用する第十条 is a slip for
+// 法第十条, or the wording of a list that has named its law once.
+func (r *reader) appliedByAnother(ref *Reference) bool {
+	f := r.top()
+	other := f.last
+	if f.last < 0 {
+		other = f.host
+		if other < 0 || ref.Start != f.start+wide || ref.Article == 0 || !strings.Contains(r.text[ref.End:min(len(r.text), ref.End+maxName)], "において準用する場合") {
+			return false
+		}
+	} else if f.tail > ref.Start || r.text[f.tail:ref.Start] != "において準用する" {
+		return false
+	}
+	l := r.References[other].Law
+	return l != r.self && l != unknown && l.Rank() < r.rank
 }
 
 // rereadsAnother reports whether a bare 第六条 may be in the law whose words the sentence is
@@ -109,90 +128,4 @@ func (r *reader) rereadsAnother(ref *Reference, c *Chain) bool {
 	}
 	subject := &r.References[other]
 	return subject.Law != r.self || c.Top > ArticleLevel && subject.Article != r.here.Article
-}
-
-// quoteSubject returns the provision into which the quotation being read goes, or nil. It reports
-// whether that is a single provision, and whether the words are those that stand there now.
-func (r *reader) quoteSubject() (subject *Reference, single, original bool) {
-	depth := r.top().quote
-	if depth == 0 {
-		return r.rowSubject()
-	}
-	quote := &r.frames[depth]
-	if quote.subject < 0 || r.wording || r.frames[depth-1].quote > 0 {
-		return nil, false, false
-	}
-	subject = &r.References[quote.subject]
-	if !subject.Certain() || r.References[subject.list].Law != subject.Law {
-		return nil, false, false
-	}
-	single = subject.list == quote.subject && subject.Through == Position{}
-	return subject, single, !hasAnySuffix(strings.TrimSuffix(r.text[:quote.start], "、"), "とあるのは", "トアルハ", "トアルノハ", "を")
-}
-
-// rowSubject is quoteSubject for a cell of a 読替え table.
-func (r *reader) rowSubject() (subject *Reference, single, original bool) {
-	if r.row < 0 {
-		return nil, false, false
-	}
-	subject = &r.References[r.row]
-	if !subject.Certain() || r.References[subject.list].Law != subject.Law {
-		return nil, false, false
-	}
-	return subject, int(subject.list) == r.row && subject.Through == Position{}, r.original
-}
-
-// bareInQuote resolves the 第十条 of 第五条中「第十条」とあるのは. The words put in their place may be
-// written from the standpoint of either law, so they are resolved only when the two are the same.
-func (r *reader) bareInQuote(ref *Reference, c *Chain) {
-	ref.Doubt = Quoted
-	subject, _, original := r.quoteSubject()
-	if subject == nil || !original && subject.Law != r.self || r.amends(r.place.Suppl) && !original || formerText(r.text[:ref.Start]) {
-		return
-	}
-	// A quotation may begin in the middle of a citation, after the name of a third law.
-	if c.Top > ArticleLevel || r.startsMidList(ref) {
-		return
-	}
-	ref.Law, ref.Name, ref.Doubt = subject.Law, subject.Name, None
-	if subject.Law != r.self {
-		ref.Kind = External
-	}
-}
-
-// startsMidList reports whether nothing but a connector stands between the opening of the quotation
-// and the reference.
-func (r *reader) startsMidList(ref *Reference) bool {
-	start := 0
-	if depth := r.top().quote; depth > 0 {
-		start = r.frames[depth].start + wide
-	}
-	size, _ := Connector(r.text[start:])
-	return size > 0 && start+size == ref.Start
-}
-
-// relativeInQuote resolves the 前項 of 第五条第二項中「前項」とあるのは.
-func (r *reader) relativeInQuote(ref *Reference, c *Chain) {
-	ref.Doubt = Quoted
-	subject, single, original := r.quoteSubject()
-	if !single || !original || c.Count != 1 || c.Step == This || subject.Appendix != 0 {
-		return
-	}
-	offset := 1
-	if c.Step == Previous {
-		offset = -1
-	}
-	switch {
-	case c.Top == ParagraphLevel && subject.Paragraph.Head()+offset > 0 && subject.Paragraph != 0:
-		ref.inherit(subject, ParagraphLevel)
-		ref.Paragraph = Whole(subject.Paragraph.Head() + offset)
-	case c.Top == ArticleLevel && subject.Law == r.self && subject.Article != 0:
-		r.farSighted = true
-		if i := subject.In(r.doc.Outline); i >= 0 {
-			if n := r.neighbour(i, offset); n != 0 {
-				ref.inherit(subject, ArticleLevel)
-				ref.Article = n
-			}
-		}
-	}
 }

@@ -8,7 +8,7 @@ import (
 
 func (r *reader) newReference(start, end int) Reference {
 	return Reference{
-		Sentence: r.text, Start: start, End: end, From: r.here, Relation: Cites, quoted: r.wordsOfAnother(),
+		Sentence: r.text, Start: start, End: end, From: r.here, Relation: Cites, InQuotation: r.wordsOfAnother(),
 		list: int32(len(r.References)), listEnd: int32(end), depth: uint8(len(r.frames) - 1), //nolint:gosec // all bounded
 	}
 }
@@ -16,7 +16,8 @@ func (r *reader) newReference(start, end int) Reference {
 // cite resolves the chain at an offset.
 func (r *reader) cite(c *Chain, at int) {
 	f := r.top()
-	if c.Top == ItemLevel && c.Step == Absolute && !isItem(r.text[:at], r.text[at+c.Size:]) {
+	if c.Top == ItemLevel && c.Step == Absolute && (r.continuesRows(f, at) || !isItem(r.text[:at], r.text[at+c.Size:])) {
+		f.rows = at + c.Size
 		return
 	}
 	ref := r.newReference(at, at+c.Size)
@@ -62,6 +63,9 @@ func (r *reader) cite(c *Chain, at int) {
 	default:
 		r.bare(&ref, c)
 	}
+	if rest := r.text[ref.End:]; ref.Appendix == 0 && hasAnyPrefix(rest, "の項") && !hasAnyPrefix(rest, "の項目") {
+		ref.Doubt = Quoted // the name of a row of a 読替え table
+	}
 	if c.Suppl && c.Step == Absolute && ref.Kind != Relative {
 		ref.Kind = Suppl
 	}
@@ -78,7 +82,7 @@ func (r *reader) cite(c *Chain, at int) {
 	}
 	f.last = int32(index) //nolint:gosec // fewer than the bytes of a law
 	r.extend(f, ref.End)
-	for level := ArticleLevel; level <= ItemLevel; level++ {
+	for level := DivisionLevel; level <= ItemLevel; level++ {
 		if c.Names(level) && (c.Step == Absolute || c.Count == 1) {
 			r.memory.note(slotOf(level), index)
 		}
@@ -91,12 +95,25 @@ func (r *reader) closesRange(end int, previous *Reference) bool {
 	return strings.Contains(r.text[end:end+Qualifiers(r.text[end:])], "まで") || strings.HasPrefix(r.text[previous.End:], "乃至")
 }
 
+// continuesRows reports whether a 第二号 is in a list of rows or forms: 同表第一号及び第二号.
+func (r *reader) continuesRows(f *frame, at int) bool {
+	if f.rows < 0 || at-f.rows > maxName {
+		return false
+	}
+	end := f.rows + Qualifiers(r.text[f.rows:])
+	size, _ := Connector(r.text[end:])
+	return size > 0 && end+size == at && hasAnySuffix(r.text[:f.rows], "号")
+}
+
 // isItem tells a bare 第一号 from 第一号被保険者, 様式第一号 and 国道第一号.
 func isItem(before, after string) bool {
 	if c := firstRune(after); isKanji(c) && !strings.ContainsRune("及又若並中本前後但各乃以等括柱該所並迄第", c) {
 		return false
 	}
-	return !hasAnySuffix(before, "様式", "書式", "別記", "別紙", "表", "表の", "欄", "欄の", "の項", "の項の", "第")
+	if rest, ok := strings.CutPrefix(after, "等"); ok && isKanji(firstRune(rest)) {
+		return false
+	}
+	return !hasAnySuffix(before, "様式", "附録", "付録", "図", "書式", "別記", "別紙", "表", "表の", "欄", "欄の", "の項", "の項の", "第")
 }
 
 // nameBefore returns the law, known or not, whose name ends at an offset.
@@ -141,7 +158,7 @@ func (r *reader) ofLaw(ref *Reference, m mention, c *Chain) {
 		ref.Kind = Relative
 	case m.name == "":
 		ref.Kind = Internal
-	case ref.Certain() && ref.quoted && len(m.name) <= 2*wide && m.name != m.law.Title && !r.ownWords():
+	case ref.Certain() && ref.InQuotation && len(m.name) <= 2*wide && m.name != m.law.Title && !r.ownWords():
 		ref.Doubt = Quoted // 法 and 令 mean what the quoted law says they mean
 	}
 	if c.Top == ItemLevel && ref.Certain() {
@@ -161,6 +178,12 @@ func (r *reader) ownWords() bool {
 // continues resolves a later member of a list, unless it cannot be one: the 第二項 of 第五条及び第二項
 // is in the citing article.
 func (r *reader) continues(ref, previous *Reference, c *Chain) bool {
+	if applier := r.top().applier; applier >= 0 && c.Top == ArticleLevel {
+		// In 第五条において準用する会社法第十条及び第六条において準用する…, 第六条 follows 第五条.
+		if rest := r.text[ref.End:]; hasAnyPrefix(rest[Qualifiers(rest):], "において準用する", "において読み替えて準用する") && !strings.Contains(rest[:min(len(rest), 20*wide)], "する場合を") {
+			previous = &r.References[applier]
+		}
+	}
 	foreign := previous.Law != r.self
 	if c.Top > ArticleLevel && !c.Suppl && !previous.chain.has(c.Top) && (c.Top != ParagraphLevel || previous.Paragraph == 0 || !previous.chain.has(ItemLevel)) {
 		return false
@@ -202,14 +225,7 @@ func (r *reader) strays(ref, previous *Reference, c *Chain) bool {
 		if previous.Suppl != 0 && !c.Suppl && ref.Article < previous.Article {
 			return true
 		}
-		if applier := r.top().applier; applier >= 0 && r.References[applier].Law != previous.Law {
-			// 第五条において準用する会社法第十条及び第六条において準用する…
-			rest := r.text[ref.End:]
-			if rest = rest[Qualifiers(rest):]; hasAnyPrefix(rest, "において準用する", "において読み替えて準用する") {
-				return true
-			}
-		}
-		return foreign && (ref.Article < previous.Article && !c.Suppl || c.Suppl && previous.Suppl == 0 || strings.HasPrefix(previous.Raw(), "同条"))
+		return foreign && ref.Article < previous.Article && !c.Suppl
 	case ParagraphLevel:
 		elsewhere := foreign || previous.Article != r.here.Article
 		return elsewhere && (ref.Paragraph < previous.Paragraph || strings.HasPrefix(previous.Raw(), "同項"))
@@ -225,16 +241,16 @@ func (r *reader) strays(ref, previous *Reference, c *Chain) bool {
 func (r *reader) relative(ref *Reference, c *Chain) {
 	ref.Kind, ref.Law = Relative, unknown
 	switch {
-	case c.Top == DivisionLevel:
-		ref.Doubt = Ambiguous
 	case c.Step == Same:
 		r.same(ref, c.Top)
-	case ref.quoted:
+	case ref.InQuotation:
 		r.relativeInQuote(ref, c)
 	case r.borrowed == AmendingLaw:
 		ref.Doubt = AmendingLaw
 	case r.inTable && (c.Top == ItemLevel || r.place.Kind == law.Appendix || r.borrowed != None):
 		ref.Doubt = Ambiguous
+	case c.Top == DivisionLevel:
+		ref.Law = r.self
 	default:
 		ref.inherit(&Reference{Target: r.ownPlace()}, c.Top+1)
 		if c.Step != This {
@@ -265,9 +281,11 @@ func (r *reader) count(ref *Reference, c *Chain) {
 	ref.Through = ref.Position
 	switch c.Top { //nolint:exhaustive // the other levels are not counted
 	case ArticleLevel:
-		r.farSighted = r.farSighted || from < -reach || to > 1
-		if from != 0 {
-			first, last = r.neighbour(r.index, from), r.neighbour(r.index, to)
+		r.farSighted = r.farSighted || from < -reach || from == 0 || to > 1
+		if first, last = r.neighbour(r.index, from), r.neighbour(r.index, to); from == 0 {
+			if first = Whole(1); r.place.Suppl > 0 || r.doc.Provisions[r.index].Division >= 0 {
+				first = 0 // 前各条 may stop at the head of the chapter
+			}
 		}
 		ref.Article, ref.Through.Article = first, last
 	case ParagraphLevel:

@@ -20,8 +20,9 @@ import (
 
 var (
 	archivePath = flag.String("archive", "", "a full archive of real laws, for the benchmarks")
-	sampleSeed  = flag.Uint64("sample", 0, "print 200 references drawn with this seed, to be read against their text")
-	sampleOf    = flag.String("sample-of", "resolved", "draw those whose kind and outcome contain this")
+	sampleSeed  = flag.Uint64("sample", 0, "print references drawn with this seed, to be read against their text")
+	sampleSize  = flag.Int("sample-size", 200, "how many to draw")
+	sampleOf    = flag.String("sample-of", "resolved", "draw a sample for each of these parts of a kind and outcome, joined by commas")
 )
 
 // corpus is the revision in force of each law in an archive.
@@ -141,9 +142,12 @@ func BenchmarkResolution(b *testing.B) {
 		all[c.laws[i].ID] = contentsOf(b, xml)
 	}
 	var outcomes map[string]int
-	var drawn sample
+	var samples []*sample
 	for b.Loop() {
-		outcomes, drawn = map[string]int{}, sample{random: rand.New(rand.NewPCG(*sampleSeed, 0))} //nolint:gosec // seeded
+		outcomes, samples = map[string]int{}, nil
+		for of := range strings.SplitSeq(*sampleOf, ",") {
+			samples = append(samples, &sample{of: of, random: rand.New(rand.NewPCG(*sampleSeed, 0))}) //nolint:gosec // seeded
+		}
 		for i, xml := range c.xml {
 			file, err := law.Split(xml)
 			must(b, err)
@@ -153,7 +157,9 @@ func BenchmarkResolution(b *testing.B) {
 					if r := &a.References[k]; r.Position != (ref.Position{}) && r.Appendix == 0 || r.Kind == ref.Relative && !r.Certain() && r.Name == "" && r.Division == "" {
 						outcome := outcomeOf(r, &c.laws[i], place, all)
 						outcomes[outcome]++
-						drawn.offer(outcome, &c.laws[i], place, r)
+						for _, s := range samples {
+							s.offer(outcome, &c.laws[i], place, r)
+						}
 					}
 				}
 				return 0
@@ -162,8 +168,11 @@ func BenchmarkResolution(b *testing.B) {
 		}
 	}
 	report(b, outcomes)
-	for i, line := range drawn.lines {
-		fmt.Fprintln(os.Stderr, i, line)
+	for _, s := range samples {
+		fmt.Fprintln(os.Stderr, "#", s.of)
+		for i, line := range s.lines {
+			fmt.Fprintln(os.Stderr, i, line)
+		}
 	}
 }
 
@@ -172,6 +181,8 @@ func outcomeOf(r *ref.Reference, self *ref.Law, place law.Place, all map[string]
 	switch {
 	case place.Suppl > 0 || place.Kind > law.Paragraphs:
 		kind = "elsewhere"
+	case r.InQuotation:
+		kind = "quotation"
 	case r.Kind == ref.Relative:
 		kind = "relative"
 	case r.Law == self || r.Name == "" && r.Kind != ref.External:
@@ -199,26 +210,27 @@ func report(b *testing.B, outcomes map[string]int) {
 			totals[kind] += outcomes[outcome]
 		}
 	}
-	for _, kind := range []string{"same-law", "cross-law", "relative"} {
+	for _, kind := range []string{"same-law", "cross-law", "relative", "quotation"} {
 		b.ReportMetric(100*float64(outcomes[kind+" resolved"])/float64(totals[kind]), kind+"-%")
 	}
 }
 
 // sample is a reservoir of references with the words around them.
 type sample struct {
+	of     string
 	random *rand.Rand
 	seen   int
 	lines  []string
 }
 
 func (s *sample) offer(outcome string, self *ref.Law, place law.Place, r *ref.Reference) {
-	if *sampleSeed == 0 || !strings.Contains(outcome, *sampleOf) {
+	if *sampleSeed == 0 || !strings.Contains(outcome, s.of) {
 		return
 	}
 	slot := s.seen
-	if s.seen++; slot < 200 {
+	if s.seen++; slot < *sampleSize {
 		s.lines = append(s.lines, "")
-	} else if slot = s.random.IntN(s.seen); slot >= 200 {
+	} else if slot = s.random.IntN(s.seen); slot >= *sampleSize {
 		return
 	}
 	before, after := []rune(r.Sentence[:r.Start]), []rune(r.Sentence[r.End:])
@@ -227,5 +239,5 @@ func (s *sample) offer(outcome string, self *ref.Law, place law.Place, r *ref.Re
 		target = "self"
 	}
 	s.lines[slot] = fmt.Sprintf("[%.14s %s/%s/%s] %s【%s】%s → %.20s 附%d %s/%s/%s", self.Title, place, r.From.Paragraph, r.From.Item,
-		string(before[max(0, len(before)-90):]), r.Raw(), string(after[:min(len(after), 16)]), target, r.Suppl, r.Article, r.Paragraph, r.Item)
+		string(before[max(0, len(before)-80):]), r.Raw(), string(after[:min(len(after), 16)]), target, r.Suppl, r.Article, r.Paragraph, r.Item)
 }

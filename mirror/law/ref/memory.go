@@ -1,27 +1,38 @@
 package ref
 
-// memory holds what 同法, 同令, 同条, 同項 and 同号 would mean: indexes into the mentions for the
+// memory holds what 同法, 同令, 同章, 同条, 同項 and 同号 would mean: indexes into the mentions for the
 // first two, and into the references for the rest.
-type memory [5]antecedent
+type memory [7]antecedent
 
 const (
 	actSlot = iota
 	orderSlot
-	articleSlot
-	paragraphSlot
-	itemSlot
+	divisionSlot // and one for each level below it
 )
 
-func slotOf(level Level) int { return articleSlot + int(level-ArticleLevel) }
+func slotOf(level Level) int { return divisionSlot + int(level-DivisionLevel) }
 
 // antecedent is the latest of its kind in the main line of the text, and any later one in an aside
 // that has ended. Either may be -1.
 type antecedent struct {
 	main, aside int32
-	bracketed   bool // the aside was in brackets, not an earlier item or row
+	kind        asideKind
 }
 
-var blank = memory{{-1, -1, false}, {-1, -1, false}, {-1, -1, false}, {-1, -1, false}, {-1, -1, false}}
+type asideKind uint8
+
+const (
+	earlierItem asideKind = iota // or row
+	inBrackets
+	onCitation // 第五条（第十条において準用する場合を含む。）
+)
+
+var blank = func() (m memory) {
+	for i := range m {
+		m[i] = antecedent{main: -1, aside: -1}
+	}
+	return m
+}()
 
 func (a antecedent) latest() int32 {
 	if a.aside >= 0 {
@@ -31,10 +42,10 @@ func (a antecedent) latest() int32 {
 }
 
 // after returns the memory once an aside has ended with the memory inner.
-func (m memory) after(inner memory, bracketed bool) memory {
+func (m memory) after(inner memory, kind asideKind) memory {
 	for i := range m {
 		if inner[i] != m[i] {
-			m[i].aside, m[i].bracketed = inner[i].main, bracketed
+			m[i].aside, m[i].kind = inner[i].main, kind
 			if inner[i].main == m[i].main {
 				m[i].aside = inner[i].aside
 			}
@@ -47,34 +58,46 @@ func (m *memory) note(slot, index int) {
 	m[slot] = antecedent{main: int32(index), aside: -1} //nolint:gosec // fewer than the bytes of a law
 }
 
+// choose returns the antecedent meant, or -1, and any other that the wording allows. From inside
+// brackets, drafters point to what stood in earlier ones. From outside, they do so half the time.
+func (r *reader) choose(slot int) (meant, rival int32) {
+	a := r.memory[slot]
+	if a.main < 0 || a.aside < 0 || a.kind != earlierItem && r.top().open == '（' {
+		return a.latest(), -1
+	}
+	if a.kind == onCitation {
+		return a.main, -1
+	}
+	return a.main, a.aside
+}
+
 // sameLaw returns what 同法 or 同令 means.
 func (r *reader) sameLaw(slot int) mention {
-	a := r.memory[slot]
-	if a.latest() < 0 {
+	meant, rival := r.choose(slot)
+	if meant < 0 && r.wordsOfAnother() {
+		return mention{law: unknown, doubt: Quoted}
+	} else if meant < 0 {
 		return mention{law: unknown, doubt: NoAntecedent}
 	}
-	m := r.mentions[a.latest()]
-	if a.main >= 0 && a.aside >= 0 {
-		if other := r.mentions[a.main]; other.law != m.law || other.doubt != m.doubt {
-			m.doubt = Ambiguous
-		}
+	m := r.mentions[meant]
+	if rival >= 0 && (r.mentions[rival].law != m.law || r.mentions[rival].doubt != m.doubt) {
+		m.doubt = Ambiguous
 	}
 	return m
 }
 
 // same points a reference at what 同条, 同項 or 同号 means.
 func (r *reader) same(ref *Reference, level Level) {
-	a := r.memory[slotOf(level)]
-	if a.latest() < 0 {
-		if ref.Doubt = NoAntecedent; ref.quoted {
+	meant, rival := r.choose(slotOf(level))
+	if meant < 0 {
+		if ref.Doubt = NoAntecedent; ref.InQuotation {
 			ref.Doubt = Quoted
 		}
 		return
 	}
-	ref.inherit(&r.References[a.latest()], level+1)
-	if a.main >= 0 && a.aside >= 0 {
+	if ref.inherit(&r.References[meant], level+1); rival >= 0 {
 		other := Reference{Target: Target{Position: ref.Position}}
-		if other.inherit(&r.References[a.main], level+1); other.Target != ref.Target || other.Doubt != ref.Doubt {
+		if other.inherit(&r.References[rival], level+1); other.Target != ref.Target || other.Doubt != ref.Doubt {
 			ref.Doubt = Ambiguous
 		}
 	}

@@ -26,7 +26,7 @@ func (r *reader) lawEndingAt(text string) (mention, bool) {
 	if d != nil {
 		m.law, m.doubt = d.law, d.doubt
 	}
-	if l, n := r.catalog.EndingAt(text); n > size {
+	if l, n := r.longerTitle(text, size); n > size {
 		if m.law, m.doubt, size = l, None, n; l == nil || r.laterThanText(l) {
 			m.law, m.doubt = unknown, UnknownLaw
 		}
@@ -40,6 +40,16 @@ func (r *reader) lawEndingAt(text string) (mention, bool) {
 	m.name = text[m.start:]
 	r.settle(&m, text[:m.start])
 	return m, true
+}
+
+// longerTitle asks the catalog, unless the short name found is plainly the whole name.
+func (r *reader) longerTitle(text string, short int) (*Law, int) {
+	if short > 0 && short <= 2*wide {
+		if c, _ := lastRune(text[:len(text)-short]); short == len(text) || short == wide && !isKanji(c) && !isKatakana(c) {
+			return nil, 0
+		}
+	}
+	return r.catalog.EndingAt(text)
 }
 
 // anaphor reads the names that only their context explains: 同法, 同法施行令, and 法 in a 施行令.
@@ -163,6 +173,7 @@ func (r *reader) numberedLaw(at int, number string) {
 	if l == nil || !found || m.law.ID != l.ID {
 		m = mention{law: l, name: KanjiRun(text)}
 		if l == nil {
+			m.name = r.guessTitle(text)
 			m.law = &Law{Num: number, Title: m.name}
 		} else if title := citedAs(l.Title); strings.HasSuffix(text, title) {
 			m.name = title
@@ -173,7 +184,7 @@ func (r *reader) numberedLaw(at int, number string) {
 			m.doubt = FormerText
 		}
 		// Later mentions leave the number out. The tail of a title with kana in it is no name.
-		if len(m.name) > wide && !hasAnySuffix(text[:m.start], "する", "定める", "ための", "伴う", "係る") && !r.wordsOfAnother() {
+		if len(m.name) > wide && !strings.HasPrefix(m.name, "同") && !hasAnySuffix(text[:m.start], "する", "定める", "ための", "伴う", "係る") && !r.wordsOfAnother() {
 			d := definition{name: m.name, law: m.law, scope: r.scope(r.place.Suppl), provision: r.index}
 			if strings.HasPrefix(m.name, "旧") {
 				d.doubt = m.doubt
@@ -187,6 +198,24 @@ func (r *reader) numberedLaw(at int, number string) {
 	end := at + wide + len(number)
 	r.citeWhole(&m, end+prefixSize(r.text[end:], "）"))
 	r.remember(m, at)
+}
+
+// guessTitle returns the name of an unknown law. Where a title is a phrase, it is taken to reach
+// back to the last punctuation or citation.
+func (r *reader) guessTitle(text string) string {
+	run := KanjiRun(text)
+	if !hasAnySuffix(text[:len(text)-len(run)], "する", "定める") || len(run) > 2*wide {
+		return run
+	}
+	f := r.top()
+	start := max(min(max(f.tail, f.lawEnd), len(text)), len(text)-2*maxName, 0)
+	if i := strings.LastIndexAny(text[start:], "、。（）「」　"); i >= 0 {
+		start += i + wide
+	} else if start > 0 && start != f.tail {
+		return run
+	}
+	link, _ := Connector(text[start:])
+	return text[start+link+prefixSize(text[start+link:], "の規定により", "に規定する", "において準用する"):]
 }
 
 // lawNumber reads a law number that stands for its law, so that its 第N号 is not taken for an item.

@@ -90,11 +90,12 @@ type Reference struct {
 	Relation    Relation
 	// Modifies marks wording that changes when or how the target applies: の適用については, にかかわらず.
 	Modifies bool
+	// InQuotation marks words in 「」 or in a 読替え table, which are those of another provision.
+	InQuotation bool
 
 	list    int32 // the first member of its list
 	listEnd int32 // in the first member: where the whole list ends
 	depth   uint8 // brackets around it
-	quoted  bool
 	chain   levels
 }
 

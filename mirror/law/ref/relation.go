@@ -15,7 +15,7 @@ func (r *reader) relate(refs []Reference, delegations []Delegation) {
 	}
 	for i := range refs {
 		ref := &refs[i]
-		if ref.quoted || !ref.Certain() {
+		if ref.InQuotation || !ref.Certain() {
 			continue
 		}
 		end := int(r.References[ref.list].listEnd)

@@ -10,12 +10,14 @@ type frame struct {
 
 	last   int32 // the latest reference directly inside, or -1
 	tail   int   // where that reference ends, with its qualifiers and brackets
+	rows   int   // where the latest 表第一号 ends
 	law    int32 // the latest law named directly inside, or -1
 	lawEnd int   // where its name ends, with its brackets
 
 	host    int32 // the reference that the brackets are attached to, or -1
 	hostLaw int32 // the law that they are attached to, or -1
-	narrows int8  // whether they pick parts of their host: 1 yes, -1 no, 0 not yet known
+	clause  int   // where their current sentence starts
+	narrows int8  // what that sentence does to the host, or 0 while nobody has asked
 
 	subject int32 // the 第五条 of 第五条中「…」, or -1
 	quote   int8  // the innermost frame that is a quotation, or 0
@@ -25,7 +27,7 @@ type frame struct {
 const maxDepth = 24
 
 func newFrame(open rune, start int) frame {
-	return frame{open: open, start: start, last: -1, tail: -1, law: -1, lawEnd: -1, host: -1, hostLaw: -1, subject: -1, applier: -1}
+	return frame{open: open, start: start, clause: start, rows: -1, last: -1, tail: -1, law: -1, lawEnd: -1, host: -1, hostLaw: -1, subject: -1, applier: -1}
 }
 
 func (r *reader) top() *frame { return &r.frames[len(r.frames)-1] }
@@ -57,8 +59,12 @@ func (r *reader) sentence(text string) {
 		r.memory = r.frames[1].outer
 	}
 	// A cell or column that is just the name of a law says whose numbers follow.
-	if f := &r.frames[0]; f.lawEnd == len(text) && !r.wording && r.mentions[f.law].law.ID != r.self.ID && r.borrowed != AmendingLaw {
-		r.borrowed, r.lender = Ambiguous, nil
+	if f := &r.frames[0]; f.lawEnd == len(text) && !r.wording && r.borrowed != AmendingLaw {
+		if m := r.mentions[f.law]; r.rereads {
+			r.borrow(m)
+		} else if m.law != r.self {
+			r.borrowed, r.lender = Ambiguous, nil
+		}
 	}
 	if len(r.References) > firstRef {
 		r.relate(r.References[firstRef:], r.Delegations[firstDelegation:])
@@ -79,7 +85,8 @@ func (r *reader) trigger(c rune, at int) int {
 			r.closeQuote(int(quote), at)
 		}
 	case '。':
-		r.top().narrows = -1
+		f := r.top()
+		f.host, f.clause, f.narrows = -1, at, 0
 	case '昭', '平', '明', '大':
 		return r.lawNumber(at)
 	case '令':
@@ -144,8 +151,15 @@ func (r *reader) noteSubject(f *frame, at int) {
 func (r *reader) closeBracket(at int) {
 	inner := r.top()
 	r.frames = r.frames[:len(r.frames)-1]
-	r.memory = inner.outer.after(r.memory, true)
 	f, end := r.top(), at+wide
+	switch {
+	case f.tail != inner.start:
+		r.memory = inner.outer.after(r.memory, inBrackets)
+	case inner.clause == inner.start: // a caption
+		r.memory = inner.outer
+	default:
+		r.memory = inner.outer.after(r.memory, onCitation)
+	}
 	if f.lawEnd == inner.start {
 		f.lawEnd = end
 	}
@@ -171,26 +185,37 @@ func (r *reader) closeQuote(depth, at int) {
 	}
 }
 
-// narrowing reports whether a frame's brackets pick parts of their host, as （第二項を除く。） does.
-func (r *reader) narrowing(f *frame) bool {
-	if f.narrows == 0 {
-		f.narrows = -1
-		depth := 0
-		words := r.text[f.start+wide : min(len(r.text), f.start+longestAside)]
-		for i, c := range words {
-			if c == '（' {
-				depth++
-			} else if depth == 0 && (c == '。' || c == '）') {
-				if hasAnySuffix(words[:i], "を除く", "に限る", "ヲ除ク", "ニ限ル", "部分を含む") {
-					f.narrows = 1
-				}
-				break
-			} else if c == '）' {
-				depth--
+// What brackets do to their host.
+const (
+	comments   = iota + 1
+	picksParts // （第二項を除く。）
+	picksCases // （第十条に係る部分に限る。）
+)
+
+func (r *reader) narrowing(f *frame) int8 {
+	if f.narrows != 0 {
+		return f.narrows
+	}
+	f.narrows = comments
+	depth := 0
+	words := r.text[f.clause+wide : min(len(r.text), f.clause+longestAside)]
+	for i, c := range words {
+		switch {
+		case c == '（':
+			depth++
+		case c == '）' && depth > 0:
+			depth--
+		case depth == 0 && (c == '。' || c == '）'):
+			size := suffixSize(words[:i], "を除く", "に限る", "ヲ除ク", "ニ限ル")
+			if what := words[:i-size]; size > 0 && strings.HasSuffix(what, "に係る部分") {
+				f.narrows = picksCases
+			} else if size > 0 && !hasAnySuffix(what, "準用する場合", "適用する場合") {
+				f.narrows = picksParts
 			}
+			return f.narrows
 		}
 	}
-	return f.narrows > 0
+	return f.narrows
 }
 
 // longestAside bounds every look ahead for a closing bracket, in bytes.

@@ -21,11 +21,12 @@ type reader struct {
 	farSighted bool // the analysis looked further than a Memo's key does
 
 	setting
-	lead      string // the sentences of the paragraph, before its items and tables
-	leadStart int    // the paragraph's first reference
-	inLead    bool
-	penal     bool
-	term      string // the first column of an item, which the second may define
+	lead         string // the sentences of the paragraph, before its items and tables
+	leadStart    int    // the paragraph's first reference
+	leadMentions int
+	inLead       bool
+	penal        bool
+	term         string // the first column of an item, which the second may define
 
 	text     string
 	frames   []frame
@@ -40,6 +41,7 @@ type setting struct {
 	borrowed Doubt
 	lender   *Law
 	// A cell of a 読替え table may hold words of the provision that reference row names, or -1.
+	rereads  bool
 	wording  bool
 	original bool // the words that stand there now
 	row      int
@@ -63,6 +65,7 @@ func (r *reader) provision(i int, node *law.Node) {
 
 func (r *reader) startParagraph() {
 	r.memory, r.lead, r.leadStart, r.penal, r.term = blank, "", len(r.References), false, ""
+	r.leadMentions = len(r.mentions)
 }
 
 func (r *reader) children(n *law.Node) {
@@ -157,70 +160,7 @@ func (r *reader) walkItem(n *law.Node) {
 		r.here.Item, _ = Bounds(law.Num(n.Attr("Num")))
 	}
 	r.children(n)
-	r.setting, r.memory = outer, before.after(r.memory, false)
-}
-
-func (r *reader) walkTable(table *law.Node) {
-	outer, before := r.setting, r.memory
-	r.inTable = true
-	columns := 0
-	for _, row := range table.Children {
-		columns = max(columns, len(row.Children))
-	}
-	header := ""
-	if len(table.Children) > 0 {
-		header = table.Children[0].Text()
-	}
-	// A 読替え table has the provision to be read, the words in it, and the words to read instead.
-	rereads := containsAny(r.lead, "読替え", "字句", "読み替え") || containsAny(header, "字句", "読み替え")
-	if rereads && r.borrowed == None {
-		r.borrowRereadLaw(table, columns)
-	}
-	for _, row := range table.Children {
-		above := r.memory
-		for i, cell := range row.Children {
-			r.wording = outer.wording || rereads && len(row.Children)-i <= 2
-			r.original = len(row.Children)-i == 2
-			r.walkCell(cell)
-		}
-		r.memory = above.after(r.memory, false)
-	}
-	r.setting, r.memory = outer, before
-}
-
-func (r *reader) walkCell(cell *law.Node) {
-	kept, first := r.memory, len(r.References)
-	if r.wording {
-		r.memory = blank
-		r.walk(cell)
-		r.memory = kept
-		return
-	}
-	r.text = ""
-	if r.walk(cell); r.text != "" { // an empty cell continues the one above
-		if r.row = -1; len(r.References) > first && r.frames[0].tail == len(r.text) {
-			r.row = int(r.frames[0].last)
-		}
-	}
-}
-
-// borrowRereadLaw finds whose provisions the first column of a 読替え table lists.
-func (r *reader) borrowRereadLaw(table *law.Node, columns int) {
-	if columns == 3 && len(table.Children[0].Children) > 0 {
-		name, isHeader := strings.CutSuffix(table.Children[0].Children[0].Text(), "の規定")
-		if m, found := r.lawEndingAt(name); found && isHeader && m.start <= len("読み替えられる") {
-			r.borrow(m)
-			return
-		}
-	}
-	for i := r.leadStart; i < len(r.References); i++ {
-		if r.References[i].Law != r.self {
-			r.borrowed = Quoted
-		}
-	}
-	if columns != 3 || r.place.Kind == law.Appendix || r.memory[actSlot].latest() >= 0 || r.memory[orderSlot].latest() >= 0 {
-		r.borrowed = Quoted
-	}
+	r.setting, r.memory = outer, before.after(r.memory, earlierItem)
 }
 
 // sibling returns the number of the paragraph or item that many after the current one, or 0. An
