@@ -48,6 +48,7 @@ func (u *Update) Apply(ctx context.Context, a *Archive, progress func(done, tota
 	for _, row := range a.Rows {
 		byLaw[row.ID.LawID()] = append(byLaw[row.ID.LawID()], row)
 	}
+	u.startEarly(byLaw)
 	var mu gosync.Mutex
 	var total Counts
 	done := 0
@@ -111,7 +112,7 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []Row) (Counts, 
 			}
 		}
 	}
-	return counts, u.draft.PutLaw(l)
+	return counts, errors.Join(u.finishEarly(l), u.draft.PutLaw(l))
 }
 
 // takeText stores the XML that e-Gov gave for a revision on that day, unless newer XML is stored. A
@@ -157,5 +158,5 @@ func (u *Update) storeText(r *mirror.Revision, xml string) error {
 		Type: cmp.Or(file.Type, r.Type), Promulgated: cmp.Or(file.Promulgated, r.Promulgated),
 	}
 	r.Units, r.EmptyMain = len(file.Provisions), emptyMain
-	return u.index.Add(added...)
+	return errors.Join(u.index.Add(added...), u.analyseEarly(r, file))
 }

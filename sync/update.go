@@ -16,6 +16,7 @@ type Update struct {
 	writer *mirror.Writer
 	draft  *mirror.Draft
 	index  *index.Writer
+	graph  graph
 }
 
 // Begin starts an update. Call Close when done, whether or not it was committed.
@@ -35,6 +36,9 @@ func Begin(w *mirror.Writer) (*Update, error) {
 func (u *Update) Commit(ctx context.Context) error {
 	next := mirror.Snapshot{Generation: u.writer.State.Generation, Record: u.Record}
 	if u.draft.Changed() {
+		if err := u.settleGraph(ctx); err != nil {
+			return err
+		}
 		store, err := u.draft.Store()
 		if err != nil {
 			return err

@@ -45,6 +45,7 @@ type Catalog interface {
 
 // Laws is a Catalog in memory. It is safe for concurrent use.
 type Laws struct {
+	laws    []Law
 	numbers map[string]*Law
 	keys    func() map[string]*Law // by law.LawNumKey, which is slow and seldom needed
 	names   suffixes
@@ -53,11 +54,15 @@ type Laws struct {
 
 // NewLaws indexes the laws. A title wins over another law's other name.
 func NewLaws(laws []Law) *Laws {
-	c := &Laws{numbers: make(map[string]*Law, len(laws)), names: make(suffixes, 16*len(laws))}
+	c := &Laws{laws: laws, numbers: make(map[string]*Law, len(laws)), names: make(suffixes, 16*len(laws))}
 	c.keys = sync.OnceValue(func() map[string]*Law {
 		keys := make(map[string]*Law, len(c.numbers))
 		for number, l := range c.numbers {
-			keys[law.LawNumKey(number)] = l
+			key := law.LawNumKey(number)
+			if _, shared := keys[key]; shared {
+				l = nil
+			}
+			keys[key] = l
 		}
 		return keys
 	})
@@ -122,7 +127,7 @@ func officialForm(number string) bool {
 
 // EndingAt implements Catalog.
 func (c *Laws) EndingAt(text string) (*Law, int) {
-	value, size, _ := c.names.longest(text)
+	value, size, _, _ := c.names.longest(text)
 	if size == 0 {
 		return nil, 0
 	}
@@ -164,8 +169,9 @@ func (t suffixes) add(name string, value int) int {
 	return int(t[hash]) - 1
 }
 
-// longest finds the longest name that text ends with. It also returns the node that it last tried.
-func (t suffixes) longest(text string) (value, size int, last uint64) {
+// longest finds the longest name that text ends with. It also returns the deepest node that it
+// reached, and the one that it last tried.
+func (t suffixes) longest(text string) (value, size int, reached, last uint64) {
 	for end := len(text); end > 0; {
 		r, n := lastRune(text[:end])
 		last, end = step(last, r), end-n
@@ -173,9 +179,9 @@ func (t suffixes) longest(text string) (value, size int, last uint64) {
 		if !ok {
 			break
 		}
-		if v > 0 {
+		if reached = last; v > 0 {
 			value, size = int(v)-1, len(text)-end
 		}
 	}
-	return value, size, last
+	return value, size, reached, last
 }

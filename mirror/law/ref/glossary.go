@@ -55,7 +55,7 @@ func (g *glossary) fingerprint(scope int) uint64 {
 // endingAt returns the longest name in force in a provision that text ends with, and its size.
 func (g *glossary) endingAt(text string, scope, provision int) (*definition, int) {
 	for len(g.names) > 0 {
-		slot, size, _ := g.names.longest(text)
+		slot, size, _, _ := g.names.longest(text)
 		if size == 0 {
 			break
 		}

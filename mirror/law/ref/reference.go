@@ -9,6 +9,8 @@ package ref
 import (
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -163,3 +165,6 @@ func (a *Analysis) Parents() []*Law {
 	}
 	return parents
 }
+
+// SentenceMark is a short hash by which a sentence can be told from the others of its provision.
+func SentenceMark(sentence string) int { return int(xxh3.HashString(sentence) % 16_000) } //nolint:gosec // small

@@ -1,0 +1,271 @@
+package mirror
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// The buckets of the citation graph. All of it is derived from the stored text.
+const (
+	citationsBucket = "citations" // a Link's key → the citations along it, each with its revisions
+	citersBucket    = "citers"    // law id → its analysed revisions
+	linksBucket     = "links"     // law id → its links and probes, for the writer
+	citedBucket     = "cited"     // law id → Cited
+)
+
+// Citation is a reference from a provision to the 本則 of a law.
+type Citation struct {
+	From          law.Place
+	FromParagraph int
+	// Article is 0 when the law is cited as a whole, and Paragraph when the article is. The Through
+	// pair is the other end of a range, or zero.
+	Article, ThroughArticle     ref.Number
+	Paragraph, ThroughParagraph int
+	Relation                    ref.Relation
+
+	// Sentence is ref.SentenceMark of the citing sentence, and Offset the place in it.
+	Sentence, Offset int
+	// Lasting holds the opening words of a transitional rule that applies 当分の間, or "".
+	Lasting string
+}
+
+// Covers reports whether the citation takes in an article or, unless it is 0, a paragraph of it.
+func (c *Citation) Covers(article ref.Number, paragraph int) bool {
+	last, lastParagraph := c.Article, c.Paragraph
+	if c.ThroughArticle != 0 {
+		last, lastParagraph = c.ThroughArticle, c.ThroughParagraph
+	}
+	if article < c.Article || article > last {
+		return false
+	}
+	return paragraph == 0 || (article > c.Article || paragraph >= c.Paragraph) && (article < last || lastParagraph == 0 || paragraph <= lastParagraph)
+}
+
+// Link groups the citations that one law makes.
+type Link struct {
+	Law string // the cited law's id
+	// Modified is 0, or the article number, without its branches, that transitional rules modify.
+	Modified int
+}
+
+// key puts the laws that cite one law side by side.
+func (l Link) key(citing string) string {
+	if l.Modified != 0 {
+		return l.Law + "#" + strconv.Itoa(l.Modified)
+	}
+	return l.Law + "<" + citing
+}
+
+// Analysed is a revision whose citations are stored. Its position among a law's is its bit in a RevisionSet.
+type Analysed struct {
+	ID      law.RevisionID
+	Hash    law.Hash // of the text that was analysed
+	Parents []string // the ids of the laws that its 制定文 gives as authority
+}
+
+// RevisionSet is a bitmap of a law's analysed revisions.
+type RevisionSet []byte
+
+// Set adds or removes the nth revision.
+func (s *RevisionSet) Set(n int, member bool) {
+	for len(*s) <= n/8 {
+		*s = append(*s, 0)
+	}
+	if (*s)[n/8] &^= 1 << (n % 8); member {
+		(*s)[n/8] |= 1 << (n % 8)
+	}
+}
+
+func hasRevision(set string, n int) bool { return n >= 0 && n/8 < len(set) && set[n/8]>>(n%8)&1 == 1 }
+
+// Edge is a citation with the law that it leads to.
+type Edge struct {
+	Link
+	Citation
+}
+
+// Citations is all that one law cites, in any of its revisions.
+type Citations struct {
+	Revisions []Analysed
+	Edges     map[Edge]*RevisionSet
+	Probes    map[ref.Probe]struct{}
+
+	stored []Link
+}
+
+// NewCitations returns the citations of a law that has none.
+func NewCitations() *Citations {
+	return &Citations{Edges: map[Edge]*RevisionSet{}, Probes: map[ref.Probe]struct{}{}}
+}
+
+// Clear forgets everything, so that the law can be analysed again.
+func (c *Citations) Clear() {
+	c.Revisions = nil
+	clear(c.Edges)
+	clear(c.Probes)
+}
+
+func (c *codec) number(n *ref.Number) {
+	head, branches := n.Head(), law.Num("")
+	if *n != ref.Whole(head) {
+		branches = n.Num()
+	}
+	if c.reading || branches == "" {
+		c.int(&head)
+	} else {
+		head = -1
+		c.int(&head)
+	}
+	if head < 0 {
+		text(c, &branches)
+		*n, _ = ref.Bounds(branches)
+	} else {
+		*n = ref.Whole(head)
+	}
+}
+
+// storedCitation is a citation with the bitmap of its revisions.
+type storedCitation struct {
+	Citation
+	revisions string
+}
+
+func (s *storedCitation) fields(c *codec) {
+	kinds := int(s.From.Kind)<<2 | int(s.Relation)
+	for _, n := range [...]*int{&kinds, &s.From.Suppl, &s.FromParagraph, &s.Paragraph, &s.ThroughParagraph, &s.Sentence, &s.Offset} {
+		c.int(n)
+	}
+	s.From.Kind, s.Relation = law.Kind(kinds>>2), ref.Relation(kinds&3) //nolint:gosec // as they were written
+	c.number(&s.Article)
+	c.number(&s.ThroughArticle)
+	text(c, &s.From.Num)
+	text(c, &s.Lasting, &s.revisions)
+}
+
+// eachCitation decodes the value of a link. The citation is reused between calls.
+func eachCitation(value []byte, visit func(*storedCitation)) error {
+	return decode(value, func(c *codec) {
+		var s storedCitation
+		for c.in != "" && !c.short {
+			s = storedCitation{}
+			s.fields(c)
+			visit(&s)
+		}
+	})
+}
+
+func analysedFields(revisions *[]Analysed) func(*codec) {
+	return func(c *codec) {
+		list(c, revisions, func(a *Analysed) {
+			text(c, &a.ID)
+			c.hash(&a.Hash)
+			list(c, &a.Parents, func(id *string) { text(c, id) })
+		})
+	}
+}
+
+func linkFields(probes *[]ref.Probe, links *[]Link) func(*codec) {
+	return func(c *codec) {
+		previous := 0
+		list(c, probes, func(p *ref.Probe) { // sorted, so the gaps are short
+			gap := int(*p) - previous
+			c.int(&gap)
+			previous += gap
+			*p = ref.Probe(previous) //nolint:gosec // as it was written
+		})
+		list(c, links, func(l *Link) {
+			text(c, &l.Law)
+			c.int(&l.Modified)
+		})
+	}
+}
+
+// optional treats a record that is not stored as empty.
+func optional(err error) error {
+	if errors.Is(err, ErrNotStored) {
+		return nil
+	}
+	return err
+}
+
+// Analysed returns the revisions of a law whose citations are stored.
+func (s *Store) Analysed(id string) (revisions []Analysed, err error) {
+	err = s.get(citersBucket, id, func(v []byte) error { return decode(v, analysedFields(&revisions)) })
+	return revisions, optional(err)
+}
+
+// Citations returns all that a law cites, to change and pass to PutCitations.
+func (s *Store) Citations(id string) (c *Citations, err error) {
+	c = NewCitations()
+	if c.Revisions, err = s.Analysed(id); err != nil {
+		return nil, err
+	}
+	var probes []ref.Probe
+	if err := optional(s.get(linksBucket, id, func(v []byte) error { return decode(v, linkFields(&probes, &c.stored)) })); err != nil {
+		return nil, err
+	}
+	for _, p := range probes {
+		c.Probes[p] = struct{}{}
+	}
+	for _, link := range c.stored {
+		err := s.get(citationsBucket, link.key(id), func(v []byte) error {
+			return eachCitation(v, func(stored *storedCitation) {
+				set := RevisionSet(stored.revisions)
+				c.Edges[Edge{link, stored.Citation}] = &set
+			})
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// Probed returns the laws whose analysis made one of those probes.
+func (s *Store) Probed(changed map[ref.Probe]bool) (ids []string, err error) {
+	var probes []ref.Probe
+	var links []Link
+	err = s.scan(linksBucket, "", func(k, v []byte) error {
+		err := decode(v, linkFields(&probes, &links))
+		if slices.ContainsFunc(probes, func(p ref.Probe) bool { return changed[p] }) {
+			ids = append(ids, string(k))
+		}
+		return err
+	})
+	return ids, err
+}
+
+// PutCitations saves what a law cites, and returns the laws that it cites or used to.
+func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error) {
+	byLink := map[Link][]*storedCitation{}
+	all := make([]storedCitation, 0, len(c.Edges))
+	for edge, set := range c.Edges {
+		if slices.Max(*set) > 0 {
+			all = append(all, storedCitation{edge.Citation, string(*set)})
+			byLink[edge.Link] = append(byLink[edge.Link], &all[len(all)-1])
+		}
+	}
+	links := slices.SortedFunc(maps.Keys(byLink), func(a, b Link) int { return cmp.Or(cmp.Compare(a.Law, b.Law), a.Modified-b.Modified) })
+	for _, link := range c.stored {
+		if byLink[link] == nil {
+			cited, err = append(cited, link.Law), errors.Join(err, d.put(citationsBucket, link.key(id), nil))
+		}
+	}
+	for _, link := range links {
+		value := encode(func(c *codec) {
+			for _, citation := range byLink[link] {
+				citation.fields(c)
+			}
+		})
+		cited, err = append(cited, link.Law), errors.Join(err, d.put(citationsBucket, link.key(id), value))
+	}
+	probes := slices.Sorted(maps.Keys(c.Probes))
+	c.stored = links
+	return cited, errors.Join(err, d.put(citersBucket, id, encode(analysedFields(&c.Revisions))), d.put(linksBucket, id, encode(linkFields(&probes, &links))))
+}

@@ -1,0 +1,107 @@
+package mirror
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// Cited says how much a law is cited, by any stored revision of any law. It is for ranking.
+type Cited struct {
+	Laws     int            // how many other laws cite it
+	Articles []CitedArticle // the cited articles of its 本則, in order
+}
+
+// CitedArticle counts the provisions that cite an article. A range counts for its two ends.
+type CitedArticle struct {
+	Number      ref.Number
+	Own, Others int // in the same law, and in others
+}
+
+// Article returns the counts of an article, which are zero if nothing cites it.
+func (c *Cited) Article(num law.Num) CitedArticle {
+	n, _ := ref.Bounds(num)
+	i, found := slices.BinarySearchFunc(c.Articles, n, func(a CitedArticle, n ref.Number) int { return cmp.Compare(a.Number, n) })
+	if !found {
+		return CitedArticle{Number: n}
+	}
+	return c.Articles[i]
+}
+
+func (c *Cited) fields(k *codec) {
+	k.int(&c.Laws)
+	list(k, &c.Articles, func(a *CitedArticle) {
+		k.number(&a.Number)
+		k.int(&a.Own)
+		k.int(&a.Others)
+	})
+}
+
+// Cited returns how much a law is cited. It reads one record.
+func (s *Store) Cited(id string) (*Cited, error) {
+	c := &Cited{}
+	return c, optional(s.get(citedBucket, id, func(v []byte) error { return decode(v, c.fields) }))
+}
+
+// EachCited visits, in order of id, every law that is cited. The Cited is reused between calls.
+func (s *Store) EachCited(visit func(id string, c *Cited)) error {
+	var c Cited
+	return s.scan(citedBucket, "", func(k, v []byte) error {
+		err := decode(v, c.fields)
+		if err == nil {
+			visit(string(k), &c)
+		}
+		return err
+	})
+}
+
+// CountCitations brings the Cited of those laws up to date with what PutCitations has saved.
+func (d *Draft) CountCitations(ids []string) error {
+	store, err := d.Store()
+	if err != nil {
+		return err
+	}
+	type pair struct {
+		from law.Place
+		to   ref.Number
+	}
+	for _, id := range ids {
+		var cited Cited
+		counts := map[ref.Number]CitedArticle{}
+		err := store.scanCiters(id, func(citing string, value []byte) error {
+			if citing != id {
+				cited.Laws++
+			}
+			seen := map[pair]bool{}
+			return eachCitation(value, func(c *storedCitation) {
+				if c.Article == 0 || seen[pair{c.From, c.Article}] {
+					return
+				}
+				seen[pair{c.From, c.Article}] = true
+				count := counts[c.Article]
+				if count.Number = c.Article; citing == id {
+					count.Own++
+				} else {
+					count.Others++
+				}
+				counts[c.Article] = count
+			})
+		})
+		if err != nil {
+			return err
+		}
+		cited.Articles = slices.SortedFunc(maps.Values(counts), func(a, b CitedArticle) int { return cmp.Compare(a.Number, b.Number) })
+		if err := d.put(citedBucket, id, encode(cited.fields)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) scanCiters(id string, read func(citing string, value []byte) error) error {
+	prefix := Link{Law: id}.key("")
+	return s.scan(citationsBucket, prefix, func(k, v []byte) error { return read(string(k[len(prefix):]), v) })
+}

@@ -1,0 +1,148 @@
+package mirror
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// Citer is a law in force with those of its citations that were asked for, in no order.
+type Citer struct {
+	Law       *Law
+	Revision  *Revision
+	Citations []Citation
+}
+
+// Citers returns, in order of id, the laws whose text of that day cites a law in a way that keep
+// accepts. It also counts those that may have, but whose text of that day the mirror cannot prove.
+func (s *Store) Citers(rec *Record, when When, id string, keep func(*Citation) bool) (citers []Citer, unproven int, err error) {
+	var ids []string
+	kept := map[string][]storedCitation{}
+	err = s.scanCiters(id, func(citing string, value []byte) error {
+		return eachCitation(value, func(c *storedCitation) {
+			if keep(&c.Citation) {
+				if kept[citing] = append(kept[citing], *c); len(kept[citing]) == 1 {
+					ids = append(ids, citing)
+				}
+			}
+		})
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, citing := range ids {
+		l, err := s.Law(citing)
+		if err != nil {
+			return nil, 0, err
+		}
+		selection := rec.Select(l, when)
+		if selection.Standing == Unproven {
+			unproven++
+		}
+		if !selection.Searchable {
+			continue
+		}
+		citations, err := s.ofRevision(selection.Revision.ID, kept[citing])
+		if err != nil {
+			return nil, 0, err
+		}
+		if len(citations) > 0 {
+			citers = append(citers, Citer{l, selection.Revision, citations})
+		}
+	}
+	return citers, unproven, nil
+}
+
+func (s *Store) ofRevision(id law.RevisionID, stored []storedCitation) (citations []Citation, err error) {
+	if len(stored) == 0 {
+		return nil, nil
+	}
+	revisions, err := s.Analysed(id.LawID())
+	n := slices.IndexFunc(revisions, func(a Analysed) bool { return a.ID == id })
+	for i := range stored {
+		if hasRevision(stored[i].revisions, n) {
+			citations = append(citations, stored[i].Citation)
+		}
+	}
+	return citations, err
+}
+
+// Children returns the laws in force whose 制定文 gives a law as its authority.
+func (s *Store) Children(rec *Record, when When, id string) ([]Citer, error) {
+	children, _, err := s.Citers(rec, when, id, func(c *Citation) bool { return c.From.Kind == law.Enactment && c.Relation == ref.Implements })
+	return children, err
+}
+
+// Parents returns the ids of the laws that a revision's 制定文 gives as its authority.
+func (s *Store) Parents(id law.RevisionID) ([]string, error) {
+	revisions, err := s.Analysed(id.LawID())
+	for _, a := range revisions {
+		if a.ID == id {
+			return a.Parents, nil
+		}
+	}
+	return nil, err
+}
+
+// Transitional returns the citations by which a revision's 附則 modify how one of its main articles
+// or, unless it is 0, a paragraph of it applies. The last 附則 comes first.
+func (s *Store) Transitional(id law.RevisionID, article ref.Number, paragraph int) ([]Citation, error) {
+	var stored []storedCitation
+	err := s.get(citationsBucket, Link{id.LawID(), article.Head()}.key(""), func(v []byte) error {
+		return eachCitation(v, func(c *storedCitation) {
+			if c.Covers(article, paragraph) {
+				stored = append(stored, *c)
+			}
+		})
+	})
+	if err != nil {
+		return nil, optional(err)
+	}
+	citations, err := s.ofRevision(id, stored)
+	slices.SortFunc(citations, func(a, b Citation) int {
+		return cmp.Or(b.From.Suppl-a.From.Suppl, a.From.Num.Compare(b.From.Num), a.FromParagraph-b.FromParagraph, a.Offset-b.Offset)
+	})
+	return citations, err
+}
+
+// RefLaw returns the law as references know it: by its latest title, and by every other that it has had.
+func (l *Law) RefLaw() ref.Law {
+	latest := &l.Revisions[len(l.Revisions)-1]
+	var names []string
+	for i := range l.Revisions {
+		names = append(append(names, l.Revisions[i].Title), l.Revisions[i].FormerTitles...)
+	}
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == latest.Title })
+	return ref.Law{ID: l.ID, Num: latest.Num, Title: latest.Title, OtherNames: names}
+}
+
+// NewCatalog returns the catalog in which references to those laws are looked up.
+func NewCatalog(laws []*Law) *ref.Laws {
+	entries := make([]ref.Law, 0, len(laws))
+	for _, l := range laws {
+		if len(l.Revisions) > 0 {
+			entries = append(entries, l.RefLaw())
+		}
+	}
+	return ref.NewLaws(entries)
+}
+
+// ChangedLaws returns each law that the draft has changed, as it was and as it is. A new law had no revisions.
+func (d *Draft) ChangedLaws() (before, after []*Law, err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for id, data := range d.laws {
+		was, is := &Law{ID: id}, &Law{}
+		if d.base != nil {
+			err = optional(d.base.get(lawsBucket, id, func(v []byte) error { return decode(v, was.fields) }))
+		}
+		if err = cmp.Or(err, decode(data, is.fields)); err != nil {
+			return nil, nil, err
+		}
+		before, after = append(before, was), append(after, is)
+	}
+	return before, after, nil
+}

@@ -1,0 +1,126 @@
+package sync
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// lawGraph gathers the citations of one law, revision by revision.
+type lawGraph struct {
+	*mirror.Citations
+	catalog *ref.Laws
+	memo    ref.Memo[provisionEdges]
+	edges   []mirror.Edge // of the provision being digested
+}
+
+// provisionEdges is what the graph keeps of a provision: the sets that its revision must join.
+type provisionEdges struct {
+	sets    []*mirror.RevisionSet
+	parents []string
+}
+
+// add analyses a revision, in place of any earlier text under its id.
+func (g *lawGraph) add(r *mirror.Revision, doc *law.Document) error {
+	n := slices.IndexFunc(g.Revisions, func(a mirror.Analysed) bool { return a.ID == r.ID })
+	if n < 0 {
+		n, g.Revisions = len(g.Revisions), append(g.Revisions, mirror.Analysed{})
+	} else {
+		for _, set := range g.Edges {
+			set.Set(n, false)
+		}
+	}
+	self := &ref.Law{ID: r.ID.LawID(), Num: r.Num, Title: r.Title}
+	resolver := ref.NewResolver(doc, self, &ref.Trace{Laws: g.catalog, Probes: g.Probes})
+	provisions, err := g.memo.Digest(resolver, func(i int, a *ref.Analysis) provisionEdges { return g.digest(self.ID, doc, i, a) })
+	g.Revisions[n] = mirror.Analysed{ID: r.ID, Hash: r.Hash}
+	for _, p := range provisions {
+		for _, set := range p.sets {
+			set.Set(n, true)
+		}
+		g.Revisions[n].Parents = append(g.Revisions[n].Parents, p.parents...)
+	}
+	return err
+}
+
+// widestRule is the most articles that one transitional rule is filed under.
+const widestRule = 60
+
+func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis) provisionEdges {
+	place := doc.Provisions[i].Place
+	// The 附則 of an amendment cites articles by the numbers of its own day, so it is kept only as a
+	// transitional rule, which is shown with its date.
+	ofItsDay := place.Suppl > 0 && doc.Suppls[place.Suppl-1].AmendLawNum != ""
+	g.edges = g.edges[:0]
+	for j := range a.References {
+		r := &a.References[j]
+		if !r.Certain() || r.Suppl != 0 || r.Law.ID == self && (r.Article == 0 || place.Suppl == 0 && r.Article == r.From.Article) {
+			continue
+		}
+		edge := mirror.Edge{Link: mirror.Link{Law: r.Law.ID}, Citation: citationOf(r, place)}
+		if !ofItsDay {
+			g.keep(edge, r)
+		}
+		if r.Modifies && r.Law.ID == self {
+			edge.Lasting = lasting(r.Sentence)
+			first := r.Article.Head()
+			for edge.Modified = first; edge.Modified <= min(max(first, r.Through.Article.Head()), first+widestRule); edge.Modified++ {
+				g.keep(edge, r)
+			}
+		}
+	}
+	out := provisionEdges{sets: make([]*mirror.RevisionSet, len(g.edges))}
+	for j, edge := range g.edges {
+		if out.sets[j] = g.Edges[edge]; out.sets[j] == nil {
+			out.sets[j] = &mirror.RevisionSet{0}
+			edge.From.Num = law.Num(strings.Clone(string(edge.From.Num))) // or it would pin the whole file
+			g.Edges[edge] = out.sets[j]
+		}
+	}
+	if place.Kind == law.Enactment {
+		for _, parent := range a.Parents() {
+			out.parents = append(out.parents, parent.ID)
+		}
+	}
+	return out
+}
+
+func citationOf(r *ref.Reference, from law.Place) mirror.Citation {
+	c := mirror.Citation{From: from, FromParagraph: r.From.Paragraph.Head(), Article: r.Article, Relation: r.Relation, Offset: r.Start}
+	if r.Article != 0 {
+		c.Paragraph = r.Paragraph.Head()
+	}
+	if r.Through.Article > r.Article || r.Through.Article == r.Article && r.Through.Paragraph > r.Paragraph {
+		c.ThroughArticle, c.ThroughParagraph = r.Through.Article, r.Through.Paragraph.Head()
+	}
+	return c
+}
+
+// keep adds an edge unless a recent one of the provision says as much.
+func (g *lawGraph) keep(edge mirror.Edge, r *ref.Reference) {
+	for j := len(g.edges) - 1; j >= max(0, len(g.edges)-64); j-- {
+		if old := &g.edges[j]; old.Article == edge.Article && old.Paragraph == edge.Paragraph && old.Relation <= edge.Relation &&
+			old.ThroughArticle == edge.ThroughArticle && old.ThroughParagraph == edge.ThroughParagraph && old.Link == edge.Link && len(old.Lasting) >= len(edge.Lasting) {
+			return
+		}
+	}
+	edge.Sentence = ref.SentenceMark(r.Sentence)
+	g.edges = append(g.edges, edge)
+}
+
+// lastingBytes is about 200 characters, which holds most such rules whole.
+const lastingBytes = 600
+
+// lasting returns the opening of a rule that has no end date, or "".
+func lasting(sentence string) string {
+	switch {
+	case !strings.Contains(sentence, "当分の間") && !strings.Contains(sentence, "当分ノ"):
+		return ""
+	case len(sentence) <= lastingBytes:
+		return strings.Clone(sentence)
+	}
+	return strings.ToValidUTF8(sentence[:lastingBytes], "") + "…"
+}
