@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"maps"
 	"slices"
@@ -241,7 +242,8 @@ func (s *Store) Probed(changed map[ref.Probe]bool) (ids []string, err error) {
 	return ids, err
 }
 
-// PutCitations saves what a law cites, and returns the laws that it cites or used to.
+// PutCitations saves what a law cites, and returns the laws that it cites or used to. Store must
+// be called before Finish, as CountCitations does.
 func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error) {
 	byLink := map[Link][]*storedCitation{}
 	all := make([]storedCitation, 0, len(c.Edges))
@@ -254,7 +256,8 @@ func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error
 	links := slices.SortedFunc(maps.Keys(byLink), func(a, b Link) int { return cmp.Or(cmp.Compare(a.Law, b.Law), a.Modified-b.Modified) })
 	for _, link := range c.stored {
 		if byLink[link] == nil {
-			cited, err = append(cited, link.Law), errors.Join(err, d.put(citationsBucket, link.key(id), nil))
+			cited = append(cited, link.Law)
+			d.hold(link.key(id), nil)
 		}
 	}
 	for _, link := range links {
@@ -263,9 +266,20 @@ func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error
 				citation.fields(c)
 			}
 		})
-		cited, err = append(cited, link.Law), errors.Join(err, d.put(citationsBucket, link.key(id), value))
+		cited = append(cited, link.Law)
+		d.hold(link.key(id), value)
 	}
 	probes := slices.Sorted(maps.Keys(c.Probes))
 	c.stored = links
-	return cited, errors.Join(err, d.put(citersBucket, id, encode(analysedFields(&c.Revisions))), d.put(linksBucket, id, encode(linkFields(&probes, &links))))
+	return cited, errors.Join(d.put(citersBucket, id, encode(analysedFields(&c.Revisions))), d.put(linksBucket, id, encode(linkFields(&probes, &links))))
+}
+
+// hold is put for a link, whose keys come in no order.
+func (d *Draft) hold(key string, value []byte) {
+	if value != nil {
+		value = binary.LittleEndian.AppendUint32(value, checksum([]byte(key), value))
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.held = append(d.held, entry{citationsBucket, key, value})
 }

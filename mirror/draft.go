@@ -32,7 +32,8 @@ type Draft struct {
 	store    *Store            // the copy, once there is one
 	laws     map[string][]byte // the laws changed so far
 	queue    []entry
-	queued   int // bytes
+	held     []entry // queued by Store: written together and in order, they fill their pages
+	queued   int     // bytes
 	finished bool
 
 	provisions provisionTable
@@ -94,6 +95,7 @@ func (d *Draft) Changed() bool {
 func (d *Draft) Store() (*Store, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.queue, d.held = append(d.queue, d.held...), nil
 	err := d.flush()
 	return cmp.Or(d.store, d.base), err
 }

@@ -120,7 +120,10 @@ func Year(number string) int {
 		before int
 	}{{"平成", 1988}, {"昭和", 1925}, {"令和", 2018}, {"大正", 1911}, {"明治", 1867}} {
 		if rest, ok := strings.CutPrefix(number, era.name); ok {
-			n, _ := law.ScanNumber(rest)
+			n, size := law.ScanNumber(rest)
+			if all := numerals(rest); all > size { // a 附則 writes 一二 for 十二
+				n, _ = law.ScanNumber(law.Arabic(rest[:all]))
+			}
 			return era.before + max(n, 1)
 		}
 	}

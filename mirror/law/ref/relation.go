@@ -9,7 +9,6 @@ import (
 // relate says what a sentence does with each of its references.
 func (r *reader) relate(refs []Reference, delegations []Delegation) {
 	applies := hasAnySuffix(r.text, "準用する。", "準用ス", "準用する")
-	amendments := r.amends(r.place.Suppl) && strings.Contains(r.text, "改正規定")
 	topic := -1
 	if r.rank != Act && r.inLead {
 		topic = strings.Index(r.text, "は、")
@@ -17,10 +16,6 @@ func (r *reader) relate(refs []Reference, delegations []Delegation) {
 	for i := range refs {
 		ref := &refs[i]
 		if ref.InQuotation || !ref.Certain() {
-			continue
-		}
-		if amendments && ref.Suppl <= 0 && ref.Position != (Position{}) {
-			ref.Doubt = FormerText // 第五条の改正規定 counts as the law stood before it
 			continue
 		}
 		end := int(r.References[ref.list].listEnd)

@@ -42,6 +42,9 @@ var triggers = func() (set [1 << 16]bool) {
 
 func (r *reader) sentence(text string) {
 	r.text, r.frames = text, append(r.frames[:0], newFrame(0, 0))
+	if r.amends(r.place.Suppl) && strings.Contains(text, "改正規定") {
+		return // 第五条の改正規定 names a part of the amending law, by numbers that it then changed
+	}
 	firstRef, firstDelegation := len(r.References), len(r.Delegations)
 	for at := 0; at+wide <= len(text); {
 		if text[at]&0xF0 != 0xE0 {
