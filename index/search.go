@@ -36,6 +36,8 @@ type Result struct {
 	// confirmed, and is an upper bound.
 	Total int
 	Exact bool
+	// Provisions is the part of Total that is not laws matched by name.
+	Provisions int
 }
 
 // Hit is a provision that matches or, if Place is nil, a law whose name does.
@@ -95,12 +97,20 @@ func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 			result.Hits = append(result.Hits, hit)
 		}
 		if ok {
-			result.Total++
+			result.count(c)
 		}
 	}
-	result.Total += len(s.queue)
+	for _, c := range s.queue {
+		result.count(c)
+	}
 	result.Exact = s.certain || len(s.queue) == 0
 	return result, nil
+}
+
+func (r *Result) count(c candidate) {
+	if r.Total++; c.signals&LawName == 0 {
+		r.Provisions++
+	}
 }
 
 // collect fills the queue with every candidate.

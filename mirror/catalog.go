@@ -5,7 +5,6 @@ package mirror
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -83,11 +82,6 @@ func (r *Revision) Date() law.Day { return r.ID.Date() }
 
 // Provisional reports whether the revision's date is still to be fixed.
 func (r *Revision) Provisional() bool { return r.Flagged && r.Note != "" }
-
-// Abbreviations returns e-Gov's own short names for the law.
-func (r *Revision) Abbreviations() []string {
-	return strings.FieldsFunc(r.Abbrev, func(c rune) bool { return c == ',' || c == '，' })
-}
 
 // Revision returns the revision with that id, or nil.
 func (l *Law) Revision(id law.RevisionID) *Revision {

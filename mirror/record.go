@@ -80,6 +80,17 @@ func (rec *Record) Knows(day law.Day) bool {
 	return slices.ContainsFunc(rec.Fulls, func(full law.Day) bool { return full <= day && day <= rec.reach(full) })
 }
 
+// Known returns the periods for which Knows is true.
+func (rec *Record) Known() []Period {
+	var known []Period
+	for _, full := range rec.Fulls {
+		if len(known) == 0 || known[len(known)-1].To < full {
+			known = append(known, Period{full, rec.reach(full)})
+		}
+	}
+	return known
+}
+
 // Gaps returns the missing days that hold the data date back from later days already applied.
 func (rec *Record) Gaps() []Period {
 	var gaps []Period

@@ -1,6 +1,9 @@
 package law
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Header is what a law's XML says about the law itself.
 type Header struct {
@@ -10,6 +13,11 @@ type Header struct {
 	Num         string // 法令番号
 	Type        string // Act, CabinetOrder and so on
 	Promulgated Day
+}
+
+// Abbreviations returns e-Gov's own short names for the law.
+func (h Header) Abbreviations() []string {
+	return strings.FieldsFunc(h.Abbrev, func(c rune) bool { return c == ',' || c == '，' })
 }
 
 // Document is one revision of a law, whose provisions are parsed as they are read. The mirror, the
@@ -79,4 +87,23 @@ func (d *Document) MainIsEmpty() (bool, error) {
 		}
 	}
 	return true, nil
+}
+
+// Head returns the ith provision with only its title and caption, which is much quicker than Node.
+func (d *Document) Head(i int) (*Node, error) {
+	if kind := d.Provisions[i].Kind; kind != Article && kind != Appendix {
+		return &Node{}, nil
+	}
+	xml, err := d.xml(i)
+	if err != nil {
+		return nil, err
+	}
+	p := parser{src: xml, nodes: make([]Node, 8), links: make([]*Node, 8)}
+	p.skip = func(parent, n *Node, _ int, _ bool) (int, error) {
+		if p.pending[0] == parent && !isHeading(n.Tag) { // the body starts here, so go to the end tag
+			return strings.LastIndex(xml, "</"), nil
+		}
+		return 0, nil
+	}
+	return p.document()
 }

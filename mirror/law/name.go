@@ -36,6 +36,8 @@ func InnerTitle(title string) string {
 
 var (
 	lawNumForm = regexp.MustCompile(`^(明治|大正|昭和|平成|令和)\d+年.*(\d号|憲法|令|決定|規則[\d-]+)$`)
+	firstYear  = regexp.MustCompile(`^(..)1年`)
+	serial     = regexp.MustCompile(`\d+号$`)
 	monthDay   = regexp.MustCompile(`年\d+月\d+日`)
 )
 
@@ -47,6 +49,12 @@ func LawNumKey(number string) string {
 		key = monthDay.ReplaceAllString(key, "年")
 	}
 	return strings.NewReplacer("第", "", "、", "・").Replace(key)
+}
+
+// OfficialLawNum writes a law number as e-Gov does: 平成1年法律39号 becomes 平成元年法律第三十九号.
+func OfficialLawNum(number string) string {
+	key := serial.ReplaceAllString(firstYear.ReplaceAllString(LawNumKey(number), "${1}元年"), "第$0")
+	return kanjiNumbers(key)
 }
 
 // LooksLikeLawNum reports whether s has the form of a law number.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 )
 
@@ -194,21 +193,20 @@ func (n Num) Label(unit string) string {
 }
 
 // KanjiLabel is Label as statutes write it: 第五十七条の二.
-func (n Num) KanjiLabel(unit string) string {
+func (n Num) KanjiLabel(unit string) string { return kanjiNumbers(n.Label(unit)) }
+
+// kanjiNumbers rewrites every run of ASCII digits in kanji.
+func kanjiNumbers(s string) string {
 	var out strings.Builder
-	for label := n.Label(unit); label != ""; {
-		end := strings.IndexFunc(label, unicode.IsDigit)
-		if end < 0 {
-			return out.String() + label
+	for {
+		start := strings.IndexAny(s, "0123456789")
+		if start < 0 {
+			return out.String() + s
 		}
-		value, size := ScanNumber(label[end:])
-		if size == 0 {
-			return out.String() + label
-		}
-		out.WriteString(label[:end] + Kanji(value))
-		label = label[end+size:]
+		value, size := ScanNumber(s[start:])
+		out.WriteString(s[:start] + Kanji(value))
+		s = s[start+size:]
 	}
-	return out.String()
 }
 
 // next returns the number after n at the same level.

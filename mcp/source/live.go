@@ -1,0 +1,244 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// How long an answer that can change is served without asking again. None outlives its day in Japan.
+const (
+	briefLifetime   = 15 * time.Minute
+	pastDayLifetime = 30 * 24 * time.Hour // only a correction changes what applied on a past day
+)
+
+// The cache's keys.
+func historyKey(lawID string) string       { return "history/" + lawID }
+func xmlKey(id law.RevisionID) string      { return "xml/" + string(id) }
+func revisionKey(id law.RevisionID) string { return "revision/" + string(id) }
+
+type cacheOnlyKey struct{}
+
+// withCacheOnly returns a context under which e-Gov is not asked.
+func withCacheOnly(ctx context.Context) context.Context {
+	return context.WithValue(ctx, cacheOnlyKey{}, true)
+}
+
+// fetch returns a cached entry, or gets it from e-Gov.
+func (s *Session) fetch(ctx context.Context, request cache.Request, get cache.Fetch) (cache.Entry, Provenance, error) {
+	if ctx.Value(cacheOnlyKey{}) != nil {
+		get = func(context.Context) ([]byte, error) {
+			return nil, &egov.Error{Kind: egov.Unavailable, Retryable: true}
+		}
+	}
+	entry, err := s.Cache.Get(ctx, request, get)
+	from := Provenance{Origin: FromLive}
+	if entry.Hit {
+		from.Origin = FromCache
+	}
+	if entry.Stale {
+		from.StaleFor = entry.Age
+	}
+	return entry, from, err
+}
+
+// fetchJSON is fetch for a typed answer.
+func fetchJSON[T any](ctx context.Context, s *Session, request cache.Request, get func(context.Context) (*T, error)) (*T, Provenance, error) {
+	entry, from, err := s.fetch(ctx, request, func(ctx context.Context) ([]byte, error) {
+		answer, err := get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(answer)
+	})
+	if err != nil {
+		return nil, from, err
+	}
+	answer := new(T)
+	return answer, from, json.Unmarshal(entry.Data, answer)
+}
+
+// lifetime returns how long e-Gov's answer about a day, or about today for "", can be trusted.
+func (s *Session) lifetime(at law.Day) time.Duration {
+	if at != "" && at < s.Today {
+		// An answer given before that day was over was a forecast.
+		return min(pastDayLifetime, s.Time.Sub(at.Add(1).Time())+1)
+	}
+	return min(briefLifetime, s.Time.Sub(s.Today.Time())+1)
+}
+
+func (s *Session) liveLaws(ctx context.Context, q egov.Query) (*egov.LawList, Provenance, error) {
+	request := cache.Request{Key: fmt.Sprintf("laws/%q/%q/%q/%s/%d", q.Title, q.Num, q.Type, q.AsOf, q.Limit), Lifetime: s.lifetime(q.AsOf)}
+	return fetchJSON(ctx, s, request, func(ctx context.Context) (*egov.LawList, error) { return s.Client.Laws(ctx, q) })
+}
+
+// LiveHistory returns e-Gov's list of a law's revisions.
+func (s *Session) LiveHistory(ctx context.Context, lawID string) (*egov.History, Provenance, error) {
+	request := cache.Request{Key: historyKey(lawID), Lifetime: s.lifetime("")}
+	return fetchJSON(ctx, s, request, func(ctx context.Context) (*egov.History, error) { return s.Client.Revisions(ctx, lawID) })
+}
+
+// download gets a revision from e-Gov, and caches its XML apart from the rest, which it returns.
+func (s *Session) download(ctx context.Context, key string, at law.Day) (data *egov.LawData, xml []byte, err error) {
+	if data, err = s.Client.LawData(ctx, key, at); err != nil {
+		return nil, nil, err
+	}
+	id, ok := law.ParseRevisionID(data.Revision.ID)
+	if !ok || id.LawID() != key[:15] {
+		err = errNoSuchRevision
+	} else {
+		_, err = law.Split(string(data.XML))
+	}
+	if err != nil {
+		return nil, nil, &egov.Error{Kind: egov.APIError, URL: egov.Origin + "/api/2/law_data/" + key, Cause: err.Error(), Err: err}
+	}
+	xml, data.XML, data.Revision.ID = data.XML, nil, string(id)
+	s.Cache.Put(xmlKey(id), xml)
+	if info, err := json.Marshal(data); err == nil {
+		s.Cache.Put(revisionKey(id), info)
+	}
+	return data, xml, nil
+}
+
+// LiveRevision returns e-Gov's description of one revision, with its list of attachments.
+func (s *Session) LiveRevision(ctx context.Context, id law.RevisionID) (*egov.LawData, Provenance, error) {
+	request := cache.Request{Key: revisionKey(id)}
+	if id.Date() >= s.Today { // it may yet be withdrawn
+		request.Lifetime = s.lifetime("")
+	}
+	return fetchJSON(ctx, s, request, func(ctx context.Context) (*egov.LawData, error) {
+		data, _, err := s.download(ctx, string(id), "")
+		return data, err
+	})
+}
+
+// selectLive asks which revision applies on a day. With e-Gov out of reach, a history that was
+// fetched after that day settles it too: that is how a prefetched law is read offline.
+func (s *Session) selectLive(ctx context.Context, lawID string, at law.Day) (selected egov.Law, xml []byte, from Provenance, err error) {
+	downloaded := make(chan []byte, 1) // so that a cache that cannot be written costs no second request
+	request := cache.Request{Key: "asof/" + lawID + "/" + string(at), Lifetime: s.lifetime(at)}
+	data, from, err := fetchJSON(ctx, s, request, func(ctx context.Context) (*egov.LawData, error) {
+		data, xml, err := s.download(ctx, lawID, at)
+		downloaded <- xml
+		return data, err
+	})
+	if err == nil {
+		select {
+		case xml = <-downloaded:
+		default:
+		}
+		return data.Law, xml, from, nil
+	}
+	entry, cached := s.Cache.Peek(historyKey(lawID))
+	var history egov.History
+	if !outOfReach(err) || !cached || json.Unmarshal(entry.Data, &history) != nil {
+		return selected, nil, from, err
+	}
+	day, asked := s.When(at).Day, law.DayOf(entry.Fetched)
+	from = Provenance{Origin: FromCache}
+	if day >= asked {
+		from.StaleFor = max(entry.Age, 1)
+	}
+	for _, r := range history.Revisions {
+		if r.Enforced != "" && r.Enforced <= day && (r.Scheduled == "" || day > s.Today) && (at == "" || day >= earliestAsOf) {
+			return egov.Law{Info: history.Info, Revision: r}, nil, from, nil
+		}
+	}
+	return selected, nil, from, err
+}
+
+// earliestAsOf is the day from which e-Gov's histories are complete.
+const earliestAsOf law.Day = "2017-04-01"
+
+// loadLive loads a law, or the revision that id names, by way of the API.
+func (s *Session) loadLive(ctx context.Context, id Identity, at law.Day) (*Text, error) {
+	var selected egov.Law
+	var xml []byte
+	var from Provenance
+	var err error
+	if id.Revision == "" {
+		selected, xml, from, err = s.selectLive(ctx, id.ID, at)
+	} else {
+		var data *egov.LawData
+		if data, from, err = s.LiveRevision(ctx, id.Revision); err == nil {
+			selected = data.Law
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	r, ok := s.RevisionOf(selected)
+	if !ok {
+		return nil, &egov.Error{Kind: egov.APIError, Cause: errNoSuchRevision.Error()}
+	}
+	if xml == nil {
+		if xml, err = s.revisionXML(ctx, id.Law, r.ID); err != nil {
+			return nil, err
+		}
+	}
+	file, err := law.Split(string(xml))
+	if err != nil {
+		return nil, err
+	}
+	r.Title = cmp.Or(r.Title, file.Title)
+	if r.EmptyMain, err = file.MainIsEmpty(); err != nil {
+		return nil, err
+	}
+	info := selected.Revision
+	text := &Text{
+		Document: file.Document, Provenance: from, File: func() ([]byte, error) { return xml, nil },
+		Selection: mirror.Selection{Revision: r, Basis: basisOf(r), Standing: listedLive(selected, s.When(at).Day).Standing},
+		Status:    mirror.Status{Repeal: info.RepealStatus, RepealedOn: info.RepealDate, RemainInForce: info.RemainInForce},
+	}
+	if r.EmptyMain && text.Standing == mirror.InForce {
+		s.addPending(ctx, text)
+	}
+	return text, nil
+}
+
+// addPending finds out whether a law without a 本則 is waiting for one. Failing to is no error.
+func (s *Session) addPending(ctx context.Context, text *Text) {
+	history, _, err := s.LiveHistory(egov.WithoutRetries(ctx), text.Revision.ID.LawID())
+	for i := 0; err == nil && i < len(history.Revisions); i++ {
+		if r, ok := s.RevisionOf(egov.Law{Info: history.Info, Revision: history.Revisions[i]}); ok && r.Date() > text.Revision.Date() {
+			text.Pending, text.Standing = append([]*mirror.Revision{r}, text.Pending...), mirror.NotYetInForce
+		}
+	}
+}
+
+// RevisionOf puts the API's description of a revision in the mirror's terms, if it has a valid id.
+func (s *Session) RevisionOf(l egov.Law) (*mirror.Revision, bool) {
+	info := l.Revision
+	id, ok := law.ParseRevisionID(info.ID)
+	if !ok {
+		return nil, false
+	}
+	r := &mirror.Revision{ID: id, Header: listedLive(l, s.Today).Header}
+	r.Flagged, r.Note = id.Date() > s.Today || info.Scheduled != "" && info.Status == "UnEnforced", info.Comment
+	r.Amendment = mirror.Amendment{Title: info.AmendmentLawTitle, Num: info.AmendmentLawNum, Promulgated: info.AmendmentPromulgated}
+	return r, true
+}
+
+// revisionXML returns the newer of the mirror's and the cache's copies of a revision, or downloads it.
+func (s *Session) revisionXML(ctx context.Context, l *mirror.Law, id law.RevisionID) ([]byte, error) {
+	if l != nil {
+		if r := l.Revision(id); r != nil && r.Stored() {
+			if entry, ok := s.Cache.Peek(xmlKey(id)); ok && law.DayOf(entry.Fetched) > r.TextOn {
+				return entry.Data, nil
+			}
+			return s.Mirror.Store.XML(id)
+		}
+	}
+	entry, _, err := s.fetch(ctx, cache.Request{Key: xmlKey(id)}, func(ctx context.Context) ([]byte, error) {
+		_, xml, err := s.download(ctx, string(id), "")
+		return xml, err
+	})
+	return entry.Data, err
+}

@@ -1,0 +1,191 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Origin is where an answer came from.
+type Origin string
+
+// The origins.
+const (
+	FromMirror Origin = "mirror"
+	FromCache  Origin = "cache"
+	FromLive   Origin = "live"
+)
+
+// Provenance is an answer's origin, with its age if it is a cached one that is past its lifetime.
+type Provenance struct {
+	Origin   Origin
+	StaleFor time.Duration
+}
+
+// Text is one revision of a law. It is good until its session ends.
+type Text struct {
+	*law.Document
+	Provenance
+	Identity Identity
+	At       law.Day // as asked; "" for today
+	// Selection has a Revision from any origin. What it says of other revisions needs the mirror.
+	mirror.Selection
+	Status mirror.Status
+	// File returns the whole XML.
+	File func() ([]byte, error)
+}
+
+// Open resolves a name and loads that law.
+func (s *Session) Open(ctx context.Context, name string, at law.Day) (*Text, error) {
+	id, err := s.Resolve(ctx, name, at)
+	if err != nil {
+		return nil, err
+	}
+	return s.Load(ctx, id, at)
+}
+
+// Load returns the text of a law on a day, which is "" for today. It never serves a neighbouring
+// day's text. A failure to get it is a *LoadError.
+func (s *Session) Load(ctx context.Context, id Identity, at law.Day) (*Text, error) {
+	text, err := s.load(ctx, id, at)
+	if err != nil {
+		return nil, &LoadError{Identity: id, At: at, Held: s.held(id.Law), Err: err}
+	}
+	text.Identity, text.At = id, at
+	text.Identity.Header = text.Revision.Header
+	return text, nil
+}
+
+func (s *Session) load(ctx context.Context, id Identity, at law.Day) (*Text, error) {
+	switch {
+	case id.Revision != "" && at != "":
+		return nil, ErrDatedRevision
+	case id.Revision != "":
+		return s.loadRevision(ctx, id)
+	case id.Law == nil:
+		return s.loadLive(ctx, id, at)
+	}
+	selection := s.Mirror.Record.Select(id.Law, s.When(at))
+	switch {
+	case selection.Standing == mirror.NotEnacted:
+		return nil, ErrNotEnacted
+	case selection.Revision == nil:
+		return s.loadLive(ctx, id, at)
+	case selection.Overdue != nil || selection.Unreadable != nil || at > s.Mirror.Record.DataDate() && !s.Fresh():
+		if text := s.tryLive(ctx, id, at); text != nil {
+			if text.Revision.ID == selection.Revision.ID {
+				text.Pending = selection.Pending
+			}
+			return text, nil
+		}
+	}
+	return s.loadStored(id.Law, selection)
+}
+
+// How long a call that the mirror can answer waits for a better answer from e-Gov, and how long
+// e-Gov is then left alone if it gave none.
+const (
+	patience    = 3 * time.Second
+	quietPeriod = time.Minute
+)
+
+// tryLive asks e-Gov about a text that the mirror holds but is unsure of. It returns nil unless the
+// answer is newer than the mirror.
+func (s *Session) tryLive(ctx context.Context, id Identity, at law.Day) *Text {
+	until := s.quietUntil.Load()
+	quiet := until != nil && s.Time.Before(*until)
+	if quiet {
+		ctx = withCacheOnly(ctx)
+	}
+	brief, cancel := context.WithTimeout(egov.WithoutRetries(ctx), patience)
+	defer cancel()
+	text, err := s.loadLive(brief, id, at)
+	if !quiet && ctx.Err() == nil && (outOfReach(err) || brief.Err() != nil || err == nil && text.StaleFor > 0) {
+		next := s.Now().Add(quietPeriod)
+		s.quietUntil.Store(&next)
+	}
+	if err != nil {
+		return nil
+	}
+	if asked := law.DayOf(s.Time.Add(-text.StaleFor)); text.StaleFor > 0 && (asked < s.When(at).Day || asked <= s.Mirror.Record.DataDate()) {
+		return nil
+	}
+	return text
+}
+
+func (s *Session) loadStored(l *mirror.Law, selection mirror.Selection) (*Text, error) {
+	store, id := s.Mirror.Store, selection.Revision.ID
+	doc, err := store.Document(id)
+	return &Text{
+		Document: doc, Provenance: Provenance{Origin: FromMirror}, Selection: selection, Status: l.Status,
+		File: func() ([]byte, error) { return store.XML(id) },
+	}, err
+}
+
+// loadRevision loads the revision that an id names, whether or not it is in force.
+func (s *Session) loadRevision(ctx context.Context, id Identity) (*Text, error) {
+	if id.Law == nil || id.Law.Revision(id.Revision) == nil || !id.Law.Revision(id.Revision).Stored() {
+		return s.loadLive(ctx, id, "")
+	}
+	r := id.Law.Revision(id.Revision)
+	selection := s.Mirror.Record.Select(id.Law, s.When(""))
+	if selection.Revision != r {
+		selection = mirror.Selection{Revision: r, Basis: basisOf(r), Standing: selection.Standing}
+	}
+	return s.loadStored(id.Law, selection)
+}
+
+// basisOf is the basis of a revision that was named, or that e-Gov selected.
+func basisOf(r *mirror.Revision) mirror.Basis {
+	switch {
+	case r.Provisional():
+		return mirror.Provisional
+	case r.Flagged:
+		return mirror.Scheduled
+	}
+	return mirror.Confirmed
+}
+
+// held says which days of a law the mirror can answer for.
+func (s *Session) held(l *mirror.Law) string {
+	if s.Mirror == nil {
+		return ""
+	}
+	record := s.Mirror.Record
+	if l == nil {
+		return fmt.Sprintf("ミラー（%s 時点）にこの法令はありません", record.DataDate())
+	}
+	// What is provable changes only at a revision's date, an archive's date, or the end of its reach.
+	var days []law.Day
+	for i := range l.Revisions {
+		days = append(days, l.Revisions[i].Date())
+	}
+	for _, period := range record.Days {
+		days = append(days, period.To.Add(1))
+	}
+	for _, full := range record.Fulls {
+		days = append(days, full, full.Add(1))
+	}
+	slices.Sort(days)
+	var spans string
+	open := false
+	for _, day := range days {
+		provable := record.Select(l, mirror.When{Day: day}).Revision != nil
+		if provable && !open {
+			spans += "、" + string(day) + " 〜"
+		} else if open && !provable {
+			spans += " " + string(day.Add(-1))
+		}
+		open = provable
+	}
+	if spans == "" {
+		return "ミラーにはこの法令の読める本文がありません"
+	}
+	return "ミラーが答えられるのは " + strings.TrimPrefix(spans, "、") + " の時点です"
+}

@@ -1,0 +1,59 @@
+package source
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
+)
+
+// FormerTitle returns the earlier title that the caller's name stands for, or "" if the name is the
+// present one. A short name belongs to a former title if its kanji run through that one alone, as
+// those of 下請法 do.
+func (t *Text) FormerTitle() string {
+	id := t.Identity
+	if id.Via != ViaFormerTitle && id.Via != ViaDictionary && id.Via != ViaAbbreviation {
+		return ""
+	}
+	name := CleanName(id.Name)
+	if name == t.Revision.Title || abbreviates(name, t.Revision.Title) && id.Via != ViaFormerTitle {
+		return ""
+	}
+	former := slices.Clone(t.Revision.FormerTitles)
+	for i := 0; id.Law != nil && i < len(id.Law.Revisions); i++ {
+		former = append(former, id.Law.Revisions[i].Title)
+	}
+	if entry, ok := abbrev.ByID(id.ID); ok { // all that the live API leaves to go by
+		for _, alias := range entry.Aliases {
+			if strings.Contains(entry.Note, alias+"から改題") {
+				former = append(former, alias)
+			}
+		}
+	}
+	for _, title := range former {
+		if title != t.Revision.Title && abbreviates(name, title) {
+			return title
+		}
+	}
+	if id.Via == ViaFormerTitle {
+		return name
+	}
+	return ""
+}
+
+// abbreviates reports whether the kanji of short occur in title, in order.
+func abbreviates(short, title string) bool {
+	title = law.Fold(title)
+	for _, r := range law.Fold(short) {
+		if !unicode.Is(unicode.Han, r) {
+			continue
+		}
+		_, rest, found := strings.Cut(title, string(r))
+		if title = rest; !found {
+			return false
+		}
+	}
+	return true
+}

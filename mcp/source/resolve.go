@@ -1,0 +1,249 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
+)
+
+// Via says which kind of name identified a law.
+type Via int
+
+// The kinds of name, from the strongest claim on a name to the weakest.
+const (
+	ViaID Via = iota
+	ViaTitle
+	ViaVariant // a law number, or the title but for its spelling, its 抄 or its outer part
+	ViaAbbreviation
+	ViaFormerTitle
+	ViaDictionary
+	ViaTopic // a subject such as インボイス, which leads to a law but does not cite it
+)
+
+// Identity is the one law that a name means.
+type Identity struct {
+	// Listed has only its ID when an id was given that the mirror does not know.
+	Listed
+	Name string // as it was given
+	Via  Via
+	// Revision is set when the name was a revision id.
+	Revision law.RevisionID
+	// Law is the mirror's record, or nil.
+	Law *mirror.Law
+}
+
+// maxCandidates is how many partial matches an error names.
+const maxCandidates = 5
+
+// CleanName removes what surrounds a name as people type or paste it.
+func CleanName(name string) string {
+	name = strings.TrimSpace(law.Typed(name))
+	for _, quotes := range [][2]string{{"「", "」"}, {"『", "』"}, {`"`, `"`}} {
+		if inner, ok := strings.CutPrefix(name, quotes[0]); ok && len(inner) > len(quotes[1]) && strings.HasSuffix(inner, quotes[1]) {
+			return strings.TrimSpace(strings.TrimSuffix(inner, quotes[1]))
+		}
+	}
+	return name
+}
+
+// Resolve finds the law that a title, abbreviation, former title, law number or id means on a day,
+// which is "" for today. It never takes a partial match. Its own errors are *OutOfScopeError and
+// *NameError. e-Gov is asked only about a name that the mirror does not know.
+func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identity, error) {
+	id, err := s.ResolveLocally(name, at)
+	var local *NameError
+	if !errors.As(err, &local) || local.Shared {
+		return id, err
+	}
+	if s.Mirror != nil {
+		ctx = egov.WithoutRetries(ctx)
+	}
+	id, err = s.resolveLive(ctx, name, local.Searched, at)
+	var live *NameError
+	if s.Mirror == nil || !unconnected(err) && (!errors.As(err, &live) || live.Total > 0) {
+		return id, err
+	}
+	found, searchErr := s.searchMirrorTitles(local.Searched, "", maxCandidates)
+	if searchErr != nil {
+		return id, searchErr
+	}
+	local.Candidates, local.Total, local.MirrorOnly = found.Laws, found.Total, live == nil
+	return id, local
+}
+
+// ResolveLocally is Resolve with only the dictionary and the mirror. Its *NameError lists no partial
+// matches.
+func (s *Session) ResolveLocally(name string, at law.Day) (Identity, error) {
+	searched := CleanName(name)
+	narrow := strings.ToUpper(law.Narrow(searched))
+	revision, isRevision := law.ParseRevisionID(narrow)
+	if isRevision || law.IsID(narrow) {
+		id, err := s.identify(narrow[:15], at)
+		id.Name, id.Revision = name, revision
+		return id, err
+	}
+	entry, match, inDictionary := abbrev.Lookup(searched)
+	if inDictionary && !entry.InScope() {
+		return Identity{}, &OutOfScopeError{entry}
+	}
+	var fromDictionary Identity
+	via := ViaDictionary
+	if match == abbrev.MatchTopic {
+		via = ViaTopic
+	}
+	if inDictionary {
+		searched = entry.Title
+	}
+	if entry.LawID != "" {
+		var err error
+		if fromDictionary, err = s.identify(entry.LawID, at); err != nil {
+			return Identity{}, err
+		}
+		if fromDictionary.Name, fromDictionary.Via = name, via; fromDictionary.Law != nil {
+			return fromDictionary, nil
+		}
+		fromDictionary.Header = law.Header{Title: entry.Title, Num: entry.LawNum, Type: entry.LawType}
+	}
+	// e-Gov has changed a few ids, so the dictionary's title is tried before its id is trusted.
+	claims, err := s.mirrorClaims(searched, at)
+	if err != nil {
+		return Identity{}, err
+	}
+	if len(claims) == 0 && entry.LawID != "" {
+		return fromDictionary, nil
+	}
+	id, err := choose(name, searched, claims)
+	if via == ViaTopic {
+		id.Via = via
+	}
+	return id, err
+}
+
+// identify returns what the mirror knows of a law id, which may be nothing.
+func (s *Session) identify(lawID string, at law.Day) (Identity, error) {
+	if s.Mirror != nil {
+		if l, err := s.Mirror.Store.Law(lawID); err == nil && len(l.Revisions) > 0 {
+			return Identity{Listed: s.listed(l, at), Law: l}, nil
+		} else if err != nil && !errors.Is(err, mirror.ErrNotStored) {
+			return Identity{}, err
+		}
+	}
+	return Identity{Listed: Listed{ID: lawID}}, nil
+}
+
+// mirrorClaims returns the mirror's laws that have, or once had, that name.
+func (s *Session) mirrorClaims(name string, at law.Day) ([]Identity, error) {
+	if s.Mirror == nil {
+		return nil, nil
+	}
+	keys := []string{law.NameKey(name)}
+	if law.LooksLikeLawNum(name) {
+		keys = append(keys, law.LawNumKey(name))
+	}
+	var claims []Identity
+	for _, key := range keys {
+		laws, err := s.Mirror.Store.LawsNamed(key)
+		if err != nil {
+			return nil, err
+		}
+		for _, l := range laws {
+			if !slices.ContainsFunc(claims, func(other Identity) bool { return other.ID == l.ID }) {
+				listed := s.listed(l, at)
+				claims = append(claims, Identity{Listed: listed, Law: l, Via: claim(listed.Header, name)})
+			}
+		}
+	}
+	return claims, nil
+}
+
+// claim says how a law that is known to have had the name bears it now.
+func claim(h law.Header, name string) Via {
+	if h.Title == name {
+		return ViaTitle
+	}
+	key := law.NameKey(name)
+	switch {
+	case titled(h.Title, key), law.LooksLikeLawNum(name) && law.LawNumKey(name) == law.LawNumKey(h.Num):
+		return ViaVariant
+	case slices.ContainsFunc(h.Abbreviations(), func(short string) bool { return law.NameKey(short) == key }):
+		return ViaAbbreviation
+	}
+	return ViaFormerTitle
+}
+
+// choose picks among the laws that claim a name: the strongest claim wins, and among equals the only
+// one in force. A law that is not in force never wins silently over one that is.
+func choose(name, searched string, claims []Identity) (Identity, error) {
+	if len(claims) == 0 {
+		return Identity{}, &NameError{Name: name, Searched: searched}
+	}
+	mayBeInForce := func(id Identity) bool { return id.Standing == mirror.InForce || id.Standing == mirror.Unproven }
+	strongest := slices.MinFunc(claims, func(a, b Identity) int { return int(a.Via - b.Via) }).Via
+	anyInForce := slices.ContainsFunc(claims, mayBeInForce)
+	best := slices.DeleteFunc(slices.Clone(claims), func(id Identity) bool { return id.Via != strongest || anyInForce && !mayBeInForce(id) })
+	if len(best) == 1 {
+		best[0].Name = name
+		return best[0], nil
+	}
+	shared := &NameError{Name: name, Searched: searched, Shared: true, Total: len(claims)}
+	for _, id := range claims {
+		shared.Candidates = append(shared.Candidates, id.Listed)
+	}
+	return Identity{}, shared
+}
+
+// maxRenamedChecks bounds the histories that are read to confirm a former title.
+const maxRenamedChecks = 3
+
+func (s *Session) resolveLive(ctx context.Context, name, searched string, at law.Day) (Identity, error) {
+	query := egov.Query{Title: searched, AsOf: at}
+	if law.LooksLikeLawNum(searched) {
+		query = egov.Query{Num: searched, AsOf: at}
+		if strings.ContainsFunc(searched, unicode.IsDigit) || strings.Contains(searched, "月") && strings.HasSuffix(searched, "号") {
+			query.Num = law.OfficialLawNum(searched)
+		}
+	}
+	list, _, err := s.liveLaws(ctx, query)
+	if err != nil {
+		return Identity{}, &LoadError{Identity: Identity{Name: name}, At: at, Err: err}
+	}
+	var claims, renamed []Identity
+	partial := &NameError{Name: name, Searched: searched, Total: list.Total}
+	for _, l := range list.Laws {
+		id := Identity{Listed: listedLive(l, s.When(at).Day)}
+		if id.Via = claim(id.Header, searched); id.Via != ViaFormerTitle {
+			claims = append(claims, id)
+		} else if query.Title != "" && !strings.Contains(id.Title+","+id.Abbrev, searched) {
+			renamed = append(renamed, id) // e-Gov matched a former title, but does not say which
+		}
+		if len(partial.Candidates) < maxCandidates {
+			partial.Candidates = append(partial.Candidates, id.Listed)
+		}
+	}
+	for i := 0; len(claims) == 0 && i < min(len(renamed), maxRenamedChecks); i++ {
+		history, _, err := s.LiveHistory(ctx, renamed[i].ID)
+		if err != nil {
+			return Identity{}, &LoadError{Identity: renamed[i], Err: err}
+		}
+		if slices.ContainsFunc(history.Revisions, func(r egov.RevisionInfo) bool { return titled(r.Title, law.NameKey(searched)) }) {
+			claims = append(claims, renamed[i])
+		}
+	}
+	if len(claims) == 0 {
+		return Identity{}, partial
+	}
+	id, err := choose(name, searched, claims)
+	if err != nil {
+		return id, err
+	}
+	known, err := s.identify(id.ID, at) // under a name that is newer than the mirror
+	id.Law = known.Law
+	return id, err
+}

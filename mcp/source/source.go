@@ -1,0 +1,81 @@
+// Package source decides where a law comes from (the mirror, the cache or live e-Gov) and resolves
+// the names of laws. Tools see the same types whichever it is.
+package source
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Config is what a Source works with. Every field is required but Now.
+type Config struct {
+	Dir    mirror.Dir
+	Client *egov.Client
+	Cache  *cache.Cache
+	Files  cache.Files
+	Now    func() time.Time
+	// Command returns a command line, ready to paste, that runs this program with a flag on this mirror.
+	Command func(flag string) string
+}
+
+// Source serves the calls of one process. It is safe for concurrent use.
+type Source struct {
+	Config
+
+	generations generations
+	// quietUntil is when e-Gov may next be asked for something that the mirror can do without.
+	quietUntil atomic.Pointer[time.Time]
+}
+
+// New returns a source. It opens nothing: the mirror is looked for at each call.
+func New(config Config) *Source {
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	return &Source{Config: config, generations: generations{dir: config.Dir}}
+}
+
+// Close releases the mirror once the running calls have ended.
+func (s *Source) Close() error {
+	s.generations.close()
+	return nil
+}
+
+// Session is one call's view: one instant and one generation, whatever is published meanwhile. It is
+// not safe for concurrent use.
+type Session struct {
+	*Source
+	Time  time.Time
+	Today law.Day
+	// Mirror is nil when there is none to use, and NoMirror then says why.
+	Mirror   *Generation
+	NoMirror error
+}
+
+// Begin starts a call. The caller must End it.
+func (s *Source) Begin() *Session {
+	now := s.Now()
+	session := &Session{Source: s, Time: now, Today: law.DayOf(now)}
+	session.Mirror, session.NoMirror = s.generations.acquire()
+	return session
+}
+
+// End lets go of the session's generation.
+func (s *Session) End() { s.Mirror.release() }
+
+// When returns the day that an `at` argument, which may be "", asks about.
+func (s *Session) When(at law.Day) mirror.When { return mirror.At(at, s.Today) }
+
+// Fresh reports whether there is a mirror, and it is fresh.
+func (s *Session) Fresh() bool {
+	if s.Mirror == nil {
+		return false
+	}
+	_, staleness := s.Mirror.Record.Age(s.Time)
+	return staleness == mirror.Fresh
+}

@@ -1,0 +1,136 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+type getLawArgs struct {
+	LawName string `json:"law_name"`
+	address
+	Format string  `json:"format"`
+	At     law.Day `json:"at"`
+}
+
+type getLawResponse struct {
+	Format   string      `json:"format"`
+	Markdown string      `json:"markdown,omitempty"`
+	Data     *getLawData `json:"data,omitempty"`
+	Meta     lawMeta     `json:"meta"`
+	standing
+}
+
+type getLawData struct {
+	ArticleNum   string    `json:"article_num"`
+	ParagraphNum *int      `json:"paragraph_num"`
+	ItemNum      Numeral   `json:"item_num"`
+	SupplIndex   *int      `json:"suppl_index"`
+	Node         *law.Node `json:"node"`
+}
+
+func getLawTool(src *source.Source) Tool {
+	return reading(src, Tool{
+		Name:        "get_law",
+		Title:       "条文を読む",
+		Description: "法令の 1 つの条・項・号、または別表を返します。削除・改正予定・経過措置があれば notices に示します。article を省くと目次を返します。",
+		Core:        true,
+		Schema: Schema{
+			LawName(),
+			String("article", "条番号（例: 709、30の2、第三十条の二）、別表の題名（例: 別表第一）、本則、前文、または検索結果の article_num"),
+			Integer("paragraph", "項番号。省くと条の全体"),
+			NumberOrString("item", "号番号（例: 8、8の2）。項が複数ある条では paragraph も必要"),
+			Enum("format", "markdown は本文、json は XML の木、toc は目次", "markdown", "json", "toc").Or("markdown"),
+			Integer("suppl_index", "附則の条を読むときの、附則の番号（get_toc の suppl_provisions[].index）"),
+			At(),
+		},
+	}, getLaw)
+}
+
+func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawResponse, err error) {
+	text, err := r.Open(ctx, args.LawName, args.At)
+	if err != nil {
+		return response, err
+	}
+	response = getLawResponse{Format: args.Format, Meta: r.meta(text), standing: standing{Freshness: r.freshness()}}
+	if args.Format != "toc" && args.Article == "" {
+		if err := articleOmitted(text, &args); err != nil {
+			return response, err
+		}
+	}
+	if args.Format == "toc" || args.Article == "" {
+		contents, err := tableOfContents(text, 0, supplList)
+		response.Format, response.Notices = "toc", r.lawNotices(text)
+		response.Markdown = r.page(contents.heading, contents.markdown(), "", response.Meta, response.Notices)
+		return response, err
+	}
+	at, err := r.locate(text, args.LawName, args.address)
+	if err != nil {
+		return response, err
+	}
+	if response.Notices, err = r.provisionNotices(text, at); err != nil {
+		return response, err
+	}
+	if args.Format == "json" {
+		own := text.Provisions[at.index].Place
+		number := string(own.Num)
+		if own.Kind != law.Article {
+			number = own.String()
+		}
+		response.Data = &getLawData{number, orNull(at.paragraph), args.Item, orNull(own.Suppl), at.node}
+		return response, nil
+	}
+	heading := "# " + text.Revision.Title + " " + at.label()
+	if at.place.Suppl > 0 {
+		heading += "\n" + text.SupplTitle(at.place.Suppl)
+	}
+	if caption := law.Caption(at.provision); caption != "" && at.place.Kind == law.Article {
+		heading += "\n" + caption
+	}
+	body := law.Markdown(at.node)
+	if at.node == at.provision {
+		if body, err = withNamesakes(text, at.index, body); err != nil {
+			return response, err
+		}
+	}
+	response.Markdown = r.page(heading, body, "", response.Meta, response.Notices)
+	return response, nil
+}
+
+// articleOmitted checks the other arguments of a call that names no article. A paragraph of a law
+// without articles is one of its 本則.
+func articleOmitted(text *source.Text, args *getLawArgs) error {
+	const missing = "この呼び出しでは必須です"
+	inner := args.Paragraph > 0 || args.Item.Given
+	switch {
+	case args.SupplIndex > 0:
+		return Invalid("suppl_index には article も必要です", Issue{"article", missing}).
+			WithHint("附則の全体は get_law_range で読めます").WithActions(supplRangeAction(text, args.LawName, args.SupplIndex))
+	case inner && text.Find(law.Place{Kind: law.Paragraphs}) >= 0:
+		args.Article = "本則"
+	case args.Format == "json":
+		return Invalid(`format: "json" には article が必要です`, Issue{"article", missing}).
+			WithHint(`目次は format: "toc" か get_toc で取得できます`).WithActions(tocAction(text, args.LawName))
+	}
+	return nil
+}
+
+// withNamesakes adds the later provisions at the same place. A few laws repeat an article number, or
+// interrupt their paragraphs with a table, and those would otherwise be out of reach.
+func withNamesakes(text *source.Text, first int, body string) (string, error) {
+	for i := first + 1; i < len(text.Provisions); i++ {
+		if text.Provisions[i].Place != text.Provisions[first].Place {
+			continue
+		}
+		node, err := text.Node(i)
+		if err != nil {
+			return "", err
+		}
+		if body += "\n\n"; node.Tag == "Article" {
+			body += "## " + node.Child("ArticleTitle").Text() + law.Caption(node) + "（同じ条番号の別の条）\n\n"
+		}
+		body += law.Markdown(node)
+	}
+	return body, nil
+}

@@ -1,0 +1,91 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+type getTOCArgs struct {
+	LawName         string  `json:"law_name"`
+	At              law.Day `json:"at"`
+	Depth           int     `json:"depth"`
+	Suppl           string  `json:"suppl"`
+	WithAmendTitles bool    `json:"with_amend_titles"`
+}
+
+type getTOCResponse struct {
+	Markdown        string       `json:"markdown"`
+	TOC             []*tocNode   `json:"toc"`
+	SupplProvisions []tocSuppl   `json:"suppl_provisions"`
+	Suppl           supplSummary `json:"suppl"`
+	OtherProvisions []tocOther   `json:"other_provisions,omitempty"`
+	Meta            lawMeta      `json:"meta"`
+	NodeCount       int          `json:"node_count"`
+	Truncated       bool         `json:"truncated"`
+	TruncatedBy     *string      `json:"truncated_by"`
+	standing
+}
+
+type supplSummary struct {
+	Mode           string       `json:"mode"`
+	Count          int          `json:"count"`
+	ArticleCount   int          `json:"article_count"`
+	Note           string       `json:"note"`
+	AmendLawTitles *amendTitles `json:"amend_law_titles,omitempty"`
+}
+
+type amendTitles struct {
+	Matched   int    `json:"matched"`
+	Unmatched int    `json:"unmatched"`
+	Revisions int    `json:"revisions"`
+	Source    string `json:"source"`
+}
+
+func getTOCTool(src *source.Source) Tool {
+	return reading(src, Tool{
+		Name:        "get_toc",
+		Title:       "目次",
+		Description: "法令の目次（編・章・節と条の見出し、附則、別表）を返します。大きな法令では depth で階層を絞ります。path は get_law_range に渡せます。",
+		Core:        true,
+		Schema: Schema{
+			LawName(),
+			At(),
+			Integer("depth", "返す階層の数。省くとすべて"),
+			Enum("suppl", "附則の扱い。list は一覧、full は条まで、none は省略", supplList, supplFull, supplNone).Or(supplList),
+			Boolean("with_amend_titles", "各附則に改正法の題名を付けます"),
+		},
+	}, getTOC)
+}
+
+func getTOC(ctx context.Context, r request, args getTOCArgs) (response getTOCResponse, err error) {
+	text, err := r.Open(ctx, args.LawName, args.At)
+	if err != nil {
+		return response, err
+	}
+	c, err := tableOfContents(text, args.Depth, args.Suppl)
+	if err != nil {
+		return response, err
+	}
+	summary := supplSummary{Mode: args.Suppl, Count: len(text.Suppls), ArticleCount: c.supplArticles}
+	summary.Note = fmt.Sprintf("附則は %d 本（条 %d 件）です。", summary.Count, summary.ArticleCount)
+	switch {
+	case summary.Count == 0:
+		summary.Note = "この法令に附則はありません。"
+	case args.Suppl == supplList:
+		summary.Note += `附則の条まで見るには suppl: "full" を指定してください。`
+	case args.Suppl == supplNone:
+		summary.Note += "この応答では省いています。"
+	}
+	response = getTOCResponse{
+		TOC: c.main, SupplProvisions: c.suppls, Suppl: summary, OtherProvisions: c.others, Meta: r.meta(text),
+		NodeCount: c.nodes, Truncated: c.cut, standing: standing{r.freshness(), r.lawNotices(text)},
+	}
+	if c.cut {
+		response.TruncatedBy = orNull("depth")
+	}
+	response.Markdown = r.page(c.heading, c.markdown(), "", response.Meta, response.Notices)
+	return response, nil
+}

@@ -1,0 +1,208 @@
+package tools
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// address is a provision, paragraph or item as a caller asks for it.
+type address struct {
+	Article    string  `json:"article"`
+	Paragraph  int     `json:"paragraph"`
+	Item       Numeral `json:"item"`
+	SupplIndex int     `json:"suppl_index"`
+}
+
+// located is what an address leads to. After an error, it has as much as was found.
+type located struct {
+	place     law.Place // as asked for, which in a merged range is not the provision's own
+	index     int       // of the provision
+	provision *law.Node
+	paragraph int
+	item      law.Num
+	node      *law.Node // the provision, paragraph or item
+}
+
+func (l located) label() string {
+	label := l.place.Label()
+	if l.place.Kind == law.Appendix && law.Caption(l.provision) != "" {
+		label += " " + law.Caption(l.provision)
+	}
+	if l.paragraph > 0 {
+		label += "第" + strconv.Itoa(l.paragraph) + "項"
+	}
+	if l.item != "" {
+		label += l.item.Label("号")
+	}
+	return label
+}
+
+func (l located) deleted() bool { return law.IsDeleted(l.node) }
+
+// maxSuggestions is how many alternatives an error offers as calls.
+const maxSuggestions = 5
+
+// locate finds a provision, paragraph or item. name is what suggested calls use for the law.
+func (r request) locate(text *source.Text, name string, a address) (located, error) {
+	l, err := r.locateProvision(text, name, a)
+	if err != nil {
+		return l, err
+	}
+	if l.provision, err = text.Node(l.index); err != nil {
+		return l, err
+	}
+	l.node = l.provision
+	title := text.Revision.Title
+	if own := text.Provisions[l.index].Place; own != l.place || (a.Paragraph > 1 || a.Item.Given) && l.deleted() {
+		return l, nil // whatever paragraphs it had went with it
+	}
+	paragraphs := l.provision.All("Paragraph")
+	switch {
+	case a.Paragraph > 0:
+		if l.node = l.provision.Numbered("Paragraph", law.Num(strconv.Itoa(a.Paragraph))); l.node == nil {
+			return l, Errorf(CodeArticleNotFound, "%s に%s第%d項はありません", title, l.label(), a.Paragraph).
+				WithHint(fmt.Sprintf("項は 1 から数え、%sには %d 項あります。paragraph を省くと全体を返します", l.label(), len(paragraphs)))
+		}
+		l.paragraph = a.Paragraph
+	case a.Item.Given && len(paragraphs) > 1:
+		return l, Invalid(fmt.Sprintf("%s %sには項が %d あるため、item には paragraph も必要です", title, l.label(), len(paragraphs)),
+			Issue{"paragraph", "item を指定するときは必須です"}).WithHint("paragraph に 1 から " + strconv.Itoa(len(paragraphs)) + " までの項番号を指定してください")
+	case a.Item.Given && len(paragraphs) == 1:
+		l.node, l.paragraph = paragraphs[0], 1
+	}
+	if !a.Item.Given {
+		return l, nil
+	}
+	num, err := law.ParseNumOrRange(law.Typed(a.Item.Text), "号")
+	if err != nil {
+		return l, Errorf(CodeInvalidArticleNum, "号番号を読めません: %s", a.Item.Text).WithHint(`8、"8の2"、"第八号の二" のように指定してください`)
+	}
+	item := l.node.Numbered("Item", num)
+	if item == nil {
+		return l, Errorf(CodeArticleNotFound, "%s に%s%sはありません", title, l.label(), num.Label("号")).
+			WithHint(fmt.Sprintf("%sには号が %d あります。item を省くと全体を返します", l.label(), len(l.node.All("Item"))))
+	}
+	l.node, l.item = item, num
+	return l, nil
+}
+
+// withDay adds the text's day to a suggested call, which would otherwise read today's law.
+func withDay(example Args, text *source.Text) Args {
+	if text.At == "" {
+		return example
+	}
+	return example.With("at", text.At)
+}
+
+func tocAction(text *source.Text, name string) Action {
+	return Action{"get_toc", "目次で条番号を確かめられます", withDay(Example("law_name", name), text)}
+}
+
+func supplRangeAction(text *source.Text, name string, index int) Action {
+	return Action{"get_law_range", "この附則の全体を読めます", withDay(Example("law_name", name).With("suppl_index", index), text)}
+}
+
+// checkSuppl is the error for a 附則 that the law does not have, or nil.
+func checkSuppl(text *source.Text, name string, index int) error {
+	count := len(text.Suppls)
+	if index <= count {
+		return nil
+	}
+	hint := fmt.Sprintf("附則は %d 本あります。suppl_index は 1 から %d までです", count, count)
+	if count == 0 {
+		hint = "この法令に附則はありません"
+	}
+	return Errorf(CodeRangeNotFound, "%s に附則(%d) はありません", text.Revision.Title, index).WithHint(hint).WithActions(tocAction(text, name))
+}
+
+func (r request) locateProvision(text *source.Text, name string, a address) (l located, err error) {
+	l.place, err = law.ParsePlace(a.Article)
+	byTitle := err != nil && law.NamesAppendix(a.Article)
+	if err != nil && !byTitle {
+		return l, Errorf(CodeInvalidArticleNum, "条番号を読めません: %s", a.Article).
+			WithHint("709、30の2、第30条の2、第三十条の二、別表第一、本則、前文 のように指定してください。項と号は paragraph と item に、附則は suppl_index に指定します")
+	}
+	if l.place.Suppl != 0 && a.SupplIndex != 0 && l.place.Suppl != a.SupplIndex {
+		return l, Invalid("article と suppl_index が別の附則を指しています", Issue{"suppl_index", "article の附則の番号と違います"})
+	}
+	l.place.Suppl = max(l.place.Suppl, a.SupplIndex)
+	if err := checkSuppl(text, name, l.place.Suppl); err != nil {
+		return l, err
+	}
+	if byTitle {
+		return r.locateAppendix(text, name, a)
+	}
+	if l.index = text.Find(l.place); l.index < 0 {
+		return l, r.missingProvision(text, name, a, l.place)
+	}
+	return l, nil
+}
+
+// locateAppendix finds an appendix by its printed title.
+func (r request) locateAppendix(text *source.Text, name string, a address) (l located, err error) {
+	matches, all, err := text.FindAppendices(a.Article, a.SupplIndex)
+	if err != nil {
+		return l, err
+	}
+	if len(matches) == 1 {
+		return located{index: matches[0], place: text.Provisions[matches[0]].Place}, nil
+	}
+	e := Errorf(CodeArticleNotFound, "%s に「%s」はありません", text.Revision.Title, a.Article)
+	if len(matches) > 1 {
+		e, all = Invalid(fmt.Sprintf("%s に「%s」が %d あり、1 つに決められません", text.Revision.Title, a.Article, len(matches))), matches
+	}
+	var names []string
+	for n, i := range all[:min(len(all), 20)] {
+		node, err := text.Node(i)
+		if err != nil {
+			return l, err
+		}
+		place := text.Provisions[i].Place
+		if names = append(names, place.String()+" "+law.Caption(node)); n < maxSuggestions {
+			e.WithActions(Action{"get_law", names[n], withDay(Example("law_name", name).With("article", place.String()), text)})
+		}
+	}
+	if len(all) == 0 {
+		return l, e.WithHint("別表・様式などはありません").WithActions(tocAction(text, name))
+	}
+	return l, e.WithHint(fmt.Sprintf("別表・様式など %d 件のうち先頭 %d 件: %s", len(all), len(names), strings.Join(names, "、")))
+}
+
+func (r request) missingProvision(text *source.Text, name string, a address, place law.Place) error {
+	e := Errorf(CodeArticleNotFound, "%s に%sはありません", text.Revision.Title, place.Label())
+	loose := text.Find(law.Place{Kind: law.Paragraphs, Suppl: place.Suppl}) >= 0
+	var suppls []int
+	if place.Kind == law.Article && place.Suppl == 0 {
+		suppls = text.SupplsWith(place.Num)
+	}
+	switch {
+	case text.Standing == mirror.NotYetInForce && text.Revision.EmptyMain && place.Suppl == 0:
+		first := firstWithText(text)
+		e.Message = fmt.Sprintf("%s の本則は未施行です。施行日は %s です", text.Revision.Title, takesEffect(first))
+		return e.WithHint("施行後の条文は next_actions の呼び出しで読めます").WithActions(*readRevision(first, &place))
+	case len(suppls) > 0:
+		var names []string
+		for n, index := range suppls {
+			if names = append(names, fmt.Sprintf("附則(%d) %s", index, text.Suppls[index-1].Origin())); n < maxSuggestions {
+				example := withDay(Example("law_name", name).With("article", a.Article), text)
+				if r.Tool == "get_law" {
+					example = r.Args
+				}
+				e.WithActions(Action{"get_law", names[n] + " の" + place.Label() + "を読めます", example.With("suppl_index", index)})
+			}
+		}
+		e.Message = fmt.Sprintf("%s の本則に%sはありません", text.Revision.Title, place.Label())
+		return e.WithHint("同じ番号の条が附則にあります: " + strings.Join(names, "、") + "。附則の条なら suppl_index を指定してください")
+	case loose && place.Suppl > 0:
+		return e.WithHint("この附則は条に分かれておらず、項だけでできています").WithActions(tocAction(text, name), supplRangeAction(text, name, place.Suppl))
+	case loose:
+		return e.WithHint("この法令の本則は条に分かれていません。article に 本則 を指定してください").WithActions(
+			tocAction(text, name), Action{"get_law", "本則の全体を読めます", withDay(Example("law_name", name).With("article", "本則"), text)})
+	}
+	return e.WithHint("目次で条番号を確かめてください").WithActions(tocAction(text, name))
+}

@@ -1,0 +1,141 @@
+package tools
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// callMeta is the meta of a response that is not about one law.
+type callMeta struct {
+	RetrievedAt string        `json:"retrieved_at"`
+	At          *law.Day      `json:"at"`
+	Source      source.Origin `json:"source,omitempty"`
+	// CacheAgeSeconds is set when e-Gov was out of reach and an expired answer was used.
+	CacheAgeSeconds int `json:"cache_age_seconds,omitempty"`
+}
+
+// lawMeta is the meta of a response about one law.
+type lawMeta struct {
+	LawID  string `json:"law_id"`
+	Title  string `json:"title"`
+	LawNum string `json:"law_num"`
+	URL    string `json:"url"`
+	callMeta
+	RevisionID law.RevisionID `json:"law_revision_id,omitempty"`
+	EnforcedOn law.Day        `json:"enforced_on,omitempty"`
+	Basis      mirror.Basis   `json:"basis,omitempty"`
+}
+
+// orNull returns nil for the zero value, which JSON then writes as null.
+func orNull[T comparable](v T) *T {
+	var zero T
+	if v == zero {
+		return nil
+	}
+	return &v
+}
+
+func (r request) callMeta(at law.Day, from source.Provenance) callMeta {
+	return callMeta{RetrievedAt: mirror.Timestamp(r.Time), At: orNull(at), Source: from.Origin, CacheAgeSeconds: int(from.StaleFor.Seconds())}
+}
+
+// identityMeta is the meta of a law whose text was not loaded.
+func (r request) identityMeta(id source.Identity, at law.Day, from source.Provenance) lawMeta {
+	return lawMeta{LawID: id.ID, Title: id.Title, LawNum: id.Num, URL: egov.LawURL(id.ID), callMeta: r.callMeta(at, from)}
+}
+
+func (r request) meta(text *source.Text) lawMeta {
+	m := r.identityMeta(text.Identity, text.At, text.Provenance)
+	m.RevisionID, m.EnforcedOn, m.Basis = text.Revision.ID, text.Revision.Date(), text.Basis
+	return m
+}
+
+// freshness says how far the mirror reaches. Without one, all its fields are null.
+type freshness struct {
+	LastSyncDate  *law.Day          `json:"last_sync_date"`
+	LastFullDLAt  *string           `json:"last_full_dl_at"`
+	Staleness     *mirror.Staleness `json:"staleness"`
+	DaysSinceSync *int              `json:"days_since_sync"`
+	DBPath        *string           `json:"db_path"`
+	Warning       string            `json:"warning,omitempty"`
+}
+
+// freshness returns nil when there is no mirror.
+func (r request) freshness() *freshness {
+	if r.Mirror == nil {
+		return nil
+	}
+	record := r.Mirror.Record
+	days, staleness := record.Age(r.Time)
+	f := &freshness{
+		LastSyncDate: orNull(record.DataDate()), LastFullDLAt: orNull(record.LastFullDLAt),
+		Staleness: &staleness, DaysSinceSync: &days, DBPath: orNull(displayPath(string(r.Dir))),
+	}
+	if staleness == mirror.Outdated {
+		f.Warning = fmt.Sprintf("ミラーは %d 日前（%s）のデータで、その後に公布された改正を含みません。%s で更新してください"+
+			"（HOUKI_EGOV_INCREMENTAL_LIMIT_DAYS を超える間隔では全件をダウンロードします）", days, record.DataDate(), r.Command("--sync"))
+	}
+	return f
+}
+
+// displayPath makes a path absolute, with ~ for the home folder.
+func displayPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	home, _ := os.UserHomeDir()
+	home = strings.TrimRight(home, string(filepath.Separator))
+	if rest, ok := strings.CutPrefix(path, home); ok && home != "" && (rest == "" || rest[0] == filepath.Separator) {
+		return "~" + rest
+	}
+	return path
+}
+
+// standing is what a response that carries or judges law text says about how far to trust it.
+type standing struct {
+	Freshness *freshness `json:"freshness,omitempty"`
+	Notices   []notice   `json:"notices,omitempty"`
+}
+
+var basisNames = map[mirror.Basis]string{
+	mirror.Scheduled:   "。公布済みの施行日による版で、e-Gov での施行は未確認",
+	mirror.Provisional: "。施行日は暫定",
+}
+
+// page puts a Markdown document together: its heading lines, the body, the notices and the footer.
+// note, if any, opens the footer.
+func (r request) page(heading, body, note string, m lawMeta, notices []notice) string {
+	var out strings.Builder
+	out.Grow(len(heading) + len(body) + 1024)
+	out.WriteString(heading + "\n\n")
+	if body != "" {
+		out.WriteString(body)
+		out.WriteString("\n\n")
+	}
+	for _, n := range notices {
+		out.WriteString("> **注意** " + n.Message + "\n\n")
+	}
+	out.WriteString("---\n")
+	if note != "" {
+		out.WriteString(note + "\n")
+	}
+	out.WriteString("出典：e-Gov法令検索（デジタル庁）\nURL: " + m.URL + "\n")
+	if m.At != nil {
+		out.WriteString("時点: " + string(*m.At) + "\n")
+	}
+	out.WriteString("取得日時: " + m.RetrievedAt)
+	if m.RevisionID != "" {
+		out.WriteString("\n版: " + string(m.RevisionID) + "（" + string(m.EnforcedOn) + " 施行" + basisNames[m.Basis] + "）")
+	}
+	if m.Source == source.FromMirror && !r.Fresh() {
+		out.WriteString("\nデータの日付: " + string(r.Mirror.Record.DataDate()) + "（これより後に公布された改正は含みません）")
+	}
+	return out.String()
+}

@@ -1,0 +1,128 @@
+package tools
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// notice is something that a careful lawyer would want to know about what was asked for.
+type notice struct {
+	Kind       noticeKind `json:"kind"`
+	Message    string     `json:"message"`
+	NextAction *Action    `json:"next_action,omitempty"`
+}
+
+type noticeKind string
+
+const (
+	noticeDeleted         noticeKind = "deleted"
+	noticeRepealed        noticeKind = "repealed"
+	noticeNotListed       noticeKind = "not_listed"
+	noticeNotYetInForce   noticeKind = "not_yet_in_force"
+	noticeRenamed         noticeKind = "renamed"
+	noticeSuperseded      noticeKind = "superseded"
+	noticeProvisionalDate noticeKind = "provisional_date_passed"
+	noticePending         noticeKind = "pending_amendment"
+	noticeTransitional    noticeKind = "transitional"
+	noticePartialHistory  noticeKind = "partial_history"
+	noticeIncomplete      noticeKind = "incomplete"
+)
+
+// takesEffect words a revision's enforcement date, with its condition if it is not fixed.
+func takesEffect(r *mirror.Revision) string {
+	if r.Provisional() {
+		return fmt.Sprintf("%s（暫定の日付。施行日は「%s」）", r.Date(), r.Note)
+	}
+	return string(r.Date())
+}
+
+// readRevision suggests reading a revision, or one place in it.
+func readRevision(r *mirror.Revision, place *law.Place) *Action {
+	example := Example("law_name", r.ID)
+	if place != nil {
+		example = example.With("article", place.String())
+	}
+	return &Action{"get_law", string(r.Date()) + " 施行の版を読めます", example}
+}
+
+var repealNames = map[string]string{"Repeal": "廃止されています", "Expire": "失効しています", "Suspend": "停止されています", "LossOfEffectiveness": "実効性を失っています"}
+
+// lawNotices returns what there is to say about a law as a whole.
+func (r request) lawNotices(text *source.Text) []notice {
+	var notices []notice
+	add := func(kind noticeKind, next *Action, format string, args ...any) {
+		notices = append(notices, notice{kind, fmt.Sprintf(format, args...), next})
+	}
+	revision, day := text.Revision, r.When(text.At).Day
+	switch {
+	case text.Standing == mirror.Repealed:
+		message := "この法令は" + repealNames[text.Status.Repeal]
+		if text.Status.Repeal == "Repeal" && text.Status.RepealedOn != "" { // for the others it is only a processing date
+			message += "（" + string(text.Status.RepealedOn) + "）"
+		}
+		if text.Status.RemainInForce {
+			message += "。ただし、なお効力を有する規定があります"
+		}
+		add(noticeRepealed, nil, "%s", message)
+	case text.Standing == mirror.NotListed:
+		add(noticeNotListed, nil, "この法令は e-Gov の現行法令の一覧から外れています。廃止・失効した可能性があります。本文は %s に一覧にあった版です", revision.LastListed)
+	case revision.Date() > day:
+		add(noticeNotYetInForce, nil, "この版は %s の時点で未施行です。施行日は %s です", day, takesEffect(revision))
+	case text.Standing == mirror.NotYetInForce && revision.EmptyMain:
+		first := firstWithText(text)
+		add(noticeNotYetInForce, readRevision(first, nil), "この法令の本則は %s の時点で未施行です。施行日は %s です", day, takesEffect(first))
+	case text.Identity.Revision != "" && text.Identity.Law != nil && !text.Searchable && text.Standing == mirror.InForce:
+		add(noticeSuperseded, &Action{"get_law", "現行の版を読めます", Example("law_name", text.Identity.ID)}, "法令履歴 ID で指定されたこの版は、現行の版ではありません")
+	}
+	if former := text.FormerTitle(); former != "" {
+		add(noticeRenamed, nil, "この版の題名は「%s」です。「%s」は改題の前または後の題名です", revision.Title, former)
+	}
+	switch {
+	case text.Overdue != nil:
+		add(noticeProvisionalDate, readRevision(text.Overdue, nil),
+			"改正の施行予定日 %s を過ぎていますが、施行されたかを確かめられません。本文は改正前のものです", takesEffect(text.Overdue))
+	case text.Basis == mirror.Provisional && revision.Date() <= min(day, r.Today):
+		add(noticeProvisionalDate, nil, "この版は施行日 %s を過ぎたため施行済みとしていますが、実際の施行日は確かめられていません", takesEffect(revision))
+	}
+	if text.Includes != nil {
+		add(noticeProvisionalDate, nil, "この版は、施行を確かめられていない改正（施行予定日 %s）の内容を含んでいる可能性があります", takesEffect(text.Includes))
+	}
+	if u := text.Unreadable; u != nil {
+		add(noticeIncomplete, nil, "e-Gov が %s に配布した版 %s を取り込めていません。本文はそれより前のものです", u.UnreadableOn, u.ID)
+	}
+	if text.StaleFor > 0 {
+		add(noticeIncomplete, nil, "e-Gov に接続できないため、%s に取得した内容を返しています。その後の改正は含みません",
+			r.Time.Add(-text.StaleFor).In(law.JST).Format(time.DateTime))
+	}
+	return notices
+}
+
+// firstWithText returns the revision with which a law's 本則 takes effect.
+func firstWithText(text *source.Text) *mirror.Revision {
+	for _, r := range text.Pending {
+		if !r.EmptyMain {
+			return r
+		}
+	}
+	if len(text.Pending) > 0 {
+		return text.Pending[0]
+	}
+	return text.Revision
+}
+
+// provisionNotices returns what there is to say about a located provision and its law.
+func (r request) provisionNotices(text *source.Text, at located) ([]notice, error) {
+	notices := r.lawNotices(text)
+	if at.deleted() {
+		message := at.label() + "は削除されています"
+		if own := text.Provisions[at.index].Place; own != at.place {
+			message += "（" + own.Label() + "　削除）"
+		}
+		notices = append(notices, notice{Kind: noticeDeleted, Message: message})
+	}
+	return notices, nil
+}

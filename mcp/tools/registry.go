@@ -1,0 +1,61 @@
+package tools
+
+import (
+	"context"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+)
+
+// Instructions tell the client's model how to choose among the tools.
+const Instructions = `日本の法令（e-Gov 法令検索）を読むサーバーです。通達・判例・条例はありません。
+- 法令名と条が分かる: get_law。章ごと: get_toc → get_law_range
+- 質問から条文を探す: find_articles。語句そのものを探す: search_fulltext。法令名を探す: search_law
+- 委任先・引用元: get_article_references、get_citing_articles。改正: compare_revisions、list_changes
+- 過去や将来の条文は at（YYYY-MM-DD）で指定します
+条文は記憶からではなく、取得した本文から引用してください。notices（削除・廃止・未施行・改正予定・経過措置）と freshness.warning は利用者に伝えてください。回答の引用は verify_text で確かめられます。`
+
+// All returns the tools in the order of tools/list: the TypeScript server's 14 in its order, then ours.
+func All(src *source.Source) []Tool {
+	return []Tool{
+		searchLawTool(src),
+		getLawTool(src),
+		getTOCTool(src),
+		// getLawRangeTool(src),
+		searchFulltextTool(src),
+		// resolveAbbreviationTool(src),
+		// getLawRevisionsTool(src),
+		ExplainLawType(),
+		// getRelatedLawsTool(src),
+		// getArticleReferencesTool(src),
+		// verifyCitationsTool(src),
+		// listAttachmentsTool(src),
+		// getAttachmentTool(src),
+		// getLawFileTool(src),
+
+		// findArticlesTool(src),
+		// compareRevisionsTool(src),
+		// listChangesTool(src),
+		// getCitingArticlesTool(src),
+		// verifyTextTool(src),
+	}
+}
+
+// request is a call together with its view of the mirror and e-Gov.
+type request struct {
+	Call
+	*source.Session
+}
+
+// reading is New for a tool that reads law. It gives run a session, and turns the errors of the
+// source into the protocol's.
+func reading[A, R any](src *source.Source, t Tool, run func(context.Context, request, A) (R, error)) Tool {
+	return New(t, func(ctx context.Context, call Call, args A) (R, error) {
+		r := request{call, src.Begin()}
+		defer r.End()
+		response, err := run(ctx, r, args)
+		if err != nil {
+			err = r.failure(err)
+		}
+		return response, err
+	})
+}
