@@ -4,22 +4,12 @@
 package index
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-)
-
-// The fields of a document.
-const (
-	textField    = "text"    // caption and body
-	captionField = "caption" // the caption again, for ranking
-	// Every document has one term in this field, whose frequency is its provision id plus 1 and whose
-	// field length is its length. One postings list thus maps bleve's document numbers to provisions,
-	// and it survives merges.
-	provisionField = "provision"
-	provisionTerm  = "id"
 )
 
 // SearchText returns what a search reads in a provision, before folding: its caption, if it has one,
@@ -31,83 +21,111 @@ func SearchText(provision *law.Node) string {
 	return law.Body(provision)
 }
 
-// terms is a packed list of terms with their counts. Each entry is a length byte, a count byte and
+// terms is a packed list of terms. Each entry is the term's levels in 8 bytes, its length in 1, and
 // the term. As a map of bleve's own types it would take ten times the memory.
 type terms struct {
 	packed string
 	count  int
 }
 
-const maxCount = 63 // beyond this, a higher frequency does not move a BM25 score
+const entryHead = 8 + 1
 
-// analyzer counts bigrams in an open-addressed table that it reuses.
+// analyzer counts the bigrams of a group in an open-addressed table that it reuses.
 type analyzer struct {
 	slots  []slot
+	shift  int
 	packed []byte
+	count  int
 }
 
 type slot struct {
 	pair   uint64
 	offset uint32 // of its entry in packed
+	member uint8  // the last one that had the pair
+	times  uint8  // how often it did
 }
 
 var analyzers = sync.Pool{New: func() any { return &analyzer{} }}
 
-// bigrams returns the pairs of the folded text, and its length in characters. A character before a
-// space or the end is a term by itself, so every character begins some term.
-func (a *analyzer) bigrams(text string) (terms, int) {
-	shift := 64 - bits.Len(uint(min(len(text), maxDistinctTerms)|7))
-	size := 1 << (64 - shift)
+// analyze returns the bigrams of a group's folded texts, and the length of each text in characters.
+// A character before a space or the end is a term by itself, so every character begins some term.
+func (a *analyzer) analyze(texts []string) (terms, []int) {
+	a.packed, a.count = a.packed[:0], 0
+	a.resize(1 << 12)
+	lengths := make([]int, len(texts))
+	for member, text := range texts {
+		var previous rune
+		for _, r := range text {
+			if r = law.FoldRune(r); r <= ' ' {
+				r = 0
+			}
+			if previous != 0 {
+				a.add(previous, r, uint8(member))
+				lengths[member]++
+			}
+			previous = r
+		}
+		if previous != 0 {
+			a.add(previous, 0, uint8(member))
+			lengths[member]++
+		}
+	}
+	return terms{string(a.packed), a.count}, lengths
+}
+
+func (a *analyzer) resize(size int) {
 	if cap(a.slots) < size {
 		a.slots = make([]slot, size)
 	}
-	slots := a.slots[:size]
-	clear(slots)
-	a.packed = a.packed[:0]
+	a.slots, a.shift = a.slots[:size], 64-bits.TrailingZeros(uint(size))
+	clear(a.slots)
+}
 
-	count, length := 0, 0
-	add := func(first, second rune) {
-		pair := uint64(first)<<32 | uint64(second)
-		at := pair * 0x9E3779B97F4A7C15 >> shift
-		// A full table only happens with text that is no language; its later terms are listed twice.
-		for probes := 0; slots[at].pair != 0 && probes < 64; probes++ {
-			if slots[at].pair == pair {
-				if n := &a.packed[slots[at].offset+1]; *n < maxCount {
-					*n++
-				}
-				return
-			}
-			at = (at + 1) & uint64(size-1)
+// find returns the pair's slot, or the empty one where it belongs.
+func (a *analyzer) find(pair uint64) *slot {
+	at := pair * 0x9E3779B97F4A7C15 >> a.shift
+	for a.slots[at].pair != pair && a.slots[at].pair != 0 {
+		at = (at + 1) & uint64(len(a.slots)-1)
+	}
+	return &a.slots[at]
+}
+
+func (a *analyzer) add(first, second rune, member uint8) {
+	pair := uint64(first)<<32 | uint64(second)
+	s := a.find(pair)
+	if s.pair == 0 {
+		if a.count++; 2*a.count > len(a.slots) {
+			a.grow()
+			s = a.find(pair)
 		}
 		start := len(a.packed)
-		slots[at] = slot{pair, uint32(start)}
-		a.packed = utf8.AppendRune(append(a.packed, 0, 1), first)
+		*s = slot{pair: pair, offset: uint32(start), member: member}
+		a.packed = utf8.AppendRune(append(a.packed, make([]byte, entryHead)...), first)
 		if second != 0 {
 			a.packed = utf8.AppendRune(a.packed, second)
 		}
-		a.packed[start] = byte(len(a.packed) - start - 2)
-		count++
+		a.packed[start+entryHead-1] = byte(len(a.packed) - start - entryHead)
 	}
-	var previous rune
-	for _, r := range text {
-		if r = law.FoldRune(r); r <= ' ' {
-			r = 0
+	if s.member != member {
+		s.member, s.times = member, 0
+	}
+	if s.times < levelStarts[maxLevel] {
+		if s.times++; levelStartsAt&(1<<s.times) != 0 {
+			entry := a.packed[s.offset:]
+			binary.LittleEndian.PutUint64(entry, binary.LittleEndian.Uint64(entry)+1<<(levelBits*member))
 		}
-		if previous != 0 {
-			add(previous, r)
-			length++
-		}
-		previous = r
 	}
-	if previous != 0 {
-		add(previous, 0)
-		length++
-	}
-	return terms{string(a.packed), count}, length
 }
 
-// maxDistinctTerms bounds the analyzer's table. All of Japanese law has about 300,000 bigrams.
-const maxDistinctTerms = 1 << 19
+func (a *analyzer) grow() {
+	old := append([]slot(nil), a.slots...)
+	a.resize(4 * len(old))
+	for _, s := range old {
+		if s.pair != 0 {
+			*a.find(s.pair) = s
+		}
+	}
+}
 
 // pairsOf returns the bigrams of a folded word, which has none if it is one character long.
 func pairsOf(word string) []string {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strconv"
 
@@ -8,36 +9,65 @@ import (
 	bleveapi "github.com/blevesearch/bleve_index_api"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// document is a provision, already analysed, in the form that bleve's segment builder takes.
-// bleve's own document keeps a map of heap objects for each field until its batch is written, which
-// would limit a batch to a tenth of the size and so leave ten times the segments.
-type document struct {
-	id     mirror.ProvisionID
-	length int
-	text   field
-	title  field
+// The fields of a document.
+const (
+	textField    = "text"    // caption and body
+	captionField = "caption" // the caption again, for ranking
+	// In this field each member has one term, its position in the group, whose frequency holds its
+	// provision id and its length. So bleve's document numbers map to provisions through any merge.
+	memberField = "member"
+)
+
+func memberTerm(member int) string { return string(rune('a' + member)) }
+
+// member is a provision that waits for its group to fill.
+type member struct {
+	id            mirror.ProvisionID
+	text, caption string
 }
 
-func newDocument(p mirror.NewProvision) *document {
+// document is a group of provisions, already analysed, in the form that bleve's segment builder
+// takes. bleve's own document keeps a map of heap objects for each field until its batch is written,
+// which would limit a batch to a tenth of the size and so leave ten times the segments.
+type document struct {
+	id                     string
+	text, caption, members field
+}
+
+func newDocument(group []member) *document {
+	texts, captions := make([]string, len(group)), make([]string, len(group))
+	for i, m := range group {
+		texts[i], captions[i] = m.text, m.caption
+	}
 	a := analyzers.Get().(*analyzer) //nolint:errcheck // the pool holds nothing else
 	defer analyzers.Put(a)
-	d := &document{id: p.ID, text: field{name: textField}, title: field{name: captionField}}
-	d.text.terms, d.length = a.bigrams(SearchText(p.Node))
-	d.title.terms, _ = a.bigrams(law.Caption(p.Node))
+	d := &document{
+		id:   strconv.Itoa(int(group[0].id)),
+		text: field{name: textField}, caption: field{name: captionField}, members: field{name: memberField},
+	}
+	var lengths []int
+	d.text.terms, lengths = a.analyze(texts)
+	d.caption.terms, _ = a.analyze(captions)
+	var packed []byte
+	for i, m := range group {
+		packed = binary.LittleEndian.AppendUint64(packed, indexed{m.id, uint32(lengths[i] + 1)}.pack())
+		packed = append(append(packed, 1), memberTerm(i)...)
+	}
+	d.members.terms = terms{string(packed), len(group)}
 	return d
 }
 
-func (d *document) ID() string { return strconv.FormatUint(uint64(d.id), 36) }
+func (d *document) ID() string { return d.id }
 
 func (d *document) VisitFields(visit bleveapi.FieldVisitor) {
-	id := d.ID()
-	visit(&singleTerm{field: field{name: "_id"}, term: id, frequency: 1, length: 1, value: []byte(id)})
-	visit(&singleTerm{field: field{name: provisionField}, term: provisionTerm, frequency: int(d.id) + 1, length: d.length + 1})
+	id := blevedoc.NewTextFieldCustom("_id", nil, []byte(d.id), bleveapi.IndexField|bleveapi.StoreField, nil)
+	id.Analyze()
+	visit(id)
 	visit(&d.text)
-	visit(&d.title)
+	visit(&d.caption)
+	visit(&d.members)
 }
 
 func (d *document) Size() int                                     { return len(d.text.packed) }
@@ -55,34 +85,35 @@ type field struct {
 	scratch *scratch
 }
 
-// scratch holds the maps that one field of one batch unpacks into. The builder is done with each
-// before it asks for the next. There is one for each size, since clearing or walking a map costs as
-// much as the most that it ever held.
-type scratch [32]bleveapi.TokenFrequencies
-
-// frequencies are shared by all terms. A count of 1, by far the commonest, is written as 0, for
-// which bleve omits the field length and so saves a byte.
-var frequencies = func() (table [maxCount + 1]bleveapi.TokenFreq) {
-	for count := 2; count <= maxCount; count++ {
-		table[count].SetFrequency(count)
-	}
-	return table
-}()
+// scratch is what one field of one batch unpacks into. The builder is done with it before it asks for
+// the next document's. There is a map for each size, since clearing or walking one costs as much as
+// the most that it ever held.
+type scratch struct {
+	maps        [33]bleveapi.TokenFrequencies
+	frequencies []bleveapi.TokenFreq
+}
 
 func (f *field) AnalyzedTokenFrequencies() bleveapi.TokenFrequencies {
-	class := &f.scratch[bits.Len(uint(f.count))]
-	if *class == nil {
-		*class = make(bleveapi.TokenFrequencies, 1<<bits.Len(uint(f.count)))
+	class := bits.Len(uint(f.count))
+	if f.scratch.maps[class] == nil {
+		f.scratch.maps[class] = make(bleveapi.TokenFrequencies, 1<<class)
 	}
-	unpacked := *class
+	if len(f.scratch.frequencies) < f.count {
+		f.scratch.frequencies = make([]bleveapi.TokenFreq, 1<<class)
+	}
+	unpacked := f.scratch.maps[class]
 	clear(unpacked)
-	for rest := f.packed; rest != ""; {
-		end := 2 + int(rest[0])
-		unpacked[rest[2:end]] = &frequencies[rest[1]]
-		rest = rest[end:]
+	for i, rest := 0, f.packed; rest != ""; i++ {
+		end := entryHead + int(rest[entryHead-1])
+		frequency := &f.scratch.frequencies[i]
+		frequency.SetFrequency(int(binary.LittleEndian.Uint64([]byte(rest[:8]))))
+		unpacked[rest[entryHead:end]], rest = frequency, rest[end:]
 	}
 	return unpacked
 }
+
+// A frequency is an int, so the index needs a 64-bit platform.
+const _ int = 1 << (levelBits * groupSize)
 
 func (f *field) Name() string                           { return f.name }
 func (f *field) Value() []byte                          { return nil }
@@ -90,29 +121,5 @@ func (f *field) ArrayPositions() []uint64               { return nil }
 func (f *field) EncodedFieldType() byte                 { return (*blevedoc.TextField)(nil).EncodedFieldType() }
 func (f *field) Analyze()                               {}
 func (f *field) Options() bleveapi.FieldIndexingOptions { return bleveapi.IndexField }
-func (f *field) AnalyzedLength() int                    { return 1 } // lengths are in provisionField
+func (f *field) AnalyzedLength() int                    { return 1 } // lengths are in memberField
 func (f *field) NumPlainTextBytes() uint64              { return 0 }
-
-// singleTerm is a field with one term. It is stored if it has a value.
-type singleTerm struct {
-	field
-	term              string
-	frequency, length int
-	value             []byte
-}
-
-func (f *singleTerm) AnalyzedTokenFrequencies() bleveapi.TokenFrequencies {
-	frequency := &bleveapi.TokenFreq{}
-	frequency.SetFrequency(f.frequency)
-	return bleveapi.TokenFrequencies{f.term: frequency}
-}
-
-func (f *singleTerm) Options() bleveapi.FieldIndexingOptions {
-	if f.value != nil {
-		return bleveapi.IndexField | bleveapi.StoreField
-	}
-	return bleveapi.IndexField
-}
-
-func (f *singleTerm) Value() []byte       { return f.value }
-func (f *singleTerm) AnalyzedLength() int { return f.length }

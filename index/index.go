@@ -24,18 +24,27 @@ type Index struct {
 	snapshot *scorch.IndexSnapshot
 	segments []segment
 
-	documents  int
+	provisions int
 	meanLength float32
 }
 
 type segment struct {
 	segmentapi.Segment
-	provisions []indexed // by document number
+	groups [][groupSize]indexed // by document number
 }
 
+// indexed is a provision in the index. Its length is never 0, but for a member that a group lacks.
 type indexed struct {
 	id     mirror.ProvisionID
 	length uint32
+}
+
+const lengthBits = 28 // more than law.MaxXMLBytes needs
+
+func (p indexed) pack() uint64 { return uint64(p.id)<<lengthBits | uint64(p.length) }
+
+func unpack(packed uint64) indexed {
+	return indexed{mirror.ProvisionID(packed >> lengthBits), uint32(packed & (1<<lengthBits - 1))}
 }
 
 // Open opens the index at path. Any failure is ErrDamaged.
@@ -63,49 +72,60 @@ func (ix *Index) open(path string) (err error) {
 		return err
 	}
 	ix.snapshot, _ = reader.(*scorch.IndexSnapshot)
-	total := 0.0
+	var total uint64
 	for _, part := range ix.snapshot.Segments() {
-		s := segment{Segment: part.Segment(), provisions: make([]indexed, part.Segment().Count())}
-		dictionary, err := s.Dictionary(provisionField)
+		s := segment{Segment: part.Segment(), groups: make([][groupSize]indexed, part.Segment().Count())}
+		dictionary, err := s.Dictionary(memberField)
+		for member := 0; member < groupSize && err == nil; member++ {
+			err = eachPosting(dictionary, memberTerm(member), func(group uint32, frequency uint64) {
+				s.groups[group][member] = unpack(frequency)
+				total += uint64(s.groups[group][member].length)
+				ix.provisions++
+			})
+		}
 		if err != nil {
 			return err
-		}
-		list, err := dictionary.PostingsList([]byte(provisionTerm), nil, nil)
-		if err != nil {
-			return err
-		}
-		postings := list.Iterator(true, true, false, nil)
-		for range s.provisions {
-			posting, err := postings.Next()
-			if err != nil {
-				return err
-			}
-			length := posting.(interface{ NormUint64() uint64 }).NormUint64() //nolint:errcheck // zap's postings have it
-			s.provisions[posting.Number()] = indexed{mirror.ProvisionID(posting.Frequency() - 1), uint32(length)}
-			total += float64(length)
 		}
 		ix.segments = append(ix.segments, s)
-		ix.documents += len(s.provisions)
 	}
-	ix.meanLength = float32(total) / float32(max(ix.documents, 1))
+	ix.meanLength = float32(total) / float32(max(ix.provisions, 1))
 	// bleve falls back to an older snapshot when it cannot load a segment, and says nothing.
 	written, err := opened.GetInternal([]byte("provisions"))
-	if err == nil && string(written) != fmt.Sprint(ix.documents) {
-		err = fmt.Errorf("条文 %s 件のうち %d 件しか読めません", written, ix.documents)
+	if err == nil && string(written) != fmt.Sprint(ix.provisions) {
+		err = fmt.Errorf("条文 %s 件のうち %d 件しか読めません", written, ix.provisions)
 	}
 	return err
+}
+
+// eachPosting visits the groups that have a term, in order.
+func eachPosting(dictionary segmentapi.TermDictionary, term string, visit func(group uint32, frequency uint64)) error {
+	list, err := dictionary.PostingsList([]byte(term), nil, nil)
+	if err != nil {
+		return err
+	}
+	for postings := list.Iterator(true, false, false, nil); ; {
+		posting, err := postings.Next()
+		if posting == nil {
+			return err
+		}
+		visit(uint32(posting.Number()), posting.Frequency())
+	}
 }
 
 // expect checks that the index holds each of that many provisions once.
 func (ix *Index) expect(provisions int) error {
 	ids := roaring.New()
 	for _, s := range ix.segments {
-		for _, p := range s.provisions {
-			ids.Add(uint32(p.id))
+		for i := range s.groups {
+			for _, p := range s.groups[i] {
+				if p.length > 0 {
+					ids.Add(uint32(p.id))
+				}
+			}
 		}
 	}
-	if ix.documents != provisions || provisions > 0 && ids.Rank(uint32(provisions-1)) != uint64(provisions) {
-		return fmt.Errorf("%w: 条文は %d 件ですが、索引には %d 件あります", ErrDamaged, provisions, ix.documents)
+	if ix.provisions != provisions || provisions > 0 && ids.Rank(uint32(provisions-1)) != uint64(provisions) {
+		return fmt.Errorf("%w: 条文は %d 件ですが、索引には %d 件あります", ErrDamaged, provisions, ix.provisions)
 	}
 	return nil
 }

@@ -15,108 +15,117 @@ const (
 	lengthWeight = 0.75
 )
 
-func inverseFrequency(documents, matching int) float32 {
-	return float32(math.Log(1 + (float64(documents-matching)+0.5)/(float64(matching)+0.5)))
+func inverseFrequency(provisions, matching int) float32 {
+	return float32(math.Log(1 + (float64(provisions-matching)+0.5)/(float64(matching)+0.5)))
 }
 
-// termWeight is BM25's factor for a word that occurs that often in a provision of that length.
-func (ix *Index) termWeight(count float32, length uint32) float32 {
+// termWeight is BM25's factor for a word at that level in a provision of that length.
+func (ix *Index) termWeight(level levels, length uint32) float32 {
+	count := float32(levelStarts[level])
 	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*float32(length)/ix.meanLength))
 }
 
-// wordMatch is the documents of one segment that have all of a word's bigrams.
-type wordMatch struct {
-	documents *roaring.Bitmap
-	rarest    segmentapi.PostingsList // its frequencies stand for the word's
-	counts    []uint8                 // instead, for a word of one character, by document number
+// posting is a group with a member that has all of a word's bigrams. The level of the word is that of
+// its scarcest bigram.
+type posting struct {
+	group  uint32
+	levels levels
 }
 
-// matchWord looks a folded word up in a field of the segment.
-func (s *segment) matchWord(dictionary segmentapi.TermDictionary, word string) (wordMatch, error) {
+// matchWord looks a folded word up in a field of the segment. The result is in order of group.
+func (s *segment) matchWord(dictionary segmentapi.TermDictionary, word string) ([]posting, error) {
 	pairs := pairsOf(word)
 	if len(pairs) == 0 {
 		return s.matchCharacter(dictionary, word)
 	}
+	slices.Sort(pairs)
+	pairs = slices.Compact(pairs)
 	lists := make([]segmentapi.PostingsList, len(pairs))
 	for i, pair := range pairs {
 		var err error
 		if lists[i], err = dictionary.PostingsList([]byte(pair), nil, nil); err != nil || lists[i].Count() == 0 {
-			return wordMatch{documents: roaring.New()}, err
+			return nil, err
 		}
 	}
-	slices.SortStableFunc(lists, func(a, b segmentapi.PostingsList) int { return cmp.Compare(a.Count(), b.Count()) })
-	m := wordMatch{documents: bitmapOf(lists[0]), rarest: lists[0]}
+	slices.SortFunc(lists, func(a, b segmentapi.PostingsList) int { return cmp.Compare(a.Count(), b.Count()) })
+	groups := bitmapOf(lists[0])
 	for _, list := range lists[1:] {
-		m.documents = roaring.And(m.documents, bitmapOf(list))
+		groups = roaring.And(groups, bitmapOf(list))
 	}
-	return m, nil
-}
-
-// matchCharacter unites the terms that begin with a character, and counts them as its frequency.
-func (s *segment) matchCharacter(dictionary segmentapi.TermDictionary, character string) (wordMatch, error) {
-	m := wordMatch{documents: roaring.New(), counts: make([]uint8, len(s.provisions))}
-	entries := dictionary.AutomatonIterator(nil, []byte(character), []byte(character+"\xff"))
-	var list segmentapi.PostingsList
-	numbers := make([]uint32, 512)
-	for {
-		entry, err := entries.Next()
-		if err != nil {
-			return m, err
-		} else if entry == nil {
-			break
-		}
-		if list, err = dictionary.PostingsList([]byte(entry.Term), nil, list); err != nil {
-			return m, err
-		}
-		many := bitmapOf(list).ManyIterator()
-		for n := many.NextMany(numbers); n > 0; n = many.NextMany(numbers) {
-			for _, number := range numbers[:n] {
-				m.counts[number] = min(m.counts[number]+1, maxCount)
+	found := make([]posting, 0, groups.GetCardinality())
+	groups.Iterate(func(group uint32) bool {
+		found = append(found, posting{group, lowBits * maxLevel})
+		return true
+	})
+	var postings segmentapi.PostingsIterator
+	for i := 0; i < len(lists) && len(found) > 0; i++ {
+		postings = lists[i].Iterator(true, false, false, postings)
+		kept := found[:0]
+		for _, p := range found {
+			next, err := postings.Advance(uint64(p.group))
+			if err != nil {
+				return nil, err
+			}
+			if p.levels = p.levels.least(levels(next.Frequency())); p.levels != 0 {
+				kept = append(kept, p)
 			}
 		}
+		found = kept
 	}
-	numbers = numbers[:0]
-	for number, count := range m.counts {
-		if count > 0 {
-			numbers = append(numbers, uint32(number))
-		}
-	}
-	m.documents.AddMany(numbers)
-	return m, nil
+	return found, nil
 }
 
-// bitmapOf returns the documents of a postings list. The bitmap must not be changed.
+// matchCharacter unites the terms that begin with a character.
+func (s *segment) matchCharacter(dictionary segmentapi.TermDictionary, character string) ([]posting, error) {
+	found := make([]posting, len(s.groups))
+	for entries := dictionary.AutomatonIterator(nil, []byte(character), []byte(character+"\xff")); ; {
+		entry, err := entries.Next()
+		if entry == nil {
+			return slices.DeleteFunc(found, func(p posting) bool { return p.levels == 0 }), err
+		}
+		err = eachPosting(dictionary, entry.Term, func(group uint32, frequency uint64) {
+			found[group] = posting{group, found[group].levels.most(levels(frequency))}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// bitmapOf returns the groups of a postings list that is not empty. The bitmap must not be changed.
 func bitmapOf(list segmentapi.PostingsList) *roaring.Bitmap {
-	postings, ok := list.Iterator(false, false, false, nil).(segmentapi.OptimizablePostingsIterator)
-	if ok {
-		if number, single := postings.DocNum1Hit(); single {
-			return roaring.BitmapOf(uint32(number))
-		} else if documents := postings.ActualBitmap(); documents != nil {
-			return documents
-		}
+	postings := list.Iterator(false, false, false, nil).(segmentapi.OptimizablePostingsIterator) //nolint:errcheck // zap's are
+	if group, single := postings.DocNum1Hit(); single {
+		return roaring.BitmapOf(uint32(group))
 	}
-	return roaring.New()
+	return postings.ActualBitmap()
 }
 
-// addScores adds the word's BM25 score, at that weight, to the score of each of the documents, which
-// are among its own and in order.
-func (ix *Index) addScores(s *segment, m wordMatch, weight float32, numbers []uint32, scores []float32) error {
-	var postings segmentapi.PostingsIterator
-	if m.rarest != nil {
-		postings = m.rarest.Iterator(true, false, false, nil)
+// wordMatches are the postings of several words in one field of one segment.
+type wordMatches [][]posting
+
+func (s *segment) matchWords(field string, words []string) (wordMatches, error) {
+	dictionary, err := s.Dictionary(field)
+	matches := make(wordMatches, len(words))
+	for i := 0; i < len(words) && err == nil; i++ {
+		matches[i], err = s.matchWord(dictionary, words[i])
 	}
-	for i, number := range numbers {
-		var count uint64
-		if postings == nil {
-			count = uint64(m.counts[number])
-		} else if posting, err := postings.Advance(uint64(number)); err != nil {
-			return err
-		} else {
-			count = max(posting.Frequency(), 1)
+	return matches, err
+}
+
+// advance drops the postings before a group, and returns the members of it that have all the words.
+func (m wordMatches) advance(group uint32) levels {
+	all := lowBits
+	for i, postings := range m {
+		for len(postings) > 0 && postings[0].group < group {
+			postings = postings[1:]
 		}
-		scores[i] += weight * ix.termWeight(float32(count), s.provisions[number].length)
+		if m[i] = postings; len(postings) == 0 || postings[0].group != group {
+			return 0
+		}
+		all &= postings[0].levels.present()
 	}
-	return nil
+	return all
 }
 
 // match is a provision that has every bigram of every word.
@@ -126,56 +135,49 @@ type match struct {
 	caption bool // its caption has them too
 }
 
-// matchAll visits the provisions that match all the folded words and that wanted accepts.
-func (ix *Index) matchAll(words []string, wanted func(indexed) bool, visit func(match)) error {
-	matches := make([][]wordMatch, len(ix.segments))
+// matchAll visits the provisions that match all the folded words. Their scores do not depend on how
+// the index happens to be grouped or segmented.
+func (ix *Index) matchAll(words []string, visit func(match)) error {
+	matches := make([]wordMatches, len(ix.segments))
 	matching := make([]int, len(words))
 	for i := range ix.segments {
 		var err error
 		if matches[i], err = ix.segments[i].matchWords(textField, words); err != nil {
 			return err
 		}
-		for w, m := range matches[i] {
-			matching[w] += int(m.documents.GetCardinality())
-		}
-	}
-	for i := range ix.segments {
-		s := &ix.segments[i]
-		numbers := slices.DeleteFunc(intersect(matches[i]).ToArray(), func(n uint32) bool { return !wanted(s.provisions[n]) })
-		if len(numbers) == 0 {
-			continue
-		}
-		scores := make([]float32, len(numbers))
-		for w, m := range matches[i] {
-			if err := ix.addScores(s, m, inverseFrequency(ix.documents, matching[w]), numbers, scores); err != nil {
-				return err
+		for w, postings := range matches[i] {
+			for _, p := range postings {
+				matching[w] += p.levels.count()
 			}
 		}
-		inCaptions, err := s.matchWords(captionField, words)
-		if err != nil {
-			return err
-		}
-		captions := intersect(inCaptions)
-		for n, number := range numbers {
-			visit(match{s.provisions[number], scores[n], captions.Contains(number)})
+	}
+	weights := make([]float32, len(words))
+	for w := range words {
+		weights[w] = inverseFrequency(ix.provisions, matching[w])
+	}
+	for i, inText := range matches {
+		s := &ix.segments[i]
+		var inCaption wordMatches
+		for _, first := range inText[0] {
+			all := inText.advance(first.group)
+			if all == 0 {
+				continue
+			}
+			if inCaption == nil {
+				var err error
+				if inCaption, err = s.matchWords(captionField, words); err != nil {
+					return err
+				}
+			}
+			captions := inCaption.advance(first.group)
+			for member := range all.members() {
+				m := match{indexed: s.groups[first.group][member], caption: captions.of(member) != 0}
+				for w, postings := range inText {
+					m.bm25 += weights[w] * ix.termWeight(postings[0].levels.of(member), m.length)
+				}
+				visit(m)
+			}
 		}
 	}
 	return nil
-}
-
-func (s *segment) matchWords(field string, words []string) ([]wordMatch, error) {
-	dictionary, err := s.Dictionary(field)
-	matches := make([]wordMatch, len(words))
-	for i := 0; i < len(words) && err == nil; i++ {
-		matches[i], err = s.matchWord(dictionary, words[i])
-	}
-	return matches, err
-}
-
-func intersect(matches []wordMatch) *roaring.Bitmap {
-	all := matches[0].documents
-	for _, m := range matches[1:] {
-		all = roaring.And(all, m.documents)
-	}
-	return all
 }

@@ -128,17 +128,9 @@ func (s *search) collect(q Query) error {
 		}
 		return nil
 	}
-	inForce := func(p indexed) bool {
-		for at := s.first[p.id]; at != 0; at = s.places[at-1].next {
-			if allowed == nil || allowed[s.places[at-1].law] {
-				return true
-			}
-		}
-		return false
-	}
 	hasCandidate := make([]bool, len(s.laws))
 	for _, words := range s.wordings {
-		err := s.ix.matchAll(words, inForce, func(m match) {
+		err := s.ix.matchAll(words, func(m match) {
 			for at := s.first[m.id]; at != 0; at = s.places[at-1].next {
 				if l := s.places[at-1].law; allowed == nil || allowed[l] {
 					s.queue = append(s.queue, r.rank(at-1, m))

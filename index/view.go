@@ -63,7 +63,7 @@ func (set *letterSet) hasAll(other *letterSet) bool {
 
 // NewView lays out what is in force on a day. The laws are those of the store.
 func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mirror.Law, when mirror.When) (*View, error) {
-	v := &View{ix: ix, store: store, first: make([]int32, ix.documents)}
+	v := &View{ix: ix, store: store, first: make([]int32, ix.provisions)}
 	places := 0
 	for _, l := range laws {
 		if s := record.Select(l, when); s.Searchable {

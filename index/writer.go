@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/blevesearch/bleve/v2"
@@ -16,20 +18,21 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Each batch becomes one segment. Merging segments costs as much as building them, so a full import
-// leaves them as they are, and makes them as large as its memory allows: about 50 bytes a posting.
+// leaves them as they are, and makes them as large as its memory allows: about 70 bytes a posting.
 const (
-	batchPostings = 5_000_000
+	batchPostings = 3_000_000
 	batchBuilders = 2
 )
 
 // smallSegments merges what daily syncs add, so that search time does not grow with their number,
 // and leaves the segments of a full import alone.
 var smallSegments = mergeplan.MergePlanOptions{
-	MaxSegmentsPerTier: 2, MaxSegmentSize: 16_000, TierGrowth: 4, SegmentsPerMergeTask: 10,
-	FloorSegmentSize: 500, MaxSegmentFileSize: mergeplan.DefaultMergePlanOptions.MaxSegmentFileSize,
+	MaxSegmentsPerTier: 2, MaxSegmentSize: 1000, TierGrowth: 4, SegmentsPerMergeTask: 10,
+	FloorSegmentSize: 30, MaxSegmentFileSize: mergeplan.DefaultMergePlanOptions.MaxSegmentFileSize,
 }
 
 // Writer adds provisions to the index of an unpublished generation. It is safe for concurrent use.
@@ -41,6 +44,7 @@ type Writer struct {
 	builders chan struct{}
 
 	mu       sync.Mutex
+	waiting  []member
 	batch    []*document
 	postings int
 }
@@ -99,21 +103,32 @@ func clone(base, path string) error {
 
 // Add indexes provisions. A call that fills a batch also writes it.
 func (w *Writer) Add(provisions ...mirror.NewProvision) error {
-	for _, p := range provisions {
-		d := newDocument(p)
-		var full []*document
-		w.mu.Lock()
-		w.batch = append(w.batch, d)
-		// A document's own upkeep weighs about as much as twenty postings.
-		if w.postings += d.text.count + d.title.count + 20; w.postings >= batchPostings {
-			full, w.batch, w.postings = w.batch, nil, 0
-		}
-		w.mu.Unlock()
-		if err := w.write(full); err != nil {
+	members := make([]member, len(provisions))
+	for i, p := range provisions {
+		members[i] = member{p.ID, SearchText(p.Node), strings.Clone(law.Caption(p.Node))}
+	}
+	w.mu.Lock()
+	members = append(w.waiting, members...)
+	grouped := len(members) - len(members)%groupSize
+	w.waiting = slices.Clone(members[grouped:])
+	w.mu.Unlock()
+	for group := range slices.Chunk(members[:grouped], groupSize) {
+		if err := w.write(w.enqueue(newDocument(group))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// enqueue adds a document to the batch, and returns the batch if that fills it.
+func (w *Writer) enqueue(d *document) (full []*document) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.batch = append(w.batch, d)
+	if w.postings += d.text.count + d.caption.count + d.members.count; w.postings >= batchPostings {
+		full, w.batch, w.postings = w.batch, nil, 0
+	}
+	return full
 }
 
 func (w *Writer) write(documents []*document) error {
@@ -126,10 +141,10 @@ func (w *Writer) write(documents []*document) error {
 	if err != nil {
 		return err
 	}
-	var text, title scratch
+	var text, caption, members scratch
 	batch := bleveapi.NewBatch()
 	for _, d := range documents {
-		d.text.scratch, d.title.scratch = &text, &title
+		d.text.scratch, d.caption.scratch, d.members.scratch = &text, &caption, &members
 		batch.Update(d)
 	}
 	if err := engine.Batch(batch); err != nil {
@@ -141,6 +156,9 @@ func (w *Writer) write(documents []*document) error {
 // Finish writes what is left and closes the index. It then opens it again, as a reader would, and
 // checks that it holds that many provisions.
 func (w *Writer) Finish(ctx context.Context, provisions int) error {
+	if len(w.waiting) > 0 {
+		w.batch = append(w.batch, newDocument(w.waiting))
+	}
 	engine, err := w.open()
 	if err == nil {
 		err = w.write(w.batch)

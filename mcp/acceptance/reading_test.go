@@ -41,14 +41,14 @@ func TestNothingIsLost(t *testing.T) {
 	r := reference(t)
 	r.Run(t, "get_law", []mcptest.Case{
 		{Name: "ruby", Args: args{"law_name": "刑法", "article": "185"}, Want: want{"markdown": "~賭博をした者は"}},
-		{Name: "no articles", Args: args{"law_name": "改暦ノ布告", "article": "本則"}, Want: want{"meta.law_id": "105DF0000000337", "markdown": "~太陽暦"}},
+		{Name: "no articles", Args: args{"law_name": "改暦ノ布告", "article": "本則"}, Want: want{"meta.law_id": "105DF0000000337", "markdown": "~今般改暦ノ儀"}},
 		{Name: "a table", Args: args{"law_name": "相続税法", "article": "16"}, Want: want{"markdown": "~| 六億円を超える金額 | 百分の五十五 |"}},
 		{Name: "an appendix", Args: args{"law_name": "印紙税法", "article": "別表第一"}, Want: want{"markdown": "~約束手形又は為替手形"}},
 		{Name: "a list under a paragraph", Args: args{"law_name": "歯科技工士法施行規則", "article": "8"}, Want: want{"markdown": "~\n歯科理工学\n"}},
 	})
 	r.Run(t, "search_fulltext", []mcptest.Case{
 		{Name: "ruby", Args: args{"keyword": "刑法 賭博をした者"}, Want: want{"hits.*.article_num": "~185"}},
-		{Name: "no articles", Args: args{"keyword": "改暦ノ布告 太陽暦"}, Want: want{"hits.*.article_num": "~本則"}},
+		{Name: "no articles", Args: args{"keyword": "改暦ノ布告 今般改暦"}, Want: want{"hits.*.article_num": "~本則"}},
 		{Name: "an appendix", Args: args{"keyword": "印紙税法 約束手形又は為替手形"}, Want: want{"hits.*.article_num": "~別表(1)"}},
 	})
 }
@@ -58,7 +58,7 @@ func TestSearchRanksTheGoverningArticle(t *testing.T) {
 	for _, c := range []struct {
 		keyword, title, article string
 		within                  int
-	}{{"相殺", "民法", "505", 10}, {"民法 不法行為", "民法", "709", 3}, {"民法709条", "民法", "709", 1}, {"４５時間", "", "", 1}, {"時効", "", "", 10}, {"解雇", "", "", 10}} {
+	}{{"相殺", "民法", "505", 10}, {"民法 不法行為", "民法", "709", 3}, {"民法709条", "民法", "709", 1}, {"労働基準法 四十五時間", "労働基準法", "36", 1}, {"時効", "", "", 10}, {"解雇", "", "", 10}} {
 		answer := r.Call(t, "search_fulltext", args{"keyword": c.keyword, "limit": c.within})
 		answer.Check(want{"hits.*.match_type": "~article"})
 		titles, found := answer.List("hits.*.law_title"), c.title == ""
