@@ -21,7 +21,7 @@ func SearchText(provision *law.Node) string {
 	return law.Body(provision)
 }
 
-// terms is a packed list of terms. Each entry is the term's levels in 8 bytes, its length in 1, and
+// terms is a packed list of terms. Each entry is the term's frequency in 8 bytes, its length in 1, and
 // the term. As a map of bleve's own types it would take ten times the memory.
 type terms struct {
 	packed string
@@ -69,6 +69,9 @@ func (a *analyzer) analyze(texts []string) (terms, []int) {
 			a.add(previous, 0, uint8(member))
 			lengths[member]++
 		}
+	}
+	for entry := a.packed; len(entry) > 0; entry = entry[entryHead+int(entry[entryHead-1]):] {
+		binary.LittleEndian.PutUint64(entry, levels(binary.LittleEndian.Uint64(entry)).frequency())
 	}
 	return terms{string(a.packed), a.count}, lengths
 }

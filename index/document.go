@@ -113,7 +113,7 @@ func (f *field) AnalyzedTokenFrequencies() bleveapi.TokenFrequencies {
 }
 
 // A frequency is an int, so the index needs a 64-bit platform.
-const _ int = 1 << (levelBits * groupSize)
+const _ int = 1 << (levelBits*groupSize + 1)
 
 func (f *field) Name() string                           { return f.name }
 func (f *field) Value() []byte                          { return nil }

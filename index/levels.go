@@ -5,7 +5,7 @@ import (
 	"math/bits"
 )
 
-// A bleve document is a group of provisions, and the frequency of a term in it is a levels value.
+// A bleve document is a group of provisions, and the frequency of a term in it holds a levels value.
 //
 // bleve's segment builder spends most of a microsecond on each posting, which is most of an import.
 // Neighbouring provisions share most of their bigrams, so a group has a third of the postings that
@@ -64,3 +64,21 @@ func (l levels) least(other levels) (least levels) {
 
 // most returns the higher of the two levels for each member.
 func (l levels) most(other levels) levels { return l ^ other ^ l.least(other) }
+
+// frequency returns the number that the index stores. Most terms are in one member of their group,
+// and that case takes two bytes as a varint where the plain value takes five.
+func (l levels) frequency() uint64 {
+	if l.count() > 1 {
+		return uint64(l) << 1
+	}
+	shift := bits.TrailingZeros64(uint64(l.present()))
+	return (uint64(shift)<<levelBits|uint64(l>>shift))<<1 | 1
+}
+
+// levelsOf is the inverse of levels.frequency.
+func levelsOf(frequency uint64) levels {
+	if frequency&1 == 0 {
+		return levels(frequency >> 1)
+	}
+	return levels(frequency>>1&maxLevel) << (frequency >> (1 + levelBits))
+}

@@ -66,7 +66,7 @@ func (s *segment) matchWord(dictionary segmentapi.TermDictionary, word string) (
 			if err != nil {
 				return nil, err
 			}
-			if p.levels = p.levels.least(levels(next.Frequency())); p.levels != 0 {
+			if p.levels = p.levels.least(levelsOf(next.Frequency())); p.levels != 0 {
 				kept = append(kept, p)
 			}
 		}
@@ -84,7 +84,7 @@ func (s *segment) matchCharacter(dictionary segmentapi.TermDictionary, character
 			return slices.DeleteFunc(found, func(p posting) bool { return p.levels == 0 }), err
 		}
 		err = eachPosting(dictionary, entry.Term, func(group uint32, frequency uint64) {
-			found[group] = posting{group, found[group].levels.most(levels(frequency))}
+			found[group] = posting{group, found[group].levels.most(levelsOf(frequency))}
 		})
 		if err != nil {
 			return nil, err
