@@ -34,6 +34,20 @@ type Citation struct {
 	Sentence, Offset int
 	// Lasting holds the opening words of a transitional rule that applies 当分の間, or "".
 	Lasting string
+	// Year is the latest year that a transitional rule mentions, or 0.
+	Year int
+}
+
+// CitationOf returns where a reference stands and what it takes in.
+func CitationOf(r *ref.Reference, from law.Place) Citation {
+	c := Citation{From: from, FromParagraph: r.From.Paragraph.Head(), Article: r.Article, Relation: r.Relation, Offset: r.Start}
+	if r.Article != 0 {
+		c.Paragraph = r.Paragraph.Head()
+	}
+	if r.Through.Article > r.Article || r.Through.Article == r.Article && r.Through.Paragraph > r.Paragraph {
+		c.ThroughArticle, c.ThroughParagraph = r.Through.Article, r.Through.Paragraph.Head()
+	}
+	return c
 }
 
 // Covers reports whether the citation takes in an article or, unless it is 0, a paragraph of it.
@@ -138,11 +152,11 @@ type storedCitation struct {
 }
 
 func (s *storedCitation) fields(c *codec) {
-	kinds := int(s.From.Kind)<<2 | int(s.Relation)
+	kinds := s.Year<<5 | int(s.From.Kind)<<2 | int(s.Relation)
 	for _, n := range [...]*int{&kinds, &s.From.Suppl, &s.FromParagraph, &s.Paragraph, &s.ThroughParagraph, &s.Sentence, &s.Offset} {
 		c.int(n)
 	}
-	s.From.Kind, s.Relation = law.Kind(kinds>>2), ref.Relation(kinds&3) //nolint:gosec // as they were written
+	s.Year, s.From.Kind, s.Relation = kinds>>5, law.Kind(kinds>>2&7), ref.Relation(kinds&3) //nolint:gosec // as they were written
 	c.number(&s.Article)
 	c.number(&s.ThroughArticle)
 	text(c, &s.From.Num)

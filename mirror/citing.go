@@ -16,8 +16,8 @@ type Citer struct {
 }
 
 // Citers returns, in order of id, the laws whose text of that day cites a law in a way that keep
-// accepts. It also counts those that may have, but whose text of that day the mirror cannot prove.
-func (s *Store) Citers(rec *Record, when When, id string, keep func(*Citation) bool) (citers []Citer, unproven int, err error) {
+// accepts.
+func (s *Store) Citers(rec *Record, when When, id string, keep func(*Citation) bool) (citers []Citer, err error) {
 	var ids []string
 	kept := map[string][]storedCitation{}
 	err = s.scanCiters(id, func(citing string, value []byte) error {
@@ -30,29 +30,26 @@ func (s *Store) Citers(rec *Record, when When, id string, keep func(*Citation) b
 		})
 	})
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
 	for _, citing := range ids {
 		l, err := s.Law(citing)
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		selection := rec.Select(l, when)
-		if selection.Standing == Unproven {
-			unproven++
-		}
 		if !selection.Searchable {
 			continue
 		}
 		citations, err := s.ofRevision(selection.Revision.ID, kept[citing])
 		if err != nil {
-			return nil, 0, err
+			return nil, err
 		}
 		if len(citations) > 0 {
 			citers = append(citers, Citer{l, selection.Revision, citations})
 		}
 	}
-	return citers, unproven, nil
+	return citers, nil
 }
 
 func (s *Store) ofRevision(id law.RevisionID, stored []storedCitation) (citations []Citation, err error) {
@@ -71,8 +68,7 @@ func (s *Store) ofRevision(id law.RevisionID, stored []storedCitation) (citation
 
 // Children returns the laws in force whose 制定文 gives a law as its authority.
 func (s *Store) Children(rec *Record, when When, id string) ([]Citer, error) {
-	children, _, err := s.Citers(rec, when, id, func(c *Citation) bool { return c.From.Kind == law.Enactment && c.Relation == ref.Implements })
-	return children, err
+	return s.Citers(rec, when, id, func(c *Citation) bool { return c.From.Kind == law.Enactment && c.Relation == ref.Implements })
 }
 
 // Parents returns the ids of the laws that a revision's 制定文 gives as its authority.
@@ -87,7 +83,7 @@ func (s *Store) Parents(id law.RevisionID) ([]string, error) {
 }
 
 // Transitional returns the citations by which a revision's 附則 modify how one of its main articles
-// or, unless it is 0, a paragraph of it applies. The last 附則 comes first.
+// or, unless it is 0, a paragraph of it applies.
 func (s *Store) Transitional(id law.RevisionID, article ref.Number, paragraph int) ([]Citation, error) {
 	var stored []storedCitation
 	err := s.get(citationsBucket, Link{id.LawID(), article.Head()}.key(""), func(v []byte) error {
@@ -100,11 +96,7 @@ func (s *Store) Transitional(id law.RevisionID, article ref.Number, paragraph in
 	if err != nil {
 		return nil, optional(err)
 	}
-	citations, err := s.ofRevision(id, stored)
-	slices.SortFunc(citations, func(a, b Citation) int {
-		return cmp.Or(b.From.Suppl-a.From.Suppl, a.From.Num.Compare(b.From.Num), a.FromParagraph-b.FromParagraph, a.Offset-b.Offset)
-	})
-	return citations, err
+	return s.ofRevision(id, stored)
 }
 
 // RefLaw returns the law as references know it: by its latest title, and by every other that it has had.

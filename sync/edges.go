@@ -60,12 +60,12 @@ func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis
 		if !r.Certain() || r.Suppl != 0 || r.Law.ID == self && (r.Article == 0 || place.Suppl == 0 && r.Article == r.From.Article) {
 			continue
 		}
-		edge := mirror.Edge{Link: mirror.Link{Law: r.Law.ID}, Citation: citationOf(r, place)}
+		edge := mirror.Edge{Link: mirror.Link{Law: r.Law.ID}, Citation: mirror.CitationOf(r, place)}
 		if !ofItsDay {
 			g.keep(edge, r)
 		}
 		if r.Modifies && r.Law.ID == self {
-			edge.Lasting = lasting(r.Sentence)
+			edge.Lasting, edge.Year = r.Lasting(), r.LatestYear()
 			first := r.Article.Head()
 			for edge.Modified = first; edge.Modified <= min(max(first, r.Through.Article.Head()), first+widestRule); edge.Modified++ {
 				g.keep(edge, r)
@@ -88,17 +88,6 @@ func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis
 	return out
 }
 
-func citationOf(r *ref.Reference, from law.Place) mirror.Citation {
-	c := mirror.Citation{From: from, FromParagraph: r.From.Paragraph.Head(), Article: r.Article, Relation: r.Relation, Offset: r.Start}
-	if r.Article != 0 {
-		c.Paragraph = r.Paragraph.Head()
-	}
-	if r.Through.Article > r.Article || r.Through.Article == r.Article && r.Through.Paragraph > r.Paragraph {
-		c.ThroughArticle, c.ThroughParagraph = r.Through.Article, r.Through.Paragraph.Head()
-	}
-	return c
-}
-
 // keep adds an edge unless a recent one of the provision says as much.
 func (g *lawGraph) keep(edge mirror.Edge, r *ref.Reference) {
 	for j := len(g.edges) - 1; j >= max(0, len(g.edges)-64); j-- {
@@ -109,18 +98,4 @@ func (g *lawGraph) keep(edge mirror.Edge, r *ref.Reference) {
 	}
 	edge.Sentence = ref.SentenceMark(r.Sentence)
 	g.edges = append(g.edges, edge)
-}
-
-// lastingBytes is about 200 characters, which holds most such rules whole.
-const lastingBytes = 600
-
-// lasting returns the opening of a rule that has no end date, or "".
-func lasting(sentence string) string {
-	switch {
-	case !strings.Contains(sentence, "当分の間") && !strings.Contains(sentence, "当分ノ"):
-		return ""
-	case len(sentence) <= lastingBytes:
-		return strings.Clone(sentence)
-	}
-	return strings.ToValidUTF8(sentence[:lastingBytes], "") + "…"
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // Generation is a published generation, open for as long as a call uses it. What only searches need
@@ -19,6 +20,9 @@ type Generation struct {
 	Record *mirror.Record
 	// Laws returns every law, in order of id. The caller must not change them.
 	Laws func() ([]*mirror.Law, error)
+
+	// Catalog returns the laws as references look them up.
+	Catalog func() (*ref.Laws, error)
 
 	users     atomic.Int64
 	indexPath string
@@ -40,6 +44,7 @@ func openGeneration(dir mirror.Dir) (*Generation, error) {
 	}
 	g := &Generation{Store: store, Record: &state.Record, Laws: sync.OnceValues(store.Laws), indexPath: dir.IndexPath(state.Generation)}
 	g.titles = sync.OnceValues(g.listTitles)
+	g.Catalog = sync.OnceValues(g.newCatalog)
 	g.users.Store(1)
 	g.views, err = lru.New[mirror.When, *index.View](2) // today, and one other day
 	return g, err

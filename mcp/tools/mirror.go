@@ -57,8 +57,16 @@ func (r request) needMirror() error {
 // view returns the searchable law of a day, if the mirror can prove it for those laws, or for all
 // when there are none.
 func (r request) view(at law.Day, lawIDs []string) (*index.View, error) {
-	if err := r.needMirror(); err != nil {
+	if err := r.needDay(at, lawIDs); err != nil {
 		return nil, err
+	}
+	return r.Mirror.View(r.When(at))
+}
+
+// needDay is the error for a day that the mirror cannot prove, or nil.
+func (r request) needDay(at law.Day, lawIDs []string) error {
+	if err := r.needMirror(); err != nil {
+		return err
 	}
 	record, when := r.Mirror.Record, r.When(at)
 	provable := len(lawIDs) > 0
@@ -71,8 +79,8 @@ func (r request) view(at law.Day, lawIDs []string) (*index.View, error) {
 		for _, period := range record.Known() {
 			spans = append(spans, fmt.Sprintf("%s 〜 %s", period.From, period.To))
 		}
-		return nil, Invalid(fmt.Sprintf("ミラーは %s の時点の法令を証明できません", at), Issue{"at", "ミラーが証明できる時点の範囲の外です"}).
+		return Invalid(fmt.Sprintf("ミラーは %s の時点の法令を証明できません", at), Issue{"at", "ミラーが証明できる時点の範囲の外です"}).
 			WithHint("検索できる時点は " + strings.Join(spans, "、") + " と、それより後です。個々の条文は get_law の at で読めます").WithRetryable(false)
 	}
-	return r.Mirror.View(when)
+	return nil
 }

@@ -124,5 +124,6 @@ func (r request) provisionNotices(text *source.Text, at located) ([]notice, erro
 		}
 		notices = append(notices, notice{Kind: noticeDeleted, Message: message})
 	}
-	return notices, nil
+	transitional, err := r.transitionalNotices(text, at)
+	return append(notices, transitional...), err
 }

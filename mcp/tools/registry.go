@@ -25,8 +25,8 @@ func All(src *source.Source) []Tool {
 		// resolveAbbreviationTool(src),
 		// getLawRevisionsTool(src),
 		ExplainLawType(),
-		// getRelatedLawsTool(src),
-		// getArticleReferencesTool(src),
+		getRelatedLawsTool(src),
+		getArticleReferencesTool(src),
 		// verifyCitationsTool(src),
 		// listAttachmentsTool(src),
 		// getAttachmentTool(src),
@@ -35,7 +35,7 @@ func All(src *source.Source) []Tool {
 		// findArticlesTool(src),
 		// compareRevisionsTool(src),
 		// listChangesTool(src),
-		// getCitingArticlesTool(src),
+		getCitingArticlesTool(src),
 		// verifyTextTool(src),
 	}
 }

@@ -42,7 +42,11 @@ func (r *reader) delegation(end int) bool {
 		start -= wide + more
 	}
 	if !strings.HasSuffix(r.text[:start], "この") {
-		r.Delegations = append(r.Delegations, Delegation{Raw: r.text[start : end+size], Issuer: r.text[start:end], From: r.here, Start: start})
+		d := Delegation{Raw: r.text[start : end+size], Issuer: r.text[start:end], From: r.here, Start: start}
+		if after[:size] == "で定め" {
+			d.Raw += "る" // counted with the usual wording
+		}
+		r.Delegations = append(r.Delegations, d)
 	}
 	return true
 }

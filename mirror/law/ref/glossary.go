@@ -42,7 +42,7 @@ func (g *glossary) add(d definition) {
 			g.suppl, g.supplScope = 0, d.scope
 		}
 	}
-	*hash = xxh3.HashStringSeed(d.law.Num, xxh3.HashStringSeed(d.name, *hash+uint64(d.doubt)))
+	*hash = xxh3.HashStringSeed(d.law.Num+d.law.ID, xxh3.HashStringSeed(d.name, *hash+uint64(d.doubt)))
 }
 
 func (g *glossary) fingerprint(scope int) uint64 {

@@ -62,9 +62,7 @@ func (r *reader) anaphor(text string) (m mention, size int) {
 		if !strings.HasPrefix(name, "同法") {
 			m = r.sameLaw(orderSlot)
 		} else if m = r.sameLaw(actSlot); name != "同法" && m.doubt == None {
-			if m.law = Named(r.catalog, citedAs(m.law.Title)+name[len("同法"):]); m.law == nil {
-				m.law, m.doubt = unknown, UnknownLaw
-			}
+			m.law = r.titled(citedAs(m.law.Title) + name[len("同法"):])
 		}
 		m.relative, m.ref = true, 0
 		return m, size
@@ -158,7 +156,7 @@ func (r *reader) bareName(end int) {
 		if !hasAnySuffix(text, "する法律", "する政令", "する省令", "定める政令", "定める省令", "施行令", "施行規則") && (len(name) < 3*wide || !strings.HasSuffix(name, "法")) {
 			return
 		}
-		m = mention{law: unknown, name: name, start: end - len(name), doubt: UnknownLaw}
+		m = mention{law: &Law{Title: name}, name: name, start: end - len(name), doubt: UnknownLaw}
 		r.settle(&m, text[:m.start])
 	}
 	if m.relative || found && r.place.Kind == law.Enactment {

@@ -168,3 +168,21 @@ func (a *Analysis) Parents() []*Law {
 
 // SentenceMark is a short hash by which a sentence can be told from the others of its provision.
 func SentenceMark(sentence string) int { return int(xxh3.HashString(sentence) % 16_000) } //nolint:gosec // small
+
+// MarkedSentence returns the sentence of a provision that has that mark and reaches past an offset, or "".
+func MarkedSentence(provision *law.Node, mark, offset int) (sentence string) {
+	provision.Walk(func(n *law.Node) bool {
+		if !isSentence(n.Tag) {
+			return sentence == ""
+		}
+		if text := n.Text(); sentence == "" && len(text) > offset && SentenceMark(text) == mark {
+			sentence = text
+		}
+		return false
+	})
+	return sentence
+}
+
+func isSentence(tag string) bool {
+	return tag == "Sentence" || tag == "EnactStatement" || tag == "TableHeaderColumn"
+}

@@ -156,17 +156,74 @@ func (r *Resolver) neighbour(i, offset int) Number {
 	return n
 }
 
+// Family returns the title that a 施行令 or 施行規則 is named after, and which of the two it is. Any
+// other title comes back whole.
+func Family(title string) (base, suffix string) {
+	title = citedAs(title)
+	cut := len(title) - suffixSize(title, "施行令", "施行規則")
+	if cut == 0 {
+		return title, ""
+	}
+	return title[:cut], title[cut:]
+}
+
 // parent returns the law that 法 or 令 means in a 施行令 or 施行規則 that does not say, or nil.
 func (r *Resolver) parent(name string) *Law {
-	title := citedAs(r.self.Title)
-	base := title[:len(title)-suffixSize(title, "施行令", "施行規則")]
+	base, suffix := Family(r.self.Title)
 	switch {
-	case base == title:
+	case suffix == "":
 		return nil
 	case name == "法" && hasAnySuffix(base, "法", "法律"), name == "令" && strings.HasSuffix(base, "令"):
-		return Named(r.catalog, base)
-	case name == "令" && strings.HasSuffix(title, "施行規則"):
-		return Named(r.catalog, base+"施行令")
+		return r.titled(base)
+	case name == "令" && suffix == "施行規則":
+		return r.titled(base + "施行令")
+	}
+	return nil
+}
+
+// titled returns the law with that title, which has no ID if the catalog lacks it.
+func (r *Resolver) titled(title string) *Law {
+	if l := Named(r.catalog, title); l != nil {
+		return l
+	}
+	return &Law{Title: title}
+}
+
+// Delegations returns those of the ith provision, which depend on nothing outside it.
+func Delegations(doc *law.Document, i int) ([]Delegation, error) {
+	r := NewResolver(doc, &Law{ID: "self"}, NewLaws(nil))
+	err := r.analyse(i)
+	return r.reader.Delegations, err
+}
+
+// Modifying visits the references by which a document's 附則 modify how one of its articles applies.
+// It reads neither the 本則 nor a catalog, so it suits a single question about a law that has no graph.
+func Modifying(doc *law.Document, self *Law, article Number, visit func(from law.Place, r *Reference)) error {
+	r := NewResolver(doc, self, NewLaws([]Law{*self}))
+	label := article.Num().KanjiLabel("条")
+	for i, p := range doc.Provisions {
+		if p.Suppl == 0 {
+			continue
+		}
+		if i == 0 || doc.Provisions[i-1].Suppl != p.Suppl {
+			r.read = i
+		}
+		xml, err := doc.XML(i)
+		if err != nil {
+			return err
+		}
+		if !containsAny(xml, label, "から第", "ノ") {
+			continue
+		}
+		a, err := r.Provision(i)
+		if err != nil {
+			return err
+		}
+		for j := range a.References {
+			if ref := &a.References[j]; ref.Modifies && ref.Law == self && ref.Suppl == 0 && ref.Article <= article && article <= max(ref.Article, ref.Through.Article) {
+				visit(p.Place, ref)
+			}
+		}
 	}
 	return nil
 }

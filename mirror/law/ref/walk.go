@@ -75,10 +75,12 @@ func (r *reader) children(n *law.Node) {
 }
 
 func (r *reader) walk(n *law.Node) {
+	if isSentence(n.Tag) {
+		r.sentence(n.Text())
+		return
+	}
 	switch n.Tag {
 	case "", "ArticleTitle", "ArticleCaption", "ParagraphNum", "ParagraphCaption", "ItemTitle":
-	case "Sentence", "EnactStatement", "TableHeaderColumn":
-		r.sentence(n.Text())
 	case "Paragraph":
 		r.walkParagraph(n)
 	case "ParagraphSentence":

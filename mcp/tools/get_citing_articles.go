@@ -1,0 +1,209 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+type citingArgs struct {
+	articleArgs
+	Cursor string `json:"cursor"`
+}
+
+type citingResponse struct {
+	Meta       articleMeta   `json:"meta"`
+	Total      int           `json:"total"`
+	Citing     []citingEntry `json:"citing"`
+	NextCursor string        `json:"next_cursor,omitempty"`
+	Note       string        `json:"note"`
+	standing
+}
+
+type citingEntry struct {
+	LawID      string `json:"law_id"`
+	LawTitle   string `json:"law_title"`
+	ArticleNum string `json:"article_num"`
+	Paragraph  int    `json:"paragraph,omitempty"`
+	Caption    string `json:"caption,omitempty"`
+	Relation   string `json:"relation"`
+	Snippet    string `json:"snippet"`
+}
+
+const citingPage = 50
+
+func getCitingArticlesTool(src *source.Source) Tool {
+	return reading(src, Tool{
+		Name:  "get_citing_articles",
+		Title: "この条を引く条文",
+		Description: "ある条を引いている現行の条文を、すべての法令から返します。relation は implements（委任を受けた政省令）、applies（準用）、penalty（罰則）、cites の順です。" +
+			"ミラーが必要です。",
+		Schema: append(articleSchema("項番号。その項か条の全体を引くものに絞る"), Cursor()),
+	}, getCitingArticles)
+}
+
+func getCitingArticles(ctx context.Context, r request, args citingArgs) (response citingResponse, err error) {
+	if err := r.needDay(args.At, nil); err != nil {
+		return response, err
+	}
+	text, at, meta, state, err := r.openArticle(ctx, args.articleArgs)
+	if err != nil {
+		return response, err
+	}
+	if mainArticle(at.place) == 0 {
+		return response, Invalid("引用元を調べられるのは本則の条だけです", Issue{"article", "本則の条番号を指定してください"})
+	}
+	if text.Identity.Revision != "" && !text.Searchable {
+		// Other laws cite by the numbers of their own day, which that revision may not have.
+		return response, Invalid("現行でない版の引用元は、法令履歴 ID では調べられません", Issue{"law_name", "法令名と at で指定してください"})
+	}
+	all, err := r.citing(text, at)
+	if err != nil {
+		return response, err
+	}
+	mark := listMark(text, at, all)
+	start := 0
+	if args.Cursor != "" {
+		offset, given, _ := strings.Cut(strings.TrimSpace(args.Cursor), ".")
+		if start, err = strconv.Atoi(offset); err != nil || given != mark || start < 0 || start > len(all) {
+			return response, Invalid("cursor がこの検索のものではないか、その後にミラーが更新されています", Issue{"cursor", "使えない値です"}).
+				WithHint("cursor を省いて、最初から読み直してください")
+		}
+	}
+	response = citingResponse{
+		Meta: meta, Total: len(all), Citing: []citingEntry{}, standing: state,
+		Note: "条番号で確実に引いているものだけです。章や法令の全体を引くもの、改正法令の附則、告示は含みません。",
+	}
+	end := min(start+citingPage, len(all))
+	for _, p := range all[start:end] {
+		entry, err := r.citingEntry(p)
+		if err != nil {
+			return response, err
+		}
+		response.Citing = append(response.Citing, entry)
+	}
+	if end < len(all) {
+		response.NextCursor = strconv.Itoa(end) + "." + mark
+	}
+	return response, nil
+}
+
+// listMark ties a cursor to its list, so that a sync between two pages can neither skip nor repeat.
+func listMark(text *source.Text, at located, all []citingProvision) string {
+	hash := xxh3.HashString(text.Identity.ID + at.label())
+	for _, p := range all {
+		hash = xxh3.HashStringSeed(p.revision.ID.LawID()+p.From.String(), hash)
+	}
+	return fmt.Sprintf("%08x", hash>>32)
+}
+
+// citingProvision is a provision that cites an article, shown by its most telling citation.
+type citingProvision struct {
+	mirror.Citation
+	revision *mirror.Revision
+	all      []mirror.Citation
+	standing int // among laws: the cited law itself, its 施行令 and 施行規則, then the rest by rank
+}
+
+// implements reports whether a citation worded as implementing meets a delegation that admits it.
+func implements(c *mirror.Citation, citing *mirror.Revision, delegations []ref.Delegation) bool {
+	return c.Relation == ref.Implements && slices.ContainsFunc(delegations, func(d ref.Delegation) bool {
+		return c.Covers(d.From.Article, d.From.Paragraph.Head()) && d.Admits(&ref.Law{Num: citing.Num})
+	})
+}
+
+// citing returns the provisions in force that cite a main article, in the order of the response.
+func (r request) citing(text *source.Text, at located) ([]citingProvision, error) {
+	article := mainArticle(at.place)
+	delegations, err := ref.Delegations(text.Document, at.index)
+	if err != nil {
+		return nil, err
+	}
+	citers, err := r.Mirror.Store.Citers(r.Mirror.Record, r.When(text.At), text.Identity.ID, func(c *mirror.Citation) bool { return c.Covers(article, at.paragraph) })
+	if err != nil {
+		return nil, err
+	}
+	var all []citingProvision
+	for _, citer := range citers {
+		for i := range citer.Citations {
+			if c := &citer.Citations[i]; c.Relation == ref.Implements && c.From.Kind != law.Enactment && !implements(c, citer.Revision, delegations) {
+				c.Relation = ref.Cites
+			}
+		}
+		slices.SortFunc(citer.Citations, func(a, b mirror.Citation) int {
+			return cmp.Or(cmp.Compare(a.Relation, b.Relation), a.FromParagraph-b.FromParagraph, a.Offset-b.Offset, a.Sentence-b.Sentence)
+		})
+		standing, places := standingOf(citer.Revision, text), map[law.Place]int{}
+		for _, c := range citer.Citations {
+			if citer.Law.ID == text.Identity.ID && c.From == at.place {
+				continue // a range that takes in its own article
+			}
+			i, seen := places[c.From]
+			if !seen {
+				i, all = len(all), append(all, citingProvision{Citation: c, revision: citer.Revision, standing: standing})
+				places[c.From] = i
+			}
+			all[i].all = append(all[i].all, c)
+		}
+	}
+	slices.SortFunc(all, func(a, b citingProvision) int {
+		return cmp.Or(cmp.Compare(a.Relation, b.Relation), cmp.Compare(a.From.Kind/law.Enactment, b.From.Kind/law.Enactment), a.standing-b.standing,
+			cmp.Compare(a.revision.ID, b.revision.ID), a.From.Suppl-b.From.Suppl, cmp.Compare(a.From.Kind, b.From.Kind), a.From.Num.Compare(b.From.Num))
+	})
+	return all, nil
+}
+
+func standingOf(citing *mirror.Revision, cited *source.Text) int {
+	rank := int((&ref.Law{Num: citing.Num}).Rank())
+	base, _ := ref.Family(citing.Title)
+	if own, _ := ref.Family(cited.Revision.Title); base == own {
+		return rank
+	}
+	return rank + int(ref.Ordinance) + 1
+}
+
+func (r request) citingEntry(p citingProvision) (citingEntry, error) {
+	entry := citingEntry{LawID: p.revision.ID.LawID(), LawTitle: p.revision.Title, ArticleNum: p.From.String(), Paragraph: p.FromParagraph, Relation: p.Relation.String()}
+	doc, err := r.Mirror.Store.Document(p.revision.ID)
+	if err != nil {
+		return entry, err
+	}
+	for i := 0; i < len(doc.Provisions) && entry.Snippet == ""; i++ { // a few laws repeat a number
+		if doc.Provisions[i].Place != p.From {
+			continue
+		}
+		node, err := doc.Node(i)
+		if err != nil {
+			return entry, err
+		}
+		entry.Caption, entry.Snippet = law.Caption(node), around(ref.MarkedSentence(node, p.Sentence, p.Offset), p.Offset)
+	}
+	return entry, nil
+}
+
+// around returns about 120 characters of a sentence, from a little before an offset.
+func around(sentence string, offset int) string {
+	const before, length = 30, 120
+	characters := []rune(sentence)
+	start := max(0, min(utf8.RuneCountInString(sentence[:min(offset, len(sentence))])-before, len(characters)-length))
+	end := min(len(characters), start+length)
+	snippet := string(characters[start:end])
+	if start > 0 {
+		snippet = "…" + snippet
+	}
+	if end < len(characters) {
+		snippet += "…"
+	}
+	return snippet
+}

@@ -1,0 +1,183 @@
+package tools
+
+import (
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+type referenceEntry struct {
+	Kind    string `json:"kind"`
+	Raw     string `json:"raw"`
+	LawName string `json:"law_name,omitempty"`
+	LawNum  string `json:"law_num,omitempty"`
+	LawID   string `json:"law_id,omitempty"`
+	position
+	SupplIndex  int      `json:"suppl_index,omitempty"`
+	Appendix    string   `json:"appendix,omitempty"`
+	Division    string   `json:"division,omitempty"`
+	Through     position `json:"through,omitzero"`
+	ArticleFrom string   `json:"article_from,omitempty"`
+	// Resolved is left out of an internal reference that is, as the TypeScript server leaves it out.
+	Resolved *bool  `json:"resolved,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	// Exists is false when the cited law, on that day, lacks the provision. It is absent when unknown.
+	Exists *bool `json:"exists,omitempty"`
+}
+
+type position struct {
+	Article   string `json:"article,omitempty"`
+	Paragraph int    `json:"paragraph,omitempty"`
+	Item      string `json:"item,omitempty"`
+}
+
+func positionOf(p ref.Position) position {
+	return position{p.Article.String(), p.Paragraph.Head(), p.Item.String()}
+}
+
+// linker turns the references of one provision into entries and the calls that read them.
+type linker struct {
+	request
+	text    *source.Text
+	from    law.Place
+	cited   map[string]citedLaw
+	actions []Action
+}
+
+type citedLaw struct {
+	source.Listed
+	name string        // what a call must say to get this law
+	doc  *law.Document // nil when it is not at hand
+}
+
+// callName returns a law's title, or its id where the title would lead elsewhere.
+func (r request) callName(id, title string, at law.Day) string {
+	if found, err := r.ResolveLocally(title, at); r.Mirror != nil && (err != nil || found.ID != id) {
+		return id
+	}
+	return title
+}
+
+// ownName returns the law_name that leads to the same text again.
+func (r request) ownName(text *source.Text) string {
+	if text.Identity.Revision != "" {
+		return string(text.Identity.Revision)
+	}
+	if text.Identity.Via == source.ViaID {
+		return text.Identity.ID
+	}
+	if text.Identity.Name == text.Revision.Title {
+		return text.Identity.Name
+	}
+	return r.callName(text.Identity.ID, text.Revision.Title, text.At)
+}
+
+func (l *linker) law(target *ref.Law) (cited citedLaw, err error) {
+	cited, ok := l.cited[target.ID]
+	switch {
+	case ok:
+	case target.ID == l.text.Identity.ID:
+		cited = citedLaw{l.text.Identity.Listed, l.ownName(l.text), l.text.Document}
+	default:
+		cited.Listed, cited.doc, err = l.Cited(target, l.text.At)
+		cited.name = l.callName(cited.ID, cited.Title, l.text.At)
+	}
+	l.cited[target.ID] = cited
+	return cited, err
+}
+
+// unresolved keeps the numbers only beside a name or 附則: alone they would pass for this law's.
+func unresolved(r *ref.Reference, reason string) referenceEntry {
+	e := referenceEntry{Kind: r.Kind.String(), Raw: r.Raw(), Resolved: new(false), Reason: reason}
+	if r.Kind == ref.External || r.Kind == ref.Suppl {
+		e.LawName, e.position, e.ArticleFrom = r.Name, positionOf(r.Position), r.ArticleFrom
+	}
+	return e
+}
+
+func (l *linker) entry(r *ref.Reference) (referenceEntry, error) {
+	if !r.Certain() {
+		return unresolved(r, r.Doubt.String()), nil
+	}
+	cited, err := l.law(r.Law)
+	if err != nil {
+		return referenceEntry{}, err
+	}
+	e := referenceEntry{
+		Kind: r.Kind.String(), Raw: r.Raw(), position: positionOf(r.Position), Division: r.Division,
+		Through: positionOf(r.Through), ArticleFrom: r.ArticleFrom,
+	}
+	if r.Kind != ref.Internal {
+		e.LawName, e.LawNum, e.LawID, e.Resolved = cited.Title, cited.Num, cited.ID, new(true)
+	}
+	example := Example("law_name", cited.name)
+	switch {
+	case r.Appendix != 0:
+		if e.Appendix = "別表"; r.Appendix != ref.Unnumbered {
+			e.Appendix += r.Appendix.Num().KanjiLabel("")
+		}
+		if r.Suppl == 0 {
+			l.suggest(r, example.With("article", e.Appendix))
+		}
+		return e, nil
+	case r.Position == ref.Position{}:
+		if r.Kind == ref.External {
+			l.actions = append(l.actions, Action{"get_toc", "引かれている法令の目次を見られます", withDay(example, l.text)})
+		}
+		return e, nil
+	}
+	place, exists, err := findTarget(cited.doc, r.Target)
+	if e.SupplIndex = place.Suppl; exists != nil && !*exists {
+		if r.Kind == ref.Internal {
+			return unresolved(r, "no_such_provision"), err
+		}
+		e.Exists = exists
+		return e, err
+	}
+	if r.Kind != ref.Internal {
+		e.Exists = exists
+	}
+	within := r.Law.ID == l.text.Identity.ID && place == l.from
+	if (r.Suppl == 0 || exists != nil) && (r.Kind != ref.Relative || !within) {
+		example = example.With("article", place.String())
+		if e.Paragraph > 0 {
+			example = example.With("paragraph", e.Paragraph)
+		}
+		if e.Item != "" {
+			example = example.With("item", e.Item)
+		}
+		l.suggest(r, example)
+	}
+	return e, err
+}
+
+func (l *linker) suggest(r *ref.Reference, example Args) {
+	reason := "引かれている条文を読めます"
+	if r.Law.ID == l.text.Identity.ID {
+		reason = "この法令の中で引かれている条文を読めます"
+	}
+	l.actions = append(l.actions, Action{"get_law", reason, withDay(example, l.text)})
+}
+
+// findTarget returns a target's place, and whether it exists. That is nil when there is no document
+// to look in, or it has only an excerpt of the 附則.
+func findTarget(doc *law.Document, t ref.Target) (place law.Place, exists *bool, err error) {
+	if place = (law.Place{Num: t.Article.Num()}); t.Article == 0 {
+		place.Kind = law.Paragraphs
+	}
+	if doc == nil {
+		return place, nil, nil
+	}
+	i := t.In(doc.Outline)
+	if i < 0 && t.Suppl != 0 {
+		return place, nil, nil
+	} else if i < 0 {
+		return place, new(false), nil
+	}
+	place.Suppl = doc.Provisions[i].Suppl
+	node, err := doc.Node(i)
+	if err != nil {
+		return place, nil, err
+	}
+	return place, new(law.IsDeleted(node) || t.Within(node)), nil
+}
