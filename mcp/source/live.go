@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
@@ -24,7 +25,10 @@ func historyKey(lawID string) string       { return "history/" + lawID }
 func xmlKey(id law.RevisionID) string      { return "xml/" + string(id) }
 func revisionKey(id law.RevisionID) string { return "revision/" + string(id) }
 
-type cacheOnlyKey struct{}
+type (
+	cacheOnlyKey struct{}
+	pinKey       struct{}
+)
 
 // withCacheOnly returns a context under which e-Gov is not asked.
 func withCacheOnly(ctx context.Context) context.Context {
@@ -32,19 +36,21 @@ func withCacheOnly(ctx context.Context) context.Context {
 }
 
 // fetch returns a cached entry, or gets it from e-Gov.
-func (s *Session) fetch(ctx context.Context, request cache.Request, get cache.Fetch) (cache.Entry, Provenance, error) {
-	if ctx.Value(cacheOnlyKey{}) != nil {
-		get = func(context.Context) ([]byte, error) {
-			return nil, &egov.Error{Kind: egov.Unavailable, Retryable: true}
-		}
+func (s *Session) fetch(ctx context.Context, request cache.Request, get cache.Fetch) (entry cache.Entry, from Provenance, err error) {
+	request.Pin = ctx.Value(pinKey{}) != nil
+	if ctx.Value(cacheOnlyKey{}) == nil {
+		entry, err = s.Cache.Get(ctx, request, get)
+	} else if entry, _ = s.Cache.Peek(request.Key); entry.Hit { // Get would wait for a fetch that hangs
+		entry.Stale = request.Lifetime != 0 && entry.Age.Abs() >= request.Lifetime
+	} else {
+		err = &egov.Error{Kind: egov.Unavailable, Retryable: true}
 	}
-	entry, err := s.Cache.Get(ctx, request, get)
-	from := Provenance{Origin: FromLive}
+	from = Provenance{Origin: FromLive}
 	if entry.Hit {
 		from.Origin = FromCache
 	}
 	if entry.Stale {
-		from.StaleFor = entry.Age
+		from.StaleFor = max(entry.Age, 1)
 	}
 	return entry, from, err
 }
@@ -69,10 +75,16 @@ func fetchJSON[T any](ctx context.Context, s *Session, request cache.Request, ge
 func (s *Session) lifetime(at law.Day) time.Duration {
 	if at != "" && at < s.Today {
 		// An answer given before that day was over was a forecast.
-		return min(pastDayLifetime, s.Time.Sub(at.Add(1).Time())+1)
+		return min(pastDayLifetime, s.since(at.Add(1).Time()))
 	}
-	return min(briefLifetime, s.Time.Sub(s.Today.Time())+1)
+	return min(briefLifetime, s.since(s.Today.Time()))
 }
+
+// since returns the lifetime that expires whatever was fetched before an instant.
+func (s *Session) since(t time.Time) time.Duration { return max(s.Time.Sub(t), 0) + time.Second }
+
+// askedOn returns the day on which e-Gov gave an answer that may be stale.
+func (s *Session) askedOn(from Provenance) law.Day { return law.DayOf(s.Time.Add(-from.StaleFor)) }
 
 func (s *Session) liveLaws(ctx context.Context, q egov.Query) (*egov.LawList, Provenance, error) {
 	request := cache.Request{Key: fmt.Sprintf("laws/%q/%q/%q/%s/%d", q.Title, q.Num, q.Type, q.AsOf, q.Limit), Lifetime: s.lifetime(q.AsOf)}
@@ -109,7 +121,7 @@ func (s *Session) download(ctx context.Context, key string, at law.Day) (data *e
 
 // LiveRevision returns e-Gov's description of one revision, with its list of attachments.
 func (s *Session) LiveRevision(ctx context.Context, id law.RevisionID) (*egov.LawData, Provenance, error) {
-	request := cache.Request{Key: revisionKey(id)}
+	request := cache.Request{Key: revisionKey(id), Lifetime: s.since(id.Date().Add(1).Time())}
 	if id.Date() >= s.Today { // it may yet be withdrawn
 		request.Lifetime = s.lifetime("")
 	}
@@ -119,39 +131,84 @@ func (s *Session) LiveRevision(ctx context.Context, id law.RevisionID) (*egov.La
 	})
 }
 
-// selectLive asks which revision applies on a day. With e-Gov out of reach, a history that was
-// fetched after that day settles it too: that is how a prefetched law is read offline.
-func (s *Session) selectLive(ctx context.Context, lawID string, at law.Day) (selected egov.Law, xml []byte, from Provenance, err error) {
+// choice is e-Gov's word on which revision applies.
+type choice struct {
+	egov.Law
+	Provenance
+	xml     []byte           // set if it has just been downloaded
+	overdue *mirror.Revision // as in mirror.Selection
+}
+
+// selectLive asks which revision applies on a day. With e-Gov out of reach, a cached history settles
+// it too: that is how a prefetched law is read offline.
+func (s *Session) selectLive(ctx context.Context, id Identity, at law.Day) (c choice, err error) {
 	downloaded := make(chan []byte, 1) // so that a cache that cannot be written costs no second request
-	request := cache.Request{Key: "asof/" + lawID + "/" + string(at), Lifetime: s.lifetime(at)}
+	request := cache.Request{Key: "asof/" + id.ID + "/" + string(at), Lifetime: s.lifetime(at)}
 	data, from, err := fetchJSON(ctx, s, request, func(ctx context.Context) (*egov.LawData, error) {
-		data, xml, err := s.download(ctx, lawID, at)
+		data, xml, err := s.download(ctx, id.ID, at)
 		downloaded <- xml
 		return data, err
 	})
 	if err == nil {
+		c = choice{Law: data.Law, Provenance: s.settled(from, at)}
 		select {
-		case xml = <-downloaded:
+		case c.xml = <-downloaded:
 		default:
 		}
-		return data.Law, xml, from, nil
 	}
-	entry, cached := s.Cache.Peek(historyKey(lawID))
-	var history egov.History
-	if !outOfReach(err) || !cached || json.Unmarshal(entry.Data, &history) != nil {
-		return selected, nil, from, err
-	}
-	day, asked := s.When(at).Day, law.DayOf(entry.Fetched)
-	from = Provenance{Origin: FromCache}
-	if day >= asked {
-		from.StaleFor = max(entry.Age, 1)
-	}
-	for _, r := range history.Revisions {
-		if r.Enforced != "" && r.Enforced <= day && (r.Scheduled == "" || day > s.Today) && (at == "" || day >= earliestAsOf) {
-			return egov.Law{Info: history.Info, Revision: r}, nil, from, nil
+	if outOfReach(err) || c.StaleFor > 0 {
+		if other, ok := s.selectFromHistory(id, at); ok && (err != nil || other.StaleFor == 0 || s.askedOn(other.Provenance) >= s.askedOn(from)) {
+			return other, nil
 		}
 	}
-	return selected, nil, from, err
+	if c.StaleFor > 0 && s.changedSince(id.Law, s.askedOn(from), []egov.RevisionInfo{c.Revision}) {
+		return c, s.unreachable()
+	}
+	return c, err
+}
+
+// settled drops the age of an answer that was given after its day was over, and so missed nothing.
+func (s *Session) settled(from Provenance, at law.Day) Provenance {
+	if at != "" && at < s.askedOn(from) {
+		from.StaleFor = 0
+	}
+	return from
+}
+
+// unreachable is the error for an answer that is too old to stand in for e-Gov's.
+func (s *Session) unreachable() error {
+	if s.Client.Offline() {
+		return &egov.Error{Kind: egov.Unavailable, Cause: "OFFLINE", Err: egov.ErrOffline}
+	}
+	return &egov.Error{Kind: egov.Unavailable, Retryable: true, URL: egov.Origin, Cause: "キャッシュの内容がミラーより古くなっています"}
+}
+
+// changedSince reports whether the mirror has seen a revision take effect since a day that is not
+// among those known then. Others may have come and gone before it.
+func (s *Session) changedSince(l *mirror.Law, asked law.Day, known []egov.RevisionInfo) bool {
+	return l != nil && slices.ContainsFunc(l.Revisions, func(r mirror.Revision) bool {
+		return !r.Flagged && r.Date() >= asked && r.Date() <= s.Mirror.Record.DataDate() && indexOf(known, r.ID) < 0
+	})
+}
+
+func (s *Session) selectFromHistory(id Identity, at law.Day) (c choice, ok bool) {
+	history, age, ok := s.cachedHistory(id.ID)
+	if !ok || at != "" && at < earliestAsOf {
+		return c, false
+	}
+	c.Provenance = s.settled(Provenance{Origin: FromCache, StaleFor: max(age, 1)}, at)
+	if c.StaleFor > 0 && s.changedSince(id.Law, s.askedOn(c.Provenance), history.Revisions) {
+		return c, false
+	}
+	selected, overdue := onDay(history.Revisions, s.When(at))
+	if selected < 0 {
+		return c, false
+	}
+	if overdue >= 0 && c.StaleFor > 0 {
+		c.overdue, _ = s.RevisionOf(egov.Law{Info: history.Info, Revision: history.Revisions[overdue]})
+	}
+	c.Law = egov.Law{Info: history.Info, Revision: history.Revisions[selected]}
+	return c, true
 }
 
 // earliestAsOf is the day from which e-Gov's histories are complete.
@@ -159,21 +216,20 @@ const earliestAsOf law.Day = "2017-04-01"
 
 // loadLive loads a law, or the revision that id names, by way of the API.
 func (s *Session) loadLive(ctx context.Context, id Identity, at law.Day) (*Text, error) {
-	var selected egov.Law
-	var xml []byte
-	var from Provenance
+	var c choice
 	var err error
 	if id.Revision == "" {
-		selected, xml, from, err = s.selectLive(ctx, id.ID, at)
+		c, err = s.selectLive(ctx, id, at)
 	} else {
 		var data *egov.LawData
-		if data, from, err = s.LiveRevision(ctx, id.Revision); err == nil {
-			selected = data.Law
+		if data, c.Provenance, err = s.LiveRevision(ctx, id.Revision); err == nil {
+			c.Law = data.Law
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
+	selected, xml := c.Law, c.xml
 	r, ok := s.RevisionOf(selected)
 	if !ok {
 		return nil, &egov.Error{Kind: egov.APIError, Cause: errNoSuchRevision.Error()}
@@ -193,8 +249,8 @@ func (s *Session) loadLive(ctx context.Context, id Identity, at law.Day) (*Text,
 	}
 	info := selected.Revision
 	text := &Text{
-		Document: file.Document, Provenance: from, File: func() ([]byte, error) { return xml, nil },
-		Selection: mirror.Selection{Revision: r, Basis: basisOf(r), Standing: listedLive(selected, s.When(at).Day).Standing},
+		Document: file.Document, Provenance: c.Provenance, File: func() ([]byte, error) { return xml, nil },
+		Selection: mirror.Selection{Revision: r, Basis: basisOf(r), Standing: listedLive(selected, s.When(at).Day).Standing, Overdue: c.overdue},
 		Status:    mirror.Status{Repeal: info.RepealStatus, RepealedOn: info.RepealDate, RemainInForce: info.RemainInForce},
 	}
 	if r.EmptyMain && text.Standing == mirror.InForce {
@@ -221,7 +277,7 @@ func (s *Session) RevisionOf(l egov.Law) (*mirror.Revision, bool) {
 		return nil, false
 	}
 	r := &mirror.Revision{ID: id, Header: listedLive(l, s.Today).Header}
-	r.Flagged, r.Note = id.Date() > s.Today || info.Scheduled != "" && info.Status == "UnEnforced", info.Comment
+	r.Flagged, r.Note = id.Date() > s.Today || info.Status == unenforced, info.Comment
 	r.Amendment = mirror.Amendment{Title: info.AmendmentLawTitle, Num: info.AmendmentLawNum, Promulgated: info.AmendmentPromulgated}
 	return r, true
 }

@@ -95,25 +95,37 @@ const (
 	quietPeriod = time.Minute
 )
 
-// tryLive asks e-Gov about a text that the mirror holds but is unsure of. It returns nil unless the
-// answer is newer than the mirror.
-func (s *Session) tryLive(ctx context.Context, id Identity, at law.Day) *Text {
+// briefly makes a request that the call can do without: once, for a short while, and only from the
+// cache if e-Gov has just failed to answer.
+func (s *Session) briefly(ctx context.Context, ask func(context.Context) (Provenance, error)) error {
 	until := s.quietUntil.Load()
-	quiet := until != nil && s.Time.Before(*until)
-	if quiet {
-		ctx = withCacheOnly(ctx)
+	if until != nil && s.Time.Before(*until) || ctx.Value(cacheOnlyKey{}) != nil {
+		_, err := ask(withCacheOnly(ctx))
+		return err
 	}
 	brief, cancel := context.WithTimeout(egov.WithoutRetries(ctx), patience)
 	defer cancel()
-	text, err := s.loadLive(brief, id, at)
-	if !quiet && ctx.Err() == nil && (outOfReach(err) || brief.Err() != nil || err == nil && text.StaleFor > 0) {
+	from, err := ask(brief)
+	if ctx.Err() == nil && (outOfReach(err) || brief.Err() != nil || from.StaleFor > 0) {
 		next := s.Now().Add(quietPeriod)
 		s.quietUntil.Store(&next)
 	}
+	return err
+}
+
+// tryLive asks e-Gov about a text that the mirror holds but is unsure of. It returns nil unless the
+// answer is newer than the mirror.
+func (s *Session) tryLive(ctx context.Context, id Identity, at law.Day) (text *Text) {
+	err := s.briefly(ctx, func(ctx context.Context) (from Provenance, err error) {
+		if text, err = s.loadLive(ctx, id, at); err != nil {
+			return from, err
+		}
+		return text.Provenance, nil
+	})
 	if err != nil {
 		return nil
 	}
-	if asked := law.DayOf(s.Time.Add(-text.StaleFor)); text.StaleFor > 0 && (asked < s.When(at).Day || asked <= s.Mirror.Record.DataDate()) {
+	if asked := s.askedOn(text.Provenance); text.StaleFor > 0 && (asked < s.When(at).Day || asked <= s.Mirror.Record.DataDate()) {
 		return nil
 	}
 	return text

@@ -79,13 +79,50 @@ func getTOC(ctx context.Context, r request, args getTOCArgs) (response getTOCRes
 	case args.Suppl == supplNone:
 		summary.Note += "この応答では省いています。"
 	}
+	notices := r.lawNotices(text)
+	if args.WithAmendTitles && args.Suppl != supplNone {
+		if history, err := r.History(ctx, text.Identity); err != nil {
+			summary.Note += "改正履歴を取得できないため、改正法の題名は付けていません: " + err.Error()
+		} else {
+			summary.addTitles(c.suppls, history)
+			notices = append(notices, r.partialNotices(history)...)
+		}
+	}
 	response = getTOCResponse{
 		TOC: c.main, SupplProvisions: c.suppls, Suppl: summary, OtherProvisions: c.others, Meta: r.meta(text),
-		NodeCount: c.nodes, Truncated: c.cut, standing: standing{r.freshness(), r.lawNotices(text)},
+		NodeCount: c.nodes, Truncated: c.cut, standing: standing{r.freshness(), notices},
 	}
 	if c.cut {
 		response.TruncatedBy = orNull("depth")
 	}
 	response.Markdown = r.page(c.heading, c.markdown(), "", response.Meta, response.Notices)
 	return response, nil
+}
+
+// addTitles gives each 附則 the title of the law that added it, where the history has that law.
+func (s *supplSummary) addTitles(suppls []tocSuppl, history *source.History) {
+	titles := map[string]string{}
+	for _, revision := range history.Revisions {
+		if revision.AmendmentLawTitle != "" {
+			titles[law.LawNumKey(revision.AmendmentLawNum)] = revision.AmendmentLawTitle
+		}
+	}
+	counts := &amendTitles{Revisions: len(history.Revisions), Source: "law_revisions"}
+	if history.Origin == source.FromMirror {
+		counts.Source = string(source.FromMirror)
+	}
+	for i := range suppls {
+		suppl := &suppls[i]
+		if suppl.AmendLawNum == "" {
+			continue
+		}
+		if suppl.AmendLawTitle = titles[law.LawNumKey(suppl.AmendLawNum)]; suppl.AmendLawTitle != "" {
+			counts.Matched++
+		} else {
+			counts.Unmatched++
+		}
+	}
+	if s.AmendLawTitles = counts; counts.Unmatched > 0 {
+		s.Note += fmt.Sprintf("%d 本は改正法が改正履歴に無いため、題名を付けていません。", counts.Unmatched)
+	}
 }

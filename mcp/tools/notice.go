@@ -94,11 +94,16 @@ func (r request) lawNotices(text *source.Text) []notice {
 	if u := text.Unreadable; u != nil {
 		add(noticeIncomplete, nil, "e-Gov が %s に配布した版 %s を取り込めていません。本文はそれより前のものです", u.UnreadableOn, u.ID)
 	}
-	if text.StaleFor > 0 {
-		add(noticeIncomplete, nil, "e-Gov に接続できないため、%s に取得した内容を返しています。その後の改正は含みません",
-			r.Time.Add(-text.StaleFor).In(law.JST).Format(time.DateTime))
+	return append(notices, r.staleNotices(text.Provenance)...)
+}
+
+// staleNotices gives the age of an expired answer that stands in for e-Gov's.
+func (r request) staleNotices(from source.Provenance) []notice {
+	if from.StaleFor == 0 {
+		return nil
 	}
-	return notices
+	return []notice{{Kind: noticeIncomplete, Message: fmt.Sprintf("e-Gov に接続できないため、%s に取得した内容を返しています。その後の改正は含みません",
+		r.Time.Add(-from.StaleFor).In(law.JST).Format(time.DateTime))}}
 }
 
 // firstWithText returns the revision with which a law's 本則 takes effect.

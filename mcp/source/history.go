@@ -1,0 +1,163 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// e-Gov's values for current_revision_status.
+const (
+	currentEnforced  = "CurrentEnforced"
+	previousEnforced = "PreviousEnforced"
+	unenforced       = "UnEnforced"
+)
+
+// History is a law's revisions, pending ones included.
+type History struct {
+	Provenance
+	Identity Identity
+	// Revisions are newest first, and any without a date come before those. Within a day, the one on
+	// top is first. Load takes each one's id as Identity.Revision.
+	Revisions []egov.RevisionInfo
+	// Current is the revision that is read today. For a law that is yet to start, it is the first.
+	Current law.RevisionID
+	// Partial says that e-Gov could not be asked and the mirror filled in, so revisions may be missing.
+	Partial bool
+}
+
+// History returns a law's history from e-Gov or the cache or, failing that, what the mirror has of
+// it. A failure to get it is a *LoadError.
+func (s *Session) History(ctx context.Context, id Identity) (*History, error) {
+	h := &History{Identity: id}
+	var live *egov.History
+	ask := func(ctx context.Context) (_ Provenance, err error) {
+		live, h.Provenance, err = s.LiveHistory(ctx, id.ID)
+		return h.Provenance, err
+	}
+	var err error
+	if id.Law != nil {
+		err = s.briefly(ctx, ask)
+	} else {
+		_, err = ask(ctx)
+	}
+	switch {
+	case err == nil:
+		h.Revisions = newestFirst(live.Revisions)
+		if len(h.Revisions) > 0 {
+			current := h.Revisions[currentOf(h.Revisions, s.Today)]
+			if h.Current = law.RevisionID(current.ID); id.Title == "" {
+				h.Identity.Listed = listedLive(egov.Law{Info: live.Info, Revision: current}, s.Today)
+			}
+		}
+		if h.StaleFor > 0 && id.Law != nil && s.Mirror.Record.DataDate() >= s.askedOn(h.Provenance) {
+			s.addMirrored(h, s.askedOn(h.Provenance))
+		}
+	case id.Law != nil && ctx.Err() == nil:
+		h.Provenance = Provenance{Origin: FromMirror}
+		s.addMirrored(h, "")
+	default:
+		return nil, &LoadError{Identity: id, Held: s.held(id.Law), Err: err}
+	}
+	return h, nil
+}
+
+// addMirrored brings a history up to date with what the mirror has heard since a day.
+func (s *Session) addMirrored(h *History, since law.Day) {
+	l, record := h.Identity.Law, s.Mirror.Record
+	selection := record.Select(l, s.When(""))
+	if selection.Revision != nil {
+		h.Current = selection.Revision.ID
+	}
+	var added []egov.RevisionInfo
+	for i := range slices.Backward(l.Revisions) {
+		r := &l.Revisions[i]
+		status, known := previousEnforced, indexOf(h.Revisions, r.ID)
+		switch {
+		case r.LastListed < since && known < 0:
+			continue
+		case record.Withdrawn(l, r):
+			if known >= 0 && r.LastListed < record.NewestFull() && record.NewestFull() >= since {
+				h.Revisions = slices.Delete(h.Revisions, known, known+1)
+			}
+			continue
+		case r.Date() > s.Today && r.ID == h.Current, slices.Contains(selection.Pending, r):
+			status = unenforced
+		case r.ID == h.Current:
+			status = currentEnforced
+		case known < 0 && h.Current != "" && r.Date() > h.Current.Date() && r != selection.Unreadable:
+			continue // an old archive's id for a text that e-Gov has since given its real date
+		}
+		if known >= 0 {
+			h.Revisions[known].Status = status
+		} else {
+			added = append(added, infoOf(r, status))
+		}
+	}
+	h.Revisions, h.Partial = newestFirst(append(added, h.Revisions...)), len(added) > 0
+}
+
+// infoOf puts the mirror's description of a revision in the API's terms.
+func infoOf(r *mirror.Revision, status string) egov.RevisionInfo {
+	info := egov.RevisionInfo{
+		ID: string(r.ID), Type: r.Type, Title: r.Title, Kana: r.Kana, Abbrev: r.Abbrev, Enforced: r.Date(), Comment: r.Note,
+		AmendmentPromulgated: cmp.Or(r.Amendment.Promulgated, r.Promulgated), Status: status,
+	}
+	if info.AmendmentLawID = r.ID.AmendingID(); info.AmendmentLawID != "" {
+		info.AmendmentLawTitle, info.AmendmentLawNum = r.Amendment.Title, r.Amendment.Num
+	}
+	if r.Provisional() {
+		info.Scheduled = r.Date()
+	}
+	return info
+}
+
+func newestFirst(revisions []egov.RevisionInfo) []egov.RevisionInfo {
+	slices.SortStableFunc(revisions, func(a, b egov.RevisionInfo) int {
+		return cmp.Compare(cmp.Or(b.Enforced, "9999"), cmp.Or(a.Enforced, "9999"))
+	})
+	return revisions
+}
+
+func indexOf(revisions []egov.RevisionInfo, id law.RevisionID) int {
+	return slices.IndexFunc(revisions, func(r egov.RevisionInfo) bool { return strings.EqualFold(r.ID, string(id)) })
+}
+
+// onDay returns the index of the revision that applies on a day, and of a later one whose provisional
+// date has passed. Either may be -1.
+func onDay(newestFirst []egov.RevisionInfo, when mirror.When) (selected, overdue int) {
+	overdue = -1
+	for i, r := range newestFirst {
+		switch {
+		case r.Enforced == "" || r.Enforced > when.Day:
+		case r.Scheduled != "" && r.Status == unenforced && !when.Foresee:
+			overdue = i
+		default:
+			return i, overdue
+		}
+	}
+	return -1, overdue
+}
+
+// currentOf returns the index of today's revision, or of the first if none has taken effect.
+func currentOf(newestFirst []egov.RevisionInfo, today law.Day) int {
+	if i, _ := onDay(newestFirst, mirror.When{Day: today}); i >= 0 {
+		return i
+	}
+	return len(newestFirst) - 1
+}
+
+// cachedHistory returns a history of any age, newest first.
+func (s *Session) cachedHistory(lawID string) (history egov.History, age time.Duration, ok bool) {
+	entry, ok := s.Cache.Peek(historyKey(lawID))
+	ok = ok && json.Unmarshal(entry.Data, &history) == nil && len(history.Revisions) > 0
+	newestFirst(history.Revisions)
+	return history, entry.Age, ok
+}
