@@ -23,6 +23,13 @@ type Record struct {
 	Days []Period `json:"days"`
 	// StatusesOn is the last day on which /laws was read through.
 	StatusesOn law.Day `json:"statuses_on,omitempty"`
+
+	// Quiet are the days, among Days, that were taken to have no zip. A sync asks again for recent ones.
+	Quiet []law.Day `json:"quiet_days,omitempty"`
+	// HeldSince is the day since which every sync has ended at a day that it could not settle.
+	HeldSince law.Day `json:"held_since,omitempty"`
+	// CheckedAt is when the last sync that settled every day began, in UTC with milliseconds.
+	CheckedAt string `json:"checked_at,omitempty"`
 }
 
 // Period is a run of days, both ends included.
@@ -63,6 +70,25 @@ func (rec *Record) AddDays(from, to law.Day) {
 		}
 	}
 	rec.LastSyncDate = rec.reach(rec.NewestFull())
+}
+
+// AddQuiet records that a day had no changes, unless the mirror already holds that day.
+func (rec *Record) AddQuiet(day law.Day) {
+	if !rec.Holds(day) {
+		rec.AddDays(day, day)
+		rec.Quiet = append(slices.Clone(rec.Quiet), day)
+		slices.Sort(rec.Quiet)
+	}
+}
+
+// Holds reports whether a day needs no zip: it has been applied, was quiet, or has a full archive.
+func (rec *Record) Holds(day law.Day) bool {
+	return slices.Contains(rec.Fulls, day) || slices.ContainsFunc(rec.Days, func(p Period) bool { return p.From <= day && day <= p.To })
+}
+
+// Lists reports whether the newest full archive, or a daily zip since, has the law.
+func (rec *Record) Lists(l *Law) bool {
+	return slices.ContainsFunc(l.Revisions, func(r Revision) bool { return r.LastListed >= rec.NewestFull() })
 }
 
 // reach returns the last day that follows a full archive without a gap.

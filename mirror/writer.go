@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
 )
 
 // ErrBusy means that another process is writing the mirror.
@@ -25,24 +27,38 @@ type Writer struct {
 // Lock takes the write lock or fails at once with ErrBusy, and removes what an interrupted writer
 // left. It creates the folder if need be, but leaves alone a mirror that it cannot read.
 func (d Dir) Lock() (*Writer, error) {
+	lock, err := d.tryLock("writer.lock")
+	if err != nil {
+		return nil, err
+	}
+	w := &Writer{Dir: d, lock: lock}
+	if w.State, err = d.stateToWrite(); err != nil {
+		return nil, errors.Join(err, w.lock.Unlock())
+	}
+	w.sweep()
+	return w, nil
+}
+
+// LockDaemon claims the mirror for one daemon, or fails at once with ErrBusy. It keeps no writer out.
+func (d Dir) LockDaemon() (release func(), err error) {
+	lock, err := d.tryLock("daemon.lock")
+	return func() { _ = lock.Unlock() }, err
+}
+
+func (d Dir) tryLock(name string) (*flock.Flock, error) {
 	if _, err := d.stateToWrite(); err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(string(d), 0o755); err != nil {
 		return nil, fmt.Errorf("ミラーのフォルダーを作れません: %w", err)
 	}
-	w := &Writer{Dir: d, lock: flock.New(filepath.Join(string(d), "writer.lock"))}
-	if locked, err := w.lock.TryLock(); err != nil {
+	lock := flock.New(filepath.Join(string(d), name))
+	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("ミラーに書き込めません: %w", err)
 	} else if !locked {
 		return nil, ErrBusy
 	}
-	var err error
-	if w.State, err = d.stateToWrite(); err != nil {
-		return nil, errors.Join(err, w.lock.Unlock())
-	}
-	w.sweep()
-	return w, nil
+	return lock, nil
 }
 
 func (d Dir) stateToWrite() (State, error) {
@@ -129,7 +145,7 @@ func (w *Writer) sweep() {
 	}
 	entries, _ := os.ReadDir(string(w.Dir))
 	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, "gen-") && strings.HasSuffix(name, trash) {
+		if name := entry.Name(); strings.HasPrefix(name, "gen-") && strings.HasSuffix(name, trash) || durable.IsTemp(name) {
 			_ = os.RemoveAll(filepath.Join(string(w.Dir), name))
 		}
 	}

@@ -34,8 +34,8 @@ type Archive struct {
 	// Date is the last day whose changes it holds.
 	Date law.Day
 	Rows []Row
-	// Skipped describes the rows of the list that name no revision.
-	Skipped []string
+	// Notes are what the user should know: rows that name no revision, and a date that is inferred.
+	Notes []string
 
 	zip *zip.ReadCloser
 	xml map[law.RevisionID]*zip.File
@@ -45,6 +45,13 @@ const fullListName = "all_law_list.csv"
 
 // dailyListName matches R080401.csv: the Reiwa year, the month and the day.
 var dailyListName = regexp.MustCompile(`^r(\d\d)(\d{4})\.csv$`)
+
+// dailyName returns what e-Gov calls a day's zip and list, such as R080401.
+func dailyName(day law.Day) string {
+	return fmt.Sprintf("R%02d%s", day.Time().Year()-reiwaOffset, day.Compact()[4:])
+}
+
+const reiwaOffset = 2018
 
 // OpenArchive opens a zip and reads its list. Files may sit in any folder, as they do after an
 // archive has been unpacked and zipped again.
@@ -95,7 +102,7 @@ func (a *Archive) read() error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", lists[0].Name, err)
 	}
-	if a.Rows, a.Skipped, err = parseList(list); err != nil {
+	if a.Rows, a.Notes, err = parseList(list); err != nil {
 		return fmt.Errorf("%s: %w", lists[0].Name, err)
 	}
 	if !slices.ContainsFunc(a.Rows, func(row Row) bool { return a.xml[row.ID] != nil }) {
@@ -103,7 +110,7 @@ func (a *Archive) read() error {
 	}
 	if parts := dailyListName.FindStringSubmatch(baseName(lists[0])); parts != nil {
 		year, _ := strconv.Atoi(parts[1])
-		a.Date, err = law.ParseDay(strconv.Itoa(2018+year) + parts[2])
+		a.Date, err = law.ParseDay(strconv.Itoa(reiwaOffset+year) + parts[2])
 		return err
 	}
 	a.Full = true

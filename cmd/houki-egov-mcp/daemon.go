@@ -1,0 +1,53 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime/debug"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/sync"
+)
+
+func (a *app) schedule() (sync.Schedule, error) {
+	return sync.ParseSchedule(cmp.Or(a.args.value(flagSchedule), sync.DefaultSchedule))
+}
+
+func checkSchedule(a *app) error {
+	syncs := a.args.has(flagDaemon) || a.args.has(flagAutoSync)
+	switch {
+	case a.args.has(flagSchedule) && !syncs:
+		return errors.New("--schedule は --daemon か --auto-sync と一緒に指定してください")
+	case a.args.has(flagOffline) && syncs:
+		return errors.New("--offline では同期できません。--daemon や --auto-sync と一緒には使えません")
+	}
+	_, err := a.schedule()
+	return err
+}
+
+func runDaemon(ctx context.Context, a *app) error {
+	if a.client.Offline() {
+		return egov.ErrOffline
+	}
+	a.logf("[daemon] %s started\n  DB: %s", nameAndVersion(), a.shownPath())
+	return a.newDaemon(false).Run(ctx)
+}
+
+func (a *app) newDaemon(shared bool) *sync.Daemon {
+	schedule, _ := a.schedule() // checkSchedule has passed it
+	return &sync.Daemon{
+		Dir: a.dir, Schedule: schedule, Now: a.Now, Logger: a.logger(), Shared: shared,
+		Sync: func(ctx context.Context) (sync.Result, error) {
+			defer debug.FreeOSMemory()
+			defer a.tuneMemory()()
+			out := a.newProgress()
+			out.terminal = out.terminal && !shared // a server's own lines would break a bar
+			defer out.clear()
+			result, err := a.newSyncer(out).Refresh(ctx)
+			out.clear()
+			a.reportFailures(result.Total())
+			return result, err
+		},
+	}
+}

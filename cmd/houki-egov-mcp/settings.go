@@ -1,0 +1,186 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+)
+
+const (
+	envDBPath      = "HOUKI_EGOV_DB_PATH"
+	envCacheHome   = "XDG_CACHE_HOME"
+	envFilesDir    = "HOUKI_EGOV_FILES_DIR"
+	envRetry       = "HOUKI_EGOV_BULK_RETRY"
+	envLimitDays   = "HOUKI_EGOV_INCREMENTAL_LIMIT_DAYS"
+	envConcurrency = "HOUKI_EGOV_CONCURRENCY"
+	envOffline     = "HOUKI_EGOV_OFFLINE"
+	envBaseURL     = "HOUKI_EGOV_BASE_URL"
+	envToken       = "HOUKI_EGOV_TOKEN" //nolint:gosec // a name, not a secret
+	envTools       = "HOUKI_EGOV_TOOLS"
+)
+
+var variables = []struct{ name, help string }{
+	{envDBPath, "ミラーのフォルダー。.db で終わる値なら、その隣の .mirror フォルダー。既定: ${XDG_CACHE_HOME:-~/.cache}/houki-egov-mcp/mirror"},
+	{envCacheHome, "ミラー、キャッシュ、保存ファイルを置く場所。既定: ~/.cache"},
+	{envFilesDir, "添付ファイルなどの保存先。既定: ${XDG_CACHE_HOME:-~/.cache}/houki-egov-mcp/files"},
+	{envRetry, "zip 1 つあたりの試行回数。既定: 3"},
+	{envLimitDays, "差分で追う日数の上限。超えると全件をダウンロードする。既定: 90"},
+	{envConcurrency, "e-Gov API への同時リクエスト数。既定: 4"},
+	{envOffline, "1 なら --offline と同じ"},
+	{envBaseURL, "e-Gov の代わりの接続先（プロキシなど）。既定: " + egov.Origin},
+	{envToken, "--http の Bearer トークン。ループバック以外のアドレスでは必須"},
+	{envTools, "core なら、TypeScript 版にある 14 のツールだけを出す。既定: all"},
+}
+
+// maxSavedBytes caps what callers over HTTP can save.
+const maxSavedBytes = 1 << 30
+
+// settings is the environment, read and checked.
+type settings struct {
+	dir mirror.Dir // absolute
+	// chosenBy is the variable that chose the mirror's place, or "", and chosenAs its value made absolute.
+	chosenBy, chosenAs string
+	cacheDir           string
+	files              cache.Files
+	limitDays          int
+	coreTools          bool
+	client             *egov.Client
+}
+
+var positive = regexp.MustCompile(`^[1-9][0-9]*$`)
+
+// readSettings reads the environment. A server replaces a bad number by its default and says so,
+// since an MCP client shows nothing of a server that exits.
+func (a *app) readSettings(lenient bool) error {
+	options := a.Egov
+	for _, v := range []struct {
+		name     string
+		value    *int
+		fallback int
+	}{{envRetry, &options.BulkAttempts, 3}, {envLimitDays, &a.limitDays, 90}, {envConcurrency, &options.Concurrency, 4}} {
+		switch text := a.Getenv(v.name); {
+		case positive.MatchString(text):
+			n, _ := strconv.ParseInt(text, 10, 20) // a larger one comes back as the largest, which is as good
+			*v.value = int(n)
+		case text != "" && !lenient:
+			return usageError{error: fmt.Errorf("%s は 1 以上の整数で指定してください: %s", v.name, text)}
+		case text != "":
+			a.logf("[server] 警告: %s は 1 以上の整数で指定してください: %s（既定の %d を使います）", v.name, text, v.fallback)
+			fallthrough
+		default:
+			*v.value = v.fallback
+		}
+	}
+	// Guessing at these three could open a connection, or offer a tool, that the user has ruled out.
+	offline, err := strconv.ParseBool(cmp.Or(strings.TrimSpace(a.Getenv(envOffline)), "0"))
+	if err != nil {
+		return usageError{error: fmt.Errorf("%s は 1 か 0 で指定してください: %s", envOffline, a.Getenv(envOffline))}
+	}
+	tools := strings.ToLower(strings.TrimSpace(a.Getenv(envTools)))
+	if a.coreTools = tools == "core"; !a.coreTools && tools != "" && tools != "all" {
+		return usageError{error: fmt.Errorf("%s は core か all で指定してください: %s", envTools, tools)}
+	}
+	options.BaseURL = strings.TrimSpace(a.Getenv(envBaseURL))
+	if u, err := url.Parse(cmp.Or(options.BaseURL, egov.Origin)); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+		return usageError{error: fmt.Errorf("%s は http:// か https:// で始まる URL で指定してください", envBaseURL)}
+	}
+	options.Offline, options.Version = offline || a.args.has(flagOffline), versionNumber()
+	a.client = egov.New(options)
+	return a.readPaths()
+}
+
+func (a *app) home() string {
+	if runtime.GOOS == "windows" {
+		return a.Getenv("USERPROFILE")
+	}
+	return a.Getenv("HOME")
+}
+
+func (a *app) readPaths() (err error) {
+	absolute := func(name string) string {
+		if a.Getenv(name) == "" {
+			return ""
+		}
+		path, absErr := filepath.Abs(a.Getenv(name))
+		err = cmp.Or(err, absErr)
+		return path
+	}
+	base := ""
+	if root := absolute(envCacheHome); root != "" {
+		base, a.chosenBy, a.chosenAs = filepath.Join(root, mcp.Name), envCacheHome, root
+	} else if a.home() != "" {
+		base = filepath.Join(a.home(), ".cache", mcp.Name)
+	}
+	a.dir = mirror.Dir(filepath.Join(base, "mirror"))
+	if path := absolute(envDBPath); path != "" {
+		a.dir, a.chosenBy, a.chosenAs = mirror.Dir(path), envDBPath, path
+		if stem, isFile := strings.CutSuffix(path, ".db"); isFile {
+			a.dir = mirror.Dir(stem + ".mirror")
+		}
+	} else if base == "" {
+		return usageError{error: errors.New("ホームディレクトリが分かりません。" + envDBPath + " か " + envCacheHome + " を設定してください")}
+	}
+	base = cmp.Or(base, string(a.dir))
+	a.cacheDir = filepath.Join(base, "cache")
+	a.files.Dir = cmp.Or(absolute(envFilesDir), filepath.Join(base, "files"))
+	if a.args.has(flagHTTP) {
+		a.files.MaxTotalBytes = maxSavedBytes
+	}
+	return err
+}
+
+// shownPath is the mirror's place as DB: lines give it.
+func (a *app) shownPath() string { return cmp.Or(a.Getenv(envDBPath), string(a.dir)) }
+
+// setting names what chose the mirror's place.
+func (a *app) setting() string { return cmp.Or(a.chosenBy, "既定") }
+
+func (a *app) cache() *cache.Cache { return cache.New(a.cacheDir, cache.Options{Now: a.Now}) }
+
+// command returns a line that runs this program on this mirror when pasted into a shell. It names the
+// program by its path, which an MCP client's configuration often has and the user's PATH does not.
+func (a *app) command(flag string) string {
+	program, err := os.Executable()
+	if runtime.GOOS == "windows" {
+		quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
+		line := "& " + quote(cmp.Or(program, mcp.Name)) + " " + flag
+		if a.chosenBy != "" {
+			line = "$env:" + a.chosenBy + "=" + quote(a.chosenAs) + "; " + line
+		}
+		return line
+	}
+	line := mcp.Name + " " + flag
+	if err == nil {
+		line = shellPath(program, a.home()) + " " + flag
+	}
+	if a.chosenBy != "" {
+		line = a.chosenBy + "=" + shellPath(a.chosenAs, a.home()) + " " + line
+	}
+	return line
+}
+
+// shellPath quotes a path for a POSIX shell, keeping the user's name out of it.
+func shellPath(path, home string) string {
+	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+	home = strings.TrimRight(home, "/")
+	rest, under := strings.CutPrefix(path, home)
+	switch {
+	case home == "" || !under || rest != "" && rest[0] != '/':
+		return quote(path)
+	case strings.ContainsAny(rest, "\"$`\\!"):
+		return `"$HOME"` + quote(rest)
+	}
+	return `"$HOME` + rest + `"`
+}

@@ -1,0 +1,55 @@
+package sync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Import takes in full and daily zips, given in any order, and records that e-Gov published nothing
+// on the quiet days. Either all of that happens or none. It uses no network.
+func (s *Syncer) Import(ctx context.Context, paths []string, quiet []law.Day) (Result, error) {
+	var archives []*Archive
+	for _, path := range paths {
+		a, err := OpenArchive(path)
+		if err != nil {
+			return Result{}, err
+		}
+		defer func() { _ = a.Close() }()
+		archives = append(archives, a)
+	}
+	for _, day := range quiet {
+		if day >= law.DayOf(s.Now()) {
+			return Result{}, fmt.Errorf("%s はまだ終わっていない日なので、更新がなかった日にはできません", day)
+		}
+		if i := slices.IndexFunc(archives, func(a *Archive) bool { return !a.Full && a.Date == day }); i >= 0 {
+			return Result{}, fmt.Errorf("%s は更新がなかった日と指定されていますが、%s はその日の差分です", day, archives[i].Path)
+		}
+	}
+	// The result is the same in any order. In this one, the counts read as a history.
+	slices.SortStableFunc(archives, func(a, b *Archive) int { return cmp.Compare(a.Date, b.Date) })
+	create := slices.ContainsFunc(archives, func(a *Archive) bool { return a.Full })
+	result, err := s.write(ctx, create, func(r *run) error {
+		for _, a := range archives {
+			if _, err := r.take(ctx, a); err != nil {
+				return err
+			}
+		}
+		for _, day := range quiet {
+			r.Record.AddQuiet(day)
+		}
+		if r.Record.DataDate() > max(r.Record.NewestFull(), r.writer.State.DataDate()) {
+			r.Record.BulkSource = sourceDaily
+		}
+		return nil
+	})
+	if errors.Is(err, mirror.ErrNoMirror) {
+		err = fmt.Errorf("%w。日次の差分だけでは作れないので、全件の zip（all_xml.zip）も一緒に指定してください", err)
+	}
+	return result, err
+}
