@@ -10,6 +10,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -24,6 +25,7 @@ type Generation struct {
 	// Catalog returns the laws as references look them up.
 	Catalog func() (*ref.Laws, error)
 
+	names     *lru.Cache[law.RevisionID, ref.Names]
 	users     atomic.Int64
 	indexPath string
 	titles    func() ([]titleEntry, error)
@@ -45,6 +47,7 @@ func openGeneration(dir mirror.Dir) (*Generation, error) {
 	g := &Generation{Store: store, Record: &state.Record, Laws: sync.OnceValues(store.Laws), indexPath: dir.IndexPath(state.Generation)}
 	g.titles = sync.OnceValues(g.listTitles)
 	g.Catalog = sync.OnceValues(g.newCatalog)
+	g.names, _ = lru.New[law.RevisionID, ref.Names](64) // only a size under 1 fails
 	g.users.Store(1)
 	g.views, err = lru.New[mirror.When, *index.View](2) // today, and one other day
 	return g, err

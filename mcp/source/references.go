@@ -29,24 +29,12 @@ const MaxLookups = 20
 // References resolves what the ith provision of a text cites, or one paragraph of it unless that is
 // 0. Other laws are looked up in the mirror or, only when there is none, on e-Gov.
 func (s *Session) References(ctx context.Context, text *Text, i, paragraph int) (*ref.Analysis, error) {
-	analyse := func(catalog ref.Catalog, i, paragraph int) (*ref.Analysis, error) {
-		a, err := ref.NewResolver(text.Document, text.Self(), catalog).Provision(i)
-		if err == nil && paragraph > 0 {
-			a.References = slices.DeleteFunc(a.References, func(r ref.Reference) bool { return r.From.Paragraph.Head() != paragraph })
-			a.Delegations = slices.DeleteFunc(a.Delegations, func(d ref.Delegation) bool { return d.From.Paragraph.Head() != paragraph })
-		}
-		return a, err
-	}
 	if s.Mirror != nil {
-		catalog, err := s.Mirror.Catalog()
-		if err != nil {
-			return nil, err
-		}
-		return analyse(catalog, i, paragraph)
+		return s.Mirror.references(text, i, paragraph)
 	}
 	live := liveCatalog{session: s, at: text.At, laws: []ref.Law{*text.Self()}, asked: map[egov.Query]bool{}}
 	for { // 同法施行令 can be asked about only once 同法 is known
-		a, err := analyse(live.catalog(), i, paragraph)
+		a, err := inParagraph(ref.NewResolver(text.Document, text.Self(), live.catalog()), i, paragraph)
 		if err != nil {
 			return nil, err
 		}
@@ -58,6 +46,35 @@ func (s *Session) References(ctx context.Context, text *Text, i, paragraph int) 
 			return a, nil
 		}
 	}
+}
+
+// references remembers the short names of the revisions that it reads, because finding them means
+// reading every article before the one asked about.
+func (g *Generation) references(text *Text, i, paragraph int) (*ref.Analysis, error) {
+	catalog, err := g.Catalog()
+	if err != nil {
+		return nil, err
+	}
+	resolver := ref.NewResolver(text.Document, text.Self(), catalog)
+	if text.Origin != FromMirror || text.Provisions[i].Suppl != 0 {
+		return inParagraph(resolver, i, paragraph)
+	}
+	names, _ := g.names.Get(text.Revision.ID)
+	resolver.Resume(names, i)
+	a, err := inParagraph(resolver, i, paragraph)
+	if err == nil && !names.Reaches(i) {
+		g.names.Add(text.Revision.ID, resolver.Names())
+	}
+	return a, err
+}
+
+func inParagraph(resolver *ref.Resolver, i, paragraph int) (*ref.Analysis, error) {
+	a, err := resolver.Provision(i)
+	if err == nil && paragraph > 0 {
+		a.References = slices.DeleteFunc(a.References, func(r ref.Reference) bool { return r.From.Paragraph.Head() != paragraph })
+		a.Delegations = slices.DeleteFunc(a.Delegations, func(d ref.Delegation) bool { return d.From.Paragraph.Head() != paragraph })
+	}
+	return a, err
 }
 
 // liveCatalog is what e-Gov has said of the laws that a provision names.

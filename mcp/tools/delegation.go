@@ -104,7 +104,7 @@ func delegateRelation(rank ref.Rank) string {
 // followByTitle leads a delegation to the law itself, or to the 施行令 or 施行規則 of its family.
 func (r request) followByTitle(ctx context.Context, text *source.Text, e *delegationEntry) error {
 	self, d := text.Self(), e.uses[0]
-	if self.Rank() != ref.Act && d.Admits(self) {
+	if self.Rank() != ref.Act && len(ref.Admitting(e.uses[:1], self)) > 0 {
 		e.leadsTo(self.ID, self.Title, true)
 		return nil
 	}
@@ -119,11 +119,15 @@ func (r request) followByTitle(ctx context.Context, text *source.Text, e *delega
 	return err
 }
 
+func (p citingProvision) implements(d ref.Delegation) bool {
+	return slices.Contains(p.admitted, d) && slices.ContainsFunc(p.all, func(c mirror.Citation) bool { return fillsIn(&c, d) })
+}
+
 // addArticles lists the provisions that implement a delegation. What they show outweighs the title.
 func (e *delegationEntry) addArticles(citing []citingProvision) {
 	e.Articles = []implementingArticle{}
 	for _, p := range citing {
-		if p.From.Kind != law.Enactment && slices.ContainsFunc(p.all, func(c mirror.Citation) bool { return implements(&c, p.revision, e.uses) }) {
+		if p.From.Kind != law.Enactment && slices.ContainsFunc(e.uses, p.implements) {
 			e.Articles = append(e.Articles, implementingArticle{p.revision.ID.LawID(), p.revision.Title, p.From.String()})
 		}
 	}

@@ -113,14 +113,13 @@ type citingProvision struct {
 	mirror.Citation
 	revision *mirror.Revision
 	all      []mirror.Citation
-	standing int // among laws: the cited law itself, its 施行令 and 施行規則, then the rest by rank
+	admitted []ref.Delegation // those of the cited article that its law can be filling in
+	standing int              // among laws: the cited law itself, its 施行令 and 施行規則, then the rest by rank
 }
 
-// implements reports whether a citation worded as implementing meets a delegation that admits it.
-func implements(c *mirror.Citation, citing *mirror.Revision, delegations []ref.Delegation) bool {
-	return c.Relation == ref.Implements && slices.ContainsFunc(delegations, func(d ref.Delegation) bool {
-		return c.Covers(d.From.Article, d.From.Paragraph.Head()) && d.Admits(&ref.Law{Num: citing.Num})
-	})
+// fillsIn reports whether a citation is worded as implementing the paragraph that has a delegation.
+func fillsIn(c *mirror.Citation, d ref.Delegation) bool {
+	return c.Relation == ref.Implements && c.Covers(d.From.Article, d.From.Paragraph.Head())
 }
 
 // citing returns the provisions in force that cite a main article, in the order of the response.
@@ -136,8 +135,10 @@ func (r request) citing(text *source.Text, at located) ([]citingProvision, error
 	}
 	var all []citingProvision
 	for _, citer := range citers {
+		admitted := ref.Admitting(delegations, &ref.Law{Num: citer.Revision.Num})
 		for i := range citer.Citations {
-			if c := &citer.Citations[i]; c.Relation == ref.Implements && c.From.Kind != law.Enactment && !implements(c, citer.Revision, delegations) {
+			c := &citer.Citations[i]
+			if c.Relation == ref.Implements && c.From.Kind != law.Enactment && !slices.ContainsFunc(admitted, func(d ref.Delegation) bool { return fillsIn(c, d) }) {
 				c.Relation = ref.Cites
 			}
 		}
@@ -151,7 +152,7 @@ func (r request) citing(text *source.Text, at located) ([]citingProvision, error
 			}
 			i, seen := places[c.From]
 			if !seen {
-				i, all = len(all), append(all, citingProvision{Citation: c, revision: citer.Revision, standing: standing})
+				i, all = len(all), append(all, citingProvision{Citation: c, revision: citer.Revision, admitted: admitted, standing: standing})
 				places[c.From] = i
 			}
 			all[i].all = append(all[i].all, c)

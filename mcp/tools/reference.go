@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"cmp"
+
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -91,6 +93,9 @@ func unresolved(r *ref.Reference, reason string) referenceEntry {
 	e := referenceEntry{Kind: r.Kind.String(), Raw: r.Raw(), Resolved: new(false), Reason: reason}
 	if r.Kind == ref.External || r.Kind == ref.Suppl {
 		e.LawName, e.position, e.ArticleFrom = r.Name, positionOf(r.Position), r.ArticleFrom
+		if r.Doubt == ref.UnknownLaw && r.Law.Num != "" {
+			e.LawName, e.LawNum = cmp.Or(r.Law.Title, r.Name), r.Law.Num
+		}
 	}
 	return e
 }

@@ -74,7 +74,7 @@ func rankRules(text *source.Text, citations []mirror.Citation, thisYear int) []t
 		rank := spent
 		switch {
 		case c.Lasting != "" && amendment == "":
-			rank = keptUpToDate
+			rank, c.Year = keptUpToDate, 0
 		case c.Year >= thisYear-recentYears:
 			rank = recent
 		case c.Lasting != "":

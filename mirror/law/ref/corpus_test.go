@@ -14,30 +14,28 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror/corpus"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 var (
-	archivePath = flag.String("archive", "", "a full archive of real laws, for the benchmarks")
-	sampleSeed  = flag.Uint64("sample", 0, "print references drawn with this seed, to be read against their text")
-	sampleSize  = flag.Int("sample-size", 200, "how many to draw")
-	sampleOf    = flag.String("sample-of", "resolved", "draw a sample for each of these parts of a kind and outcome, joined by commas")
+	archiveDay = flag.String("day", "2026-03-31", "the day of the real archive that the benchmarks read: also 2021-10-13")
+	sampleSeed = flag.Uint64("sample", 0, "print references drawn with this seed, to be read against their text")
+	sampleSize = flag.Int("sample-size", 200, "how many to draw")
+	sampleOf   = flag.String("sample-of", "resolved", "draw a sample for each of these parts of a kind and outcome, joined by commas")
 )
 
-// corpus is the revision in force of each law in an archive.
-type corpus struct {
+// inForce is the revision in force of each law in an archive.
+type inForce struct {
 	laws    []ref.Law
 	xml     []string
 	catalog *ref.Laws
 }
 
-func loadCorpus(b *testing.B) *corpus {
+func loadCorpus(b *testing.B) *inForce {
 	b.Helper()
-	if *archivePath == "" {
-		b.Skip("needs real laws: pass -archive all_xml.zip")
-	}
-	archive, err := zip.OpenReader(*archivePath)
+	archive, err := zip.OpenReader(corpus.Archive(b, "full", *archiveDay))
 	must(b, err)
 	defer func() { must(b, archive.Close()) }()
 	files := map[string]*zip.File{}
@@ -54,7 +52,7 @@ func loadCorpus(b *testing.B) *corpus {
 	}
 	rows, err := csv.NewReader(strings.NewReader(read("all_law_list.csv"))).ReadAll()
 	must(b, err)
-	var c corpus
+	var c inForce
 	for _, row := range rows[1:] {
 		if id, pending := row[11], row[13] != ""; !pending {
 			c.laws = append(c.laws, ref.Law{ID: id, Num: row[1], Title: row[2], OtherNames: strings.Split(row[4], ",")})

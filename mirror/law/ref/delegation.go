@@ -85,17 +85,24 @@ func (d Delegation) IssuedAs(l *Law) bool {
 	return len(named) == len(actual)
 }
 
-// Admits reports whether a law is of the kind that the delegation names. 主務省令 admits any ordinance.
-func (d Delegation) Admits(l *Law) bool {
-	switch d.Issuer {
-	case "主務省令", "省令":
-		return l.Rank() == Ordinance
-	case "命令":
-		return l.Rank() != Act
+// Admitting returns the delegations that a law can be filling in: those that name its issuer or,
+// failing that, those that may mean it.
+func Admitting(delegations []Delegation, l *Law) []Delegation {
+	var exact, possible []Delegation
+	for _, d := range delegations {
+		switch {
+		case d.IssuedAs(l), d.Issuer == "命令" && l.Rank() != Act, (d.Issuer == "主務省令" || d.Issuer == "省令") && l.Rank() == Ordinance:
+			exact = append(exact, d)
+		case d.Rank() != Ordinance || l.Rank() != Ordinance || !strings.HasSuffix(d.Issuer, "令"):
+		case strings.Contains(d.Issuer, "・") != strings.Contains(l.Num, "・"):
+		case strings.Contains(l.Num, "・"), strings.Contains(l.Num, "総理府"): // whose work has since moved between ministries
+			possible = append(possible, d)
+		}
 	}
-	// The work of 総理府 went to several ministries.
-	return d.IssuedAs(l) || d.Rank() == Ordinance && strings.Contains(l.Num, "総理府") && strings.HasSuffix(d.Issuer, "令") ||
-		strings.Contains(l.Num, "年"+strings.TrimSuffix(d.Issuer, "令")) || strings.HasSuffix(d.Issuer, "令") && strings.Contains(l.Num, "・"+strings.TrimSuffix(d.Issuer, "令"))
+	if len(exact) > 0 {
+		return exact
+	}
+	return possible
 }
 
 // issuerSet reads both 内閣府令・財務省令 and, as law numbers have it, 内閣府・財務省令.

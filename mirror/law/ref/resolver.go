@@ -1,6 +1,7 @@
 package ref
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -47,6 +48,29 @@ func (r *Resolver) Provision(i int) (*Analysis, error) {
 	}
 	r.read++
 	return &r.reader.Analysis, r.analyse(i)
+}
+
+// Names is the short names that a revision defines in its first provisions. It is never changed, so
+// resolvers with the same catalog can share it.
+type Names struct {
+	defined []definition
+	read    int
+}
+
+// Names returns what has been read so far. Outside the 附則 of amendments, it serves any provision.
+func (r *Resolver) Names() Names { return Names{slices.Clip(r.names.all), r.read} }
+
+// Reaches reports whether the names include all those defined before the ith provision.
+func (n Names) Reaches(i int) bool { return n.read >= i }
+
+// Resume spares a new resolver the reading of the provisions before the ith, as far as names go.
+func (r *Resolver) Resume(names Names, i int) {
+	r.read = min(names.read, i)
+	for _, d := range names.defined {
+		if d.provision < r.read {
+			r.names.add(d)
+		}
+	}
 }
 
 func (r *Resolver) analyse(i int) error {
