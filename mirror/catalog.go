@@ -63,15 +63,15 @@ type History struct {
 
 // Status is what /laws said.
 type Status struct {
-	Repeal        string // None, Repeal, Expire, Suspend or LossOfEffectiveness; "" if never asked
+	Repeal        string // None, Repeal, Expire, Suspend or LossOfEffectiveness; "" if unknown, or for a listed law that has not ended
 	RepealedOn    law.Day
 	RemainInForce bool
 	On            law.Day // the day on which this was first said
 }
 
-// Ended reports whether the law had been repealed, or had lapsed, by that day.
+// Ended reports whether the law had been repealed, or had lapsed, by that day. A suspended one has not.
 func (s Status) Ended(day law.Day) bool {
-	return s.Repeal != "" && s.Repeal != "None" && s.RepealedOn <= day
+	return s.Repeal != "" && s.Repeal != "None" && s.Repeal != "Suspend" && s.RepealedOn <= day
 }
 
 // Stored reports whether the mirror holds the revision's text.

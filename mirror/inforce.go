@@ -76,7 +76,9 @@ func (rec *Record) Select(l *Law, when When) Selection {
 				break
 			}
 			s := rec.onDay(l, When{Day: full})
-			if s.Basis == Confirmed && s.Standing != NotListed && s.Revision.Date() <= day {
+			standsIn := s.Unreadable != nil && s.Unreadable != s.Revision
+			if s.Basis == Confirmed && s.Standing != NotListed && !standsIn && s.Revision.Date() <= day {
+				s.Overdue = nil // that archive shows that it had not taken effect
 				return s.withStatus(l, rec, day)
 			}
 		}
@@ -94,7 +96,7 @@ func (rec *Record) Select(l *Law, when When) Selection {
 func (rec *Record) onDay(l *Law, when When) Selection {
 	var s Selection
 	var dropped *Revision // the last confirmed revision to have left the full archive
-	listed := false
+	listed, settled := false, false
 	for i := len(l.Revisions) - 1; i >= 0; i-- {
 		r := &l.Revisions[i]
 		if rec.Withdrawn(l, r) {
@@ -107,7 +109,11 @@ func (rec *Record) onDay(l *Law, when When) Selection {
 			continue
 		}
 		listed = true
-		s.consider(r, rec.basis(l, r, when), when.Day)
+		if !settled {
+			basis := rec.basis(l, r, when)
+			s.consider(r, basis, when.Day)
+			settled = s.Revision != nil && basis == Confirmed // what lies before a confirmed text is past
+		}
 	}
 	slices.Reverse(s.Pending)
 
@@ -140,7 +146,7 @@ func (r *Revision) opensLaw() bool { return r.Flagged || r.ID.AmendingID() == ""
 func (s *Selection) consider(r *Revision, basis Basis, day law.Day) {
 	switch {
 	case s.Revision != nil:
-		if basis == "" && s.Basis != Confirmed && s.Includes == nil {
+		if basis == "" && s.Includes == nil {
 			s.Includes = r
 		}
 	case r.Date() > day:

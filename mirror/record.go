@@ -28,6 +28,8 @@ type Record struct {
 	Quiet []law.Day `json:"quiet_days,omitempty"`
 	// HeldSince is the day since which every sync has ended at a day that it could not settle.
 	HeldSince law.Day `json:"held_since,omitempty"`
+	// DownloadedOn is the last day on which a full archive was downloaded, as against imported.
+	DownloadedOn law.Day `json:"downloaded_on,omitempty"`
 	// CheckedAt is when the last sync that settled every day began, in UTC with milliseconds.
 	CheckedAt string `json:"checked_at,omitempty"`
 }

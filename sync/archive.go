@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -56,6 +58,9 @@ const reiwaOffset = 2018
 // OpenArchive opens a zip and reads its list. Files may sit in any folder, as they do after an
 // archive has been unpacked and zipped again.
 func OpenArchive(name string) (*Archive, error) {
+	if info, err := os.Stat(name); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s: %w: フォルダーです。展開する前の zip を指定するか、zip にまとめ直してください", name, ErrBadArchive)
+	}
 	reader, err := zip.OpenReader(name)
 	if errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, fmt.Errorf("%s: %w: zip ではないか、途中で切れています", name, ErrBadArchive)
@@ -108,6 +113,9 @@ func (a *Archive) read() error {
 	if !slices.ContainsFunc(a.Rows, func(row Row) bool { return a.xml[row.ID] != nil }) {
 		return errors.New("一覧にある法令の XML が 1 つも入っていません")
 	}
+	if unlisted := a.countUnlisted(); unlisted > 0 {
+		a.Notes = append(a.Notes, fmt.Sprintf("一覧に行のない XML が %d 個あります。これらは取り込みません", unlisted))
+	}
 	if parts := dailyListName.FindStringSubmatch(baseName(lists[0])); parts != nil {
 		year, _ := strconv.Atoi(parts[1])
 		a.Date, err = law.ParseDay(strconv.Itoa(reiwaOffset+year) + parts[2])
@@ -118,11 +126,20 @@ func (a *Archive) read() error {
 	return nil
 }
 
+func (a *Archive) countUnlisted() int {
+	unlisted := maps.Clone(a.xml)
+	for _, row := range a.Rows {
+		delete(unlisted, row.ID)
+	}
+	return len(unlisted)
+}
+
 // stampedDate reads a full archive's date from its entries, never from the clock.
 //
-// e-Gov stamps them at about 15:00 on the day whose changes they hold (most likely UTC, which is the
-// next midnight in Japan), so an earlier hour cannot vouch for its own day. Any other hour means that
-// the files were copied, which may have renewed their stamps; the list itself then sets a bound.
+// e-Gov stamps them just after 15:00 on the day whose changes they hold (most likely UTC, which is
+// the next midnight in Japan). Any other time means that the files were copied, which may have renewed
+// their stamps. A date that is too late would lose days for good, while one that is too early only
+// costs some daily zips, so the list then decides, unless it is too sparse to say anything.
 func (a *Archive) stampedDate() law.Day {
 	stamps := make([]time.Time, 0, len(a.xml))
 	for _, f := range a.xml {
@@ -131,21 +148,25 @@ func (a *Archive) stampedDate() law.Day {
 	slices.SortFunc(stamps, time.Time.Compare)
 	stamp := stamps[len(stamps)/2]
 	date := law.Day(stamp.Add(-15 * time.Hour).Format(time.DateOnly))
-	if stamp.Hour() == 15 {
+	if stamp.Hour() == 15 && stamp.Minute() < 10 {
 		return date
 	}
-	var newest law.Day // nothing in the list is known to have happened later than this
+	var proven law.Day // the last day of which the list shows something
 	for _, row := range a.Rows {
-		if newest = max(newest, row.Amendment.Promulgated); !row.Flagged {
-			newest = max(newest, row.ID.Date().Add(-1)) // it may have arrived a day early
+		proven = max(proven, row.Amendment.Promulgated)
+		if eve := row.ID.Date().Add(-1); !row.Flagged && eve <= date { // it may have arrived a day early
+			proven = max(proven, eve)
 		}
 	}
-	for _, row := range a.Rows {
-		if row.Flagged && row.Note == "" && row.ID.Date() > newest { // e-Gov clears the flag on that day
-			date = min(date, row.ID.Date().Add(-1))
-		}
+	renewed := slices.ContainsFunc(a.Rows, func(row Row) bool { // e-Gov would have cleared this flag
+		return row.Flagged && row.Note == "" && proven < row.ID.Date() && row.ID.Date() <= date
+	})
+	if proven == "" || proven == date || !renewed && date.Sub(proven) > 31 {
+		return date
 	}
-	return date
+	a.Notes = append(a.Notes, fmt.Sprintf("ファイルの日時（%s）が e-Gov の付けたものではないため、一覧の内容から確かに言える %s を zip の日付とします",
+		stamp.Format("2006-01-02 15:04"), proven))
+	return proven
 }
 
 // errTooLarge is an entry past its limit.

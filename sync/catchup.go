@@ -70,7 +70,7 @@ func (s *Syncer) Refresh(ctx context.Context) (Result, error) {
 	return s.catchUp(ctx, true)
 }
 
-func (s *Syncer) catchUp(ctx context.Context, monthly bool) (Result, error) {
+func (s *Syncer) catchUp(ctx context.Context, unattended bool) (Result, error) {
 	var held error
 	result, err := s.write(ctx, false, func(r *run) error {
 		if r.Record.DataDate() > r.today {
@@ -79,7 +79,9 @@ func (s *Syncer) catchUp(ctx context.Context, monthly bool) (Result, error) {
 		if err := r.Client.Probe(ctx); err != nil {
 			return err
 		}
-		if err := r.startFromFull(ctx, monthly); err != nil {
+		// The daemon retries, and must not fetch the same 300 MB each time: e-Gov builds it once a day.
+		r.hasFull = unattended && r.Record.DownloadedOn == r.today
+		if err := r.startFromFull(ctx, unattended); err != nil {
 			return err
 		}
 		stop, err := r.checkDays(ctx)
@@ -94,7 +96,7 @@ func (s *Syncer) catchUp(ctx context.Context, monthly bool) (Result, error) {
 		} else {
 			r.Record.HeldSince, held = cmp.Or(r.Record.HeldSince, r.today), stop
 		}
-		r.Record.BulkSource = sourceDaily
+		r.advanced = true
 		return r.reconcile(ctx)
 	})
 	return result, cmp.Or(err, held)
@@ -102,12 +104,13 @@ func (s *Syncer) catchUp(ctx context.Context, monthly bool) (Result, error) {
 
 // startFromFull downloads the full archive if the gap is too long, or the month is up.
 func (r *run) startFromFull(ctx context.Context, monthly bool) error {
-	if gap := r.today.Sub(r.Record.DataDate()); gap > r.LimitDays {
+	switch gap := r.today.Sub(r.Record.DataDate()); {
+	case r.hasFull:
+	case gap > r.LimitDays:
 		r.Observer.Escalating(fmt.Sprintf("last_sync_date %s から %d 日たち、差分で追える %d 日を超えています", r.Record.DataDate(), gap, r.LimitDays))
-		if _, err := r.download(ctx, ""); err != nil {
-			return err
-		}
-	} else if monthly && r.today.Sub(r.Record.NewestFull()) > refreshDays && !r.tookFullToday() {
+		_, err := r.download(ctx, "")
+		return err
+	case monthly && r.today.Sub(r.Record.NewestFull()) > refreshDays:
 		r.Observer.Escalating(fmt.Sprintf("前回の全件（%s）から 1 か月たちました", r.Record.NewestFull()))
 		return r.tryFull(ctx)
 	}
@@ -124,12 +127,6 @@ func (r *run) tryFull(ctx context.Context) error {
 	return err
 }
 
-// tookFullToday keeps retries from fetching the same 300 MB: e-Gov builds it once a day.
-func (r *run) tookFullToday() bool {
-	at, err := time.Parse(time.RFC3339, r.Record.LastFullDLAt)
-	return err == nil && law.DayOf(at) == r.today
-}
-
 // closeGap turns to the full archive once waiting has not helped, and returns what still holds the
 // data date back.
 func (r *run) closeGap(ctx context.Context, stop *DayError) (*DayError, error) {
@@ -140,7 +137,7 @@ func (r *run) closeGap(ctx context.Context, stop *DayError) (*DayError, error) {
 		}
 	}
 	waited := r.today.Sub(cmp.Or(r.Record.HeldSince, r.today))
-	if max(unconfirmed, waited) < patienceDays || r.tookFullToday() {
+	if max(unconfirmed, waited) < patienceDays || r.hasFull {
 		return stop, nil
 	}
 	r.Observer.Escalating(fmt.Sprintf("%s 以降の差分を確かめられません", stop.Day))
@@ -166,7 +163,8 @@ func (r *run) daysToCheck() []law.Day {
 // zip that is only missing: later changes are worth having, and do not move the data date.
 func (r *run) checkDays(ctx context.Context) (stop *DayError, err error) {
 	if gap := r.today.Sub(r.Record.DataDate()); gap > r.LimitDays {
-		return &DayError{r.Record.DataDate().Add(1), fmt.Errorf("全件の zip も %d 日前のもので、差分で追える %d 日を超えています", gap, r.LimitDays)}, nil
+		r.Observer.Warn(fmt.Errorf("e-Gov の全件の zip が %d 日前のもので、差分で追える %d 日を超えています。この端末の時計と接続先を確かめてください", gap, r.LimitDays))
+		return nil, nil
 	}
 	days := r.daysToCheck()
 	for i, day := range days {

@@ -79,7 +79,9 @@ func (r *run) download(ctx context.Context, day law.Day) (got downloaded, err er
 	if err := checkAnswer(a, day); err != nil {
 		return got, fetchError{err}
 	}
-	got.Counts, err = r.take(ctx, a)
+	if got.Counts, err = r.take(ctx, a); err == nil && a.Full {
+		r.Record.DownloadedOn, r.hasFull = r.today, true
+	}
 	return got, err
 }
 

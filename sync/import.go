@@ -43,9 +43,7 @@ func (s *Syncer) Import(ctx context.Context, paths []string, quiet []law.Day) (R
 		for _, day := range quiet {
 			r.Record.AddQuiet(day)
 		}
-		if r.Record.DataDate() > max(r.Record.NewestFull(), r.writer.State.DataDate()) {
-			r.Record.BulkSource = sourceDaily
-		}
+		r.advanced = r.Record.DataDate() > max(r.Record.NewestFull(), r.writer.State.DataDate())
 		return nil
 	})
 	if errors.Is(err, mirror.ErrNoMirror) {

@@ -85,10 +85,8 @@ func findColumns(header []string) (map[string]int, error) {
 var errNoRevision = errors.New("列が足りないか、本文URL から法令履歴 ID を読めません")
 
 func parseRow(record []string, columns map[string]int) (Row, error) {
-	for _, at := range columns {
-		if at >= len(record) { // reading a lost flag as empty would put a future text in force
-			return Row{}, errNoRevision
-		}
+	if columns["本文URL"] >= len(record) {
+		return Row{}, errNoRevision
 	}
 	cell := func(name string) string { return strings.TrimSpace(record[columns[name]]) }
 	address, _, _ := strings.Cut(cell("本文URL"), "#")
@@ -97,6 +95,13 @@ func parseRow(record []string, columns map[string]int) (Row, error) {
 	id, ok := law.ParseRevisionID(strings.Join(parts[max(0, len(parts)-2):], "_"))
 	if !ok {
 		return Row{}, errNoRevision
+	}
+	for _, name := range listColumns {
+		// Reading a lost flag as empty would put a future text in force, and skipping the row would
+		// leave a past one there.
+		if columns[name] >= len(record) {
+			return Row{}, fmt.Errorf("「%s」の列が欠けています。編集していない元のファイルを使ってください", name)
+		}
 	}
 	row := Row{ID: id, Header: law.Header{Title: cell("法令名"), Kana: cell("法令名読み"), Num: cell("法令番号"), Type: "Act"}}
 	if lawType, ok := lawTypes[cell("法令種別")]; ok {

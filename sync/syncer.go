@@ -98,6 +98,10 @@ type run struct {
 	began  time.Time
 	today  law.Day
 	result Result
+	// hasFull says that a full archive as new as e-Gov's is in, so another download would bring nothing.
+	hasFull bool
+	// advanced says that the record now rests on daily zips.
+	advanced bool
 }
 
 // write runs change as one update, and publishes it unless change fails. Only with create does it
@@ -127,8 +131,8 @@ func (s *Syncer) write(ctx context.Context, create bool, change func(*run) error
 		return result, err
 	}
 	r.result.Census = u.Record.Census(laws)
-	if u.Record.BulkSource == sourceDaily && u.Record.CheckedAt != w.State.CheckedAt {
-		u.Record.TotalLaws = r.result.Census.Revisions
+	if r.advanced {
+		u.Record.BulkSource, u.Record.TotalLaws = sourceDaily, r.result.Census.Revisions
 	}
 	if err := u.Commit(ctx); err != nil {
 		return result, err

@@ -115,7 +115,7 @@ func (a *app) remedy(err error) string {
 	switch {
 	case durable.IsDiskFull(err):
 		return "ディスクの空きが足りません。ミラーは実行前のままです。空きを作ってからやり直してください"
-	case errors.Is(err, mirror.ErrNoMirror):
+	case errors.Is(err, mirror.ErrNoMirror) && !a.args.has(flagImport):
 		return "全件をダウンロードして作るには: " + download
 	case errors.Is(err, mirror.ErrNewerFormat):
 		return "プログラムを新しい版にするか、HOUKI_EGOV_DB_PATH で別の場所を指定してください"
