@@ -193,7 +193,7 @@ func (s *Session) changedSince(l *mirror.Law, asked law.Day, known []egov.Revisi
 
 func (s *Session) selectFromHistory(id Identity, at law.Day) (c choice, ok bool) {
 	history, age, ok := s.cachedHistory(id.ID)
-	if !ok || at != "" && at < earliestAsOf {
+	if !ok || at != "" && at < EarliestAsOf {
 		return c, false
 	}
 	c.Provenance = s.settled(Provenance{Origin: FromCache, StaleFor: max(age, 1)}, at)
@@ -211,8 +211,8 @@ func (s *Session) selectFromHistory(id Identity, at law.Day) (c choice, ok bool)
 	return c, true
 }
 
-// earliestAsOf is the day from which e-Gov's histories are complete.
-const earliestAsOf law.Day = "2017-04-01"
+// EarliestAsOf is the day from which e-Gov's histories are complete.
+const EarliestAsOf law.Day = "2017-04-01"
 
 // loadLive loads a law, or the revision that id names, by way of the API.
 func (s *Session) loadLive(ctx context.Context, id Identity, at law.Day) (*Text, error) {

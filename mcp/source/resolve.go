@@ -66,6 +66,11 @@ func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identit
 		ctx = egov.WithoutRetries(ctx)
 	}
 	id, err = s.resolveLive(ctx, name, local.Searched, at)
+	if outOfReach(err) {
+		if claims := s.prefetchedClaims(local.Searched, at); len(claims) > 0 {
+			return s.chooseKnown(name, local.Searched, claims, at)
+		}
+	}
 	var live *NameError
 	if s.Mirror == nil || !unconnected(err) && (!errors.As(err, &live) || live.Total > 0) {
 		return id, err
@@ -239,11 +244,16 @@ func (s *Session) resolveLive(ctx context.Context, name, searched string, at law
 	if len(claims) == 0 {
 		return Identity{}, partial
 	}
+	return s.chooseKnown(name, searched, claims, at)
+}
+
+// chooseKnown is choose for claims from e-Gov. The mirror may have the law under an older name.
+func (s *Session) chooseKnown(name, searched string, claims []Identity, at law.Day) (Identity, error) {
 	id, err := choose(name, searched, claims)
 	if err != nil {
 		return id, err
 	}
-	known, err := s.identify(id.ID, at) // under a name that is newer than the mirror
+	known, err := s.identify(id.ID, at)
 	id.Law = known.Law
 	return id, err
 }

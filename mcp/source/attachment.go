@@ -1,0 +1,183 @@
+package source
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Attachment is a figure or form of one revision.
+type Attachment struct {
+	Src     string
+	Listed  bool   // e-Gov's list of files has it
+	Updated string // as that list says
+	Figures []Figure
+}
+
+// Figure is where the text shows an attachment.
+type Figure struct {
+	Provision int
+	Paragraph law.Num // of an article, or ""
+}
+
+// Attachments are those that e-Gov lists, in its order, and then those that only the text shows.
+type Attachments struct {
+	Files []Attachment
+	// Unlisted is why e-Gov's list could not be had, or nil.
+	Unlisted error
+}
+
+// Attachments merges e-Gov's list of a revision's files with the figures of its text.
+func (s *Session) Attachments(ctx context.Context, text *Text) (all Attachments, err error) {
+	var data *egov.LawData
+	all.Unlisted = s.briefly(ctx, func(ctx context.Context) (from Provenance, err error) {
+		data, from, err = s.LiveRevision(ctx, text.Revision.ID)
+		return from, err
+	})
+	if err := ctx.Err(); err != nil {
+		return all, err
+	}
+	var listed []egov.AttachedFile
+	if all.Unlisted == nil {
+		listed = data.Attachments
+	}
+	all.Files, err = mergeAttachments(listed, text.Document)
+	return all, err
+}
+
+func mergeAttachments(listed []egov.AttachedFile, doc *law.Document) ([]Attachment, error) {
+	var files []Attachment
+	positions := map[string]int{}
+	entry := func(first Attachment) *Attachment {
+		if _, ok := positions[first.Src]; !ok {
+			positions[first.Src], files = len(files), append(files, first)
+		}
+		return &files[positions[first.Src]]
+	}
+	for _, file := range listed {
+		if file.Src != "" {
+			entry(Attachment{Src: file.Src, Listed: true, Updated: file.Updated})
+		}
+	}
+	for i := range doc.Provisions {
+		if xml, err := doc.XML(i); err == nil && !strings.Contains(xml, "<Fig") {
+			continue
+		}
+		provision, err := doc.Node(i)
+		if err != nil {
+			return nil, err
+		}
+		for _, child := range provision.Children {
+			figure := Figure{Provision: i}
+			if child.Tag == "Paragraph" {
+				figure.Paragraph = law.Num(child.Attr("Num"))
+			}
+			child.Walk(func(n *law.Node) bool {
+				if n.Tag == "Fig" && n.Attr("src") != "" {
+					if file := entry(Attachment{Src: n.Attr("src")}); !slices.Contains(file.Figures, figure) {
+						file.Figures = append(file.Figures, figure)
+					}
+				}
+				return true
+			})
+		}
+	}
+	return files, nil
+}
+
+// Download returns one attachment, from the cache unless e-Gov's list says that it has changed since.
+func (s *Session) Download(ctx context.Context, id law.RevisionID, a Attachment) (File, error) {
+	return s.fetchFile(ctx, s.attachmentRequest(id, a.Src, a), func(ctx context.Context) (*egov.File, error) {
+		return s.Client.Attachment(ctx, string(id), a.Src)
+	})
+}
+
+func (s *Session) attachmentRequest(id law.RevisionID, src string, contents ...Attachment) cache.Request {
+	request := cache.Request{Key: "attachment/" + string(id) + "/" + src}
+	for _, a := range contents {
+		if updated, err := time.Parse(time.RFC3339, a.Updated); err == nil && updated.Before(s.Time) && (request.Lifetime == 0 || s.since(updated) < request.Lifetime) {
+			request.Lifetime = s.since(updated)
+		}
+	}
+	return request
+}
+
+// DownloadZip returns e-Gov's zip of a revision's attachments. With e-Gov out of reach it packs its
+// own, if every file that e-Gov lists is in the cache.
+func (s *Session) DownloadZip(ctx context.Context, id law.RevisionID, all Attachments) (File, error) {
+	file, err := s.fetchFile(ctx, s.attachmentRequest(id, "", all.Files...), func(ctx context.Context) (*egov.File, error) {
+		return s.Client.Attachment(ctx, string(id), "")
+	})
+	if !outOfReach(err) || all.Unlisted != nil {
+		return file, err
+	}
+	if body, packErr := s.packCached(withCacheOnly(ctx), id, all.Files); packErr == nil {
+		return File{File: egov.File{Body: body, ContentType: "application/zip"}, Provenance: Provenance{Origin: FromCache}, Revision: id}, nil
+	}
+	return file, err
+}
+
+func (s *Session) packCached(ctx context.Context, id law.RevisionID, files []Attachment) ([]byte, error) {
+	var packed bytes.Buffer
+	archive, count := zip.NewWriter(&packed), 0
+	for _, a := range files {
+		file, err := s.Download(ctx, id, a)
+		if err != nil && a.Listed {
+			return nil, err
+		} else if err != nil {
+			continue
+		}
+		// A name from e-Gov must not lead outside the folder that the zip is unpacked in.
+		var name []string
+		for element := range strings.SplitSeq(path.Clean("/" + a.Src)[1:], "/") {
+			name = append(name, cache.CleanName(element))
+		}
+		w, err := archive.CreateHeader(&zip.FileHeader{Name: path.Join(name...), Modified: s.Time})
+		if err != nil {
+			return nil, err
+		}
+		if _, err := w.Write(file.Body); err != nil {
+			return nil, err
+		}
+		count++
+	}
+	if count == 0 {
+		return nil, errors.New("キャッシュに添付ファイルがありません")
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
+}
+
+// fetchFile is fetch for a download. An entry is a line of JSON for the headers, and then the body.
+func (s *Session) fetchFile(ctx context.Context, request cache.Request, get func(context.Context) (*egov.File, error)) (File, error) {
+	entry, from, err := s.fetch(ctx, request, func(ctx context.Context) ([]byte, error) {
+		file, err := get(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return encodeFile(*file), nil
+	})
+	file := File{Provenance: from}
+	if err != nil {
+		return file, err
+	}
+	head, body, _ := bytes.Cut(entry.Data, []byte("\n"))
+	err = json.Unmarshal(head, &file.File)
+	file.Body = body
+	return file, err
+}
+
+func encodeFile(file egov.File) []byte {
+	head, _ := json.Marshal(egov.File{Name: file.Name, ContentType: file.ContentType}) // strings always encode
+	return slices.Concat(head, []byte("\n"), file.Body)
+}

@@ -1,0 +1,184 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+type getAttachmentArgs struct {
+	LawName string  `json:"law_name"`
+	Src     string  `json:"src"`
+	At      law.Day `json:"at"`
+	Save    bool    `json:"save"`
+}
+
+type getAttachmentResponse struct {
+	Meta lawMeta `json:"meta"`
+	Kind string  `json:"kind"`
+	attachmentEntry
+	Saved       *savedAttachment `json:"saved,omitempty"`
+	Note        string           `json:"note"`
+	NextActions []Action         `json:"next_actions,omitempty"`
+	standing
+}
+
+type savedAttachment struct {
+	Path        string `json:"path"`
+	Bytes       int64  `json:"bytes"`
+	ContentType string `json:"response_content_type"`
+}
+
+// maxListedFiles is how many attachments an error names.
+const maxListedFiles = 10
+
+func getAttachmentTool(src *source.Source) Tool {
+	return reading(src, Tool{
+		Name:        "get_attachment",
+		Title:       "図・様式の取得",
+		Description: "法令の図や様式のファイル 1 つ、またはすべてをまとめた zip の URL を返します。save: true で保存します。ファイルの中身は応答に含みません。",
+		Core:        true,
+		SavesFiles:  true,
+		Schema:      Schema{LawName(), String("src", "list_attachments の src かファイル名。省くと zip"), At(), saveParam()},
+	}, getAttachment)
+}
+
+func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (response getAttachmentResponse, err error) {
+	a, err := r.attached(ctx, args.LawName, args.At)
+	if err != nil {
+		return response, err
+	}
+	i, err := r.pickAttachment(a, args)
+	if err != nil {
+		return response, err
+	}
+	id := a.text.Revision.ID
+	response = getAttachmentResponse{Meta: r.meta(a.text), Kind: "file", standing: a.standing}
+	if i >= 0 {
+		response.attachmentEntry = a.entries[i]
+		response.Note = response.FileName + " の URL です。認証なしで開けます。"
+		if !a.Files[i].Listed && a.Unlisted == nil {
+			response.Note += "e-Gov のファイルの一覧には無いため、取得できないことがあります。"
+		}
+	} else {
+		response.Kind, response.Note = "zip", "添付ファイルをまとめた zip の URL です。"+a.note()
+		response.attachmentEntry = attachmentEntry{
+			FileName: string(id) + ".zip", FileType: "zip", ContentType: contentTypes["zip"], URL: egov.AttachmentURL(string(id), ""),
+		}
+	}
+	if !args.Save {
+		if response.Note += r.unsavedNote(); response.FileType == "pdf" {
+			response.NextActions = []Action{readPDFAction(response.URL)}
+		}
+		return response, nil
+	}
+	var file source.File
+	name := response.FileName
+	if i >= 0 {
+		name = a.savedName(i)
+		file, err = r.Download(ctx, id, a.Files[i])
+	} else {
+		file, err = r.DownloadZip(ctx, id, a.Attachments)
+	}
+	if err != nil {
+		return response, r.downloadFailure(err, response.FileName)
+	}
+	saved, err := r.save(string(id), name, file.Body, response.URL)
+	if err != nil {
+		return response, err
+	}
+	response.Saved, response.Note = &savedAttachment{saved.Path, saved.Bytes, file.ContentType}, r.savedNote(response.FileName, saved)
+	if response.Meta.Source = file.Origin; response.FileType == "pdf" {
+		response.NextActions = []Action{{"pdf-reader-mcp:read_text", "保存した PDF の内容を読めます", Example("path", saved.Path)}}
+	}
+	return response, nil
+}
+
+// pickAttachment returns the index of the file that is asked for, or -1 for the zip.
+func (r request) pickAttachment(a attached, args getAttachmentArgs) (int, error) {
+	src, revision := strings.TrimSpace(law.Typed(args.Src)), a.text.Revision
+	var all, matches []string
+	found := -1
+	for i, file := range a.Files {
+		if file.Src == src {
+			return i, nil
+		}
+		if all = append(all, file.Src); a.entries[i].FileName == lastSegment(src) {
+			found, matches = i, append(matches, file.Src)
+		}
+	}
+	switch {
+	case len(matches) == 1 && src != "", src == "" && len(all) > 0:
+		return found, nil
+	case len(matches) > 1:
+		e := Invalid(fmt.Sprintf("%s という名前の添付ファイルが %d 件あります", lastSegment(src), len(matches)), Issue{"src", "ファイル名だけでは 1 つに決められません"}).
+			WithHint("src を省略せずに指定してください: " + someOf(matches)).WithRetryable(false)
+		for _, match := range matches[:min(len(matches), maxListedFiles)] {
+			e.WithActions(r.Again(match+" を取得できます", "src", match))
+		}
+		return 0, e
+	case a.Unlisted != nil && !r.Client.Offline():
+		// The file may be one that only e-Gov's list has, and an outage is never "not found".
+		if _, ok := errors.AsType[*egov.Error](a.Unlisted); !ok {
+			a.Unlisted = &egov.Error{Kind: egov.Timeout, Retryable: true, URL: egov.Origin + "/api/2/law_data/" + string(revision.ID)}
+		}
+		return 0, &source.LoadError{Held: fmt.Sprintf("本文にある図は %d 件です。%s", len(all), someOf(all)), Err: a.Unlisted}
+	case len(all) == 0:
+		return 0, Errorf(CodeAttachmentNotFound, "%s（%s）%s添付ファイルはありません", revision.Title, revision.ID, a.scope()).
+			WithHint("ほかの時点の版にはあるかもしれません。改正履歴で施行日を確かめて at を指定してください").
+			WithActions(Action{"get_law_revisions", "各版の施行日を確かめられます", Example("law_name", args.LawName)})
+	}
+	return 0, Errorf(CodeAttachmentNotFound, "%s（%s）%s添付ファイル %s はありません", revision.Title, revision.ID, a.scope(), src).
+		WithHint(fmt.Sprintf("添付ファイルは %d 件です: %s", len(all), someOf(all))).
+		WithActions(Action{"list_attachments", "添付ファイルの一覧を見られます", withDay(Example("law_name", args.LawName), a.text)})
+}
+
+// scope words where a file was looked for.
+func (a attached) scope() string {
+	if a.Unlisted != nil {
+		return "の本文に"
+	}
+	return "に"
+}
+
+func someOf(srcs []string) string {
+	if len(srcs) > maxListedFiles {
+		srcs = append(slices.Clone(srcs[:maxListedFiles]), "…")
+	}
+	return strings.Join(srcs, "、")
+}
+
+// savedName numbers a file whose name, once cleaned, is also another's, so that neither replaces the other.
+func (a attached) savedName(i int) string {
+	name := cache.CleanName(a.entries[i].FileName)
+	if slices.ContainsFunc(a.entries[:i], func(e attachmentEntry) bool { return strings.EqualFold(cache.CleanName(e.FileName), name) }) {
+		return fmt.Sprintf("%d_%s", i+1, name)
+	}
+	return name
+}
+
+// downloadFailure treats e-Gov's codes as being about the file, never about the law.
+func (r request) downloadFailure(err error, name string) error {
+	e, ok := errors.AsType[*egov.Error](err)
+	if !ok {
+		return err
+	}
+	refused := e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound
+	if refused && e.Code == egov.CodeNoAttachment {
+		return Errorf(CodeAttachmentNotFound, "e-Gov に添付ファイル %s がありません", name).
+			WithHint("法令には載っていますが、e-Gov がファイルを提供していません").WithDetail(Detail{Status: e.Status, URL: e.URL, Cause: e.Body})
+	}
+	failure := r.egovFailure(e, &source.LoadError{Held: "添付ファイルはミラーに含まれません。接続できる所で " + r.Command("--prefetch") + " に法令名を渡すと、オフラインでも使えます"})
+	if refused {
+		failure.Detail.Cause = e.Body
+	}
+	return failure
+}

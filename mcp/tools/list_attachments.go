@@ -1,0 +1,195 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+type listAttachmentsArgs struct {
+	LawName string  `json:"law_name"`
+	At      law.Day `json:"at"`
+}
+
+type listAttachmentsResponse struct {
+	Meta        lawMeta           `json:"meta"`
+	Count       int               `json:"count"`
+	Attachments []attachmentEntry `json:"attachments"`
+	ZipURL      *string           `json:"zip_url"`
+	Note        string            `json:"note"`
+	NextActions []Action          `json:"next_actions,omitempty"`
+	standing
+}
+
+type attachmentEntry struct {
+	Src         *string         `json:"src"`
+	FileName    string          `json:"file_name"`
+	FileType    string          `json:"file_type"`
+	ContentType string          `json:"content_type"`
+	URL         string          `json:"url"`
+	Location    *figureLocation `json:"location"`
+	Updated     string          `json:"updated,omitempty"`
+	// UsedIn is every place that shows the file, as get_law takes it.
+	UsedIn []figureUse `json:"used_in,omitempty"`
+}
+
+type figureLocation struct {
+	Tag            string  `json:"tag"`
+	Title          string  `json:"title,omitempty"`
+	RelatedArticle string  `json:"related_article,omitempty"`
+	Article        law.Num `json:"article,omitempty"`
+	AmendLawNum    string  `json:"amend_law_num,omitempty"`
+}
+
+type figureUse struct {
+	Article    string `json:"article"`
+	SupplIndex int    `json:"suppl_index,omitempty"`
+	Paragraph  int    `json:"paragraph,omitempty"`
+}
+
+func listAttachmentsTool(src *source.Source) Tool {
+	return reading(src, Tool{
+		Name:        "list_attachments",
+		Title:       "図・様式の一覧",
+		Description: "法令の図や様式のファイル（jpg、pdf）を、URL と載っている場所とともに一覧します。文字で書かれた別表は含みません（get_law で読めます）。",
+		Core:        true,
+		Schema:      Schema{LawName(), At()},
+	}, listAttachments)
+}
+
+// attached is a revision with its attachments, both as the source has them and as they are shown.
+type attached struct {
+	text *source.Text
+	source.Attachments
+	entries []attachmentEntry
+	standing
+}
+
+func (r request) attached(ctx context.Context, name string, at law.Day) (a attached, err error) {
+	if a.text, err = r.Open(ctx, name, at); err != nil {
+		return a, err
+	}
+	if a.Attachments, err = r.Attachments(ctx, a.text); err != nil {
+		return a, err
+	}
+	a.standing = standing{r.freshness(), r.lawNotices(a.text)}
+	if a.Unlisted != nil {
+		a.Notices = append(a.Notices, notice{Kind: noticeIncomplete, Message: "e-Gov の添付ファイルの一覧を取得できないため、本文にある図だけを挙げています"})
+	}
+	a.entries = make([]attachmentEntry, len(a.Files))
+	for i, file := range a.Files {
+		if a.entries[i], err = describeAttachment(a.text, file); err != nil {
+			return a, err
+		}
+	}
+	return a, nil
+}
+
+func listAttachments(ctx context.Context, r request, args listAttachmentsArgs) (response listAttachmentsResponse, err error) {
+	a, err := r.attached(ctx, args.LawName, args.At)
+	if err != nil {
+		return response, err
+	}
+	response = listAttachmentsResponse{Meta: r.meta(a.text), Count: len(a.entries), Attachments: a.entries, Note: a.note(), standing: a.standing}
+	if len(a.entries) == 0 {
+		return response, nil
+	}
+	response.ZipURL = new(egov.AttachmentURL(string(a.text.Revision.ID), ""))
+	response.NextActions = []Action{{"get_attachment", "ファイルを保存できます",
+		withDay(Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text)}}
+	if i := slices.IndexFunc(a.entries, func(e attachmentEntry) bool { return e.FileType == "pdf" }); i >= 0 {
+		response.NextActions = append(response.NextActions, readPDFAction(a.entries[i].URL))
+	}
+	return response, nil
+}
+
+func readPDFAction(url string) Action {
+	return Action{"pdf-reader-mcp:read_url", "PDF の内容を読めます", Example("url", url)}
+}
+
+func (a attached) note() string {
+	if len(a.entries) == 0 {
+		if a.Unlisted != nil {
+			return "この版の本文に図はありません。文字で書かれた別表・様式は get_toc で確かめられます。"
+		}
+		return "この版に添付ファイルはありません。文字で書かれた別表・様式は get_toc で確かめられます。"
+	}
+	counts, unplaced, unlisted := map[string]int{}, 0, 0
+	for i, e := range a.entries {
+		if counts[e.FileType]++; e.Location == nil {
+			unplaced++
+		} else if !a.Files[i].Listed && a.Unlisted == nil {
+			unlisted++
+		}
+	}
+	var kinds []string
+	for _, fileType := range slices.Sorted(maps.Keys(counts)) {
+		kinds = append(kinds, fmt.Sprintf("%s %d 件", cmp.Or(fileType, "拡張子なし"), counts[fileType]))
+	}
+	note := fmt.Sprintf("添付ファイルは %d 件（%s）です。", len(a.entries), strings.Join(kinds, "、"))
+	if unplaced > 0 {
+		note += fmt.Sprintf("%d 件は本文に載っている場所がありません。", unplaced)
+	}
+	if unlisted > 0 {
+		note += fmt.Sprintf("%d 件は e-Gov のファイルの一覧に無く、取得できないことがあります。", unlisted)
+	}
+	return note
+}
+
+var contentTypes = map[string]string{
+	"jpg": "image/jpeg", "jpeg": "image/jpeg", "png": "image/png", "gif": "image/gif", "pdf": "application/pdf", "zip": "application/zip",
+	"xml": "application/xml", "json": "application/json", "html": "text/html", "rtf": "application/rtf",
+	"docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
+
+// lastSegment also cuts at a backslash, as in a path pasted from Windows.
+func lastSegment(src string) string { return src[strings.LastIndexAny(src, `/\`)+1:] }
+
+func describeAttachment(text *source.Text, a source.Attachment) (attachmentEntry, error) {
+	fileType := strings.ToLower(strings.TrimPrefix(path.Ext(a.Src), "."))
+	entry := attachmentEntry{
+		Src: &a.Src, FileName: lastSegment(a.Src), FileType: fileType, ContentType: cmp.Or(contentTypes[fileType], "application/octet-stream"),
+		URL: egov.AttachmentURL(string(text.Revision.ID), a.Src), Updated: a.Updated,
+	}
+	for _, figure := range a.Figures {
+		place := text.Provisions[figure.Provision].Place
+		paragraph, _ := strconv.Atoi(string(figure.Paragraph))
+		entry.UsedIn = append(entry.UsedIn, figureUse{place.String(), place.Suppl, paragraph})
+	}
+	if len(a.Figures) == 0 {
+		return entry, nil
+	}
+	node, err := text.Node(a.Figures[0].Provision)
+	if err != nil {
+		return entry, err
+	}
+	place := text.Provisions[a.Figures[0].Provision].Place
+	entry.Location = &figureLocation{Tag: "Law"}
+	if place.Suppl > 0 {
+		entry.Location = &figureLocation{Tag: "SupplProvision", AmendLawNum: text.Suppls[place.Suppl-1].AmendLawNum}
+	}
+	switch l := entry.Location; place.Kind {
+	case law.Article:
+		l.Tag, l.Article, l.Title = node.Tag, place.Num, squeeze(node.Child("ArticleTitle").Text()+law.Caption(node))
+	case law.Appendix:
+		l.Tag, l.RelatedArticle = node.Tag, squeeze(node.Child("RelatedArticleNum").Text())
+		l.Title = squeeze(cmp.Or(node.Child(node.Tag+"Title"), node.Child("ArithFormulaNum")).Text())
+	default:
+	}
+	return entry, nil
+}
+
+var spaceRun = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s　]{2,}`) })
+
+func squeeze(s string) string { return spaceRun().ReplaceAllString(strings.TrimSpace(s), " ") }

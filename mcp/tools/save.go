@@ -1,0 +1,51 @@
+package tools
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/houki-egov/houki-egov-mcp/cache"
+)
+
+// remoteFilesBytes caps the files that callers over HTTP can leave on the server's disk.
+const remoteFilesBytes = 1 << 30
+
+func saveParam() Param {
+	return Boolean("save", "ファイルをサーバー側のディスクに保存し、saved.path を返します")
+}
+
+// save writes a file for the caller. url is where it can be had instead, or "".
+func (r request) save(folder, name string, body []byte, url string) (cache.Saved, error) {
+	files := r.Files
+	if r.Remote {
+		files.MaxTotalBytes = cmp.Or(files.MaxTotalBytes, remoteFilesBytes)
+	}
+	saved, err := files.Save(folder, name, bytes.NewReader(body))
+	if e, ok := errors.AsType[*cache.TooLargeError](err); ok {
+		return saved, tooLarge(int64(len(body)), e.Limit, url)
+	} else if err != nil {
+		return saved, Errorf(CodeInternalError, "%s", err).WithRetryable(false).WithDetail(Detail{URL: url, Cause: err.Error()}).
+			WithHint("保存先（" + displayPath(files.Dir) + "）の権限と空き容量を確かめるか、HOUKI_EGOV_FILES_DIR で保存先を変えてください")
+	}
+	return saved, nil
+}
+
+func (r request) savedNote(name string, saved cache.Saved) string {
+	size := fmt.Sprintf("%d B", saved.Bytes)
+	if saved.Bytes >= 1<<20 {
+		size = fmt.Sprintf("%.1f MB", float64(saved.Bytes)/(1<<20))
+	} else if saved.Bytes >= 1<<10 {
+		size = fmt.Sprintf("%.1f KB", float64(saved.Bytes)/(1<<10))
+	}
+	note := fmt.Sprintf("%s（%s）を %s に保存しました。", name, size, saved.Path)
+	if r.Remote {
+		note += "これはサーバー側のパスで、古いファイルから順に消されます。手元で開くには url を使ってください。"
+	}
+	return note
+}
+
+func (r request) unsavedNote() string {
+	return "ディスクに置くには save: true を付けてください（保存先は " + r.Files.Dir + " の下です）。"
+}

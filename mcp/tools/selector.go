@@ -1,0 +1,190 @@
+package tools
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// mainProvision is the path of the whole 本則.
+const mainProvision = "MainProvision"
+
+// selector is a range of a law as a caller asks for it: by levels, by path or by 附則.
+type selector struct {
+	Part       Numeral `json:"part"`
+	Chapter    Numeral `json:"chapter"`
+	Section    Numeral `json:"section"`
+	Subsection Numeral `json:"subsection"`
+	Division   Numeral `json:"division"`
+	Path       *string `json:"path"`
+	SupplIndex int     `json:"suppl_index"`
+}
+
+// step is one level of a selector.
+type step struct {
+	tag string
+	num law.Num
+}
+
+func (s step) matches(d law.Division) bool {
+	return d.Tag == s.tag && (d.Num == s.num || d.Num.Covers(s.num))
+}
+
+// steps checks the selector and returns its levels, of which a 附則 and the whole 本則 have none.
+func (s selector) steps(name string) ([]step, error) {
+	levels := []Numeral{s.Part, s.Chapter, s.Section, s.Subsection, s.Division}
+	var kinds []string
+	if i := slices.IndexFunc(levels, func(n Numeral) bool { return n.Given }); i >= 0 {
+		kinds = append(kinds, strings.ToLower(law.DivisionTags[i]))
+	}
+	if s.Path != nil {
+		kinds = append(kinds, "path")
+	}
+	if s.SupplIndex > 0 {
+		kinds = append(kinds, "suppl_index")
+	}
+	const hint = `part・chapter・section・subsection・division、path、suppl_index のどれか 1 通りで指定してください。本則の全体は path: "MainProvision" です`
+	switch {
+	case len(kinds) == 0:
+		return nil, Invalid("範囲が指定されていません").WithHint(hint).
+			WithActions(Action{"get_toc", "目次で path と附則の番号を確かめられます", Example("law_name", name)})
+	case len(kinds) > 1:
+		return nil, Invalid("範囲の指定が重なっています: " + strings.Join(kinds, "、")).WithHint(hint)
+	case s.Path != nil:
+		return parsePath(*s.Path)
+	}
+	var steps []step
+	for i, level := range levels {
+		if !level.Given {
+			continue
+		}
+		argument, unit := strings.ToLower(law.DivisionTags[i]), law.DivisionUnits[i]
+		num, err := law.ParseNumOrRange(law.Typed(level.Text), unit)
+		if err != nil {
+			return nil, Invalid(fmt.Sprintf("%sの番号を読めません: %s", unit, level.Text), Issue{argument, "番号として読めません"}).
+				WithHint(fmt.Sprintf(`%s は 3、"三"、"第三%s"、"2の2" のように指定してください`, argument, unit))
+		}
+		steps = append(steps, step{law.DivisionTags[i], num})
+	}
+	return steps, nil
+}
+
+var pathSegment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Za-z]+)(\d+(?:[_:]\d+)*)$`) })
+
+func parsePath(path string) ([]step, error) {
+	segments := strings.Split(strings.Trim(strings.ReplaceAll(law.Narrow(law.Typed(path)), "／", "/"), "/"), "/")
+	if strings.EqualFold(segments[0], mainProvision) || segments[0] == "本則" {
+		segments = segments[1:]
+	}
+	var steps []step
+	for _, segment := range segments {
+		parts := pathSegment().FindStringSubmatch(strings.TrimSpace(segment))
+		level := slices.IndexFunc(law.DivisionTags, func(tag string) bool { return parts != nil && strings.EqualFold(tag, parts[1]) })
+		if level < 0 {
+			return nil, Invalid("path を読めません: "+path, Issue{"path", "get_toc が返す形ではありません"}).
+				WithHint("path は Part3/Chapter2、Chapter4_2、MainProvision（本則の全体）のように、get_toc が返す形で指定してください")
+		}
+		steps = append(steps, step{law.DivisionTags[level], law.Num(parts[2])})
+	}
+	return steps, nil
+}
+
+// extent is the part of a law that a selector leads to.
+type extent struct {
+	path       string
+	suppl      int
+	tag        string
+	titles     []string
+	provisions []int
+	nested     []int // the divisions inside it
+}
+
+func (s selector) find(text *source.Text, name string, steps []step) (extent, error) {
+	e := extent{path: mainProvision, tag: mainProvision, titles: []string{"本則"}}
+	var roots []int
+	if s.SupplIndex > 0 {
+		if err := checkSuppl(text, name, s.SupplIndex); err != nil {
+			return e, err
+		}
+		e = extent{suppl: s.SupplIndex, tag: "SupplProvision", titles: []string{text.SupplTitle(s.SupplIndex)}}
+	} else if len(steps) > 0 {
+		var err error
+		if roots, err = s.divisions(text, name, steps); err != nil {
+			return e, err
+		}
+		e = extent{path: divisionPath(text.Outline, roots[0]), tag: steps[len(steps)-1].tag, titles: divisionTitles(text.Outline, roots[0])}
+	}
+	inside := func(suppl, division int) bool {
+		for division >= 0 && !slices.Contains(roots, division) {
+			division = text.Divisions[division].Parent
+		}
+		return suppl == e.suppl && (roots == nil || division >= 0)
+	}
+	for i, p := range text.Provisions {
+		if inside(p.Suppl, p.Division) && (p.Suppl > 0 || p.Kind == law.Article || p.Kind == law.Paragraphs) {
+			e.provisions = append(e.provisions, i)
+		}
+	}
+	for i, d := range text.Divisions {
+		if inside(d.Suppl, i) && (roots == nil || i != roots[0]) {
+			e.nested = append(e.nested, i)
+		}
+	}
+	return e, nil
+}
+
+// divisions returns the division that the steps name, and any others that repeat its path: nothing
+// could tell those apart, so they are read as one.
+func (s selector) divisions(text *source.Text, name string, steps []step) ([]int, error) {
+	var found []int
+	var paths []string
+	for i, d := range text.Divisions {
+		if d.Suppl != 0 || !steps[len(steps)-1].matches(d) {
+			continue
+		}
+		rest, ancestors := steps, text.Ancestors(i)
+		for _, ancestor := range ancestors {
+			if len(rest) > 0 && rest[0].matches(ancestor) {
+				rest = rest[1:]
+			}
+		}
+		if len(rest) == 0 && (s.Path == nil || len(ancestors) == len(steps)) {
+			found, paths = append(found, i), append(paths, divisionPath(text.Outline, i))
+		}
+	}
+	var asked string
+	for _, step := range steps {
+		asked += step.num.Label(law.DivisionUnits[slices.Index(law.DivisionTags, step.tag)])
+	}
+	read := func(path string) Args { return withDay(Example("law_name", name).With("path", path), text) }
+	if len(found) == 0 {
+		e := Errorf(CodeRangeNotFound, "%s の本則に%sはありません", text.Revision.Title, asked).WithActions(tocAction(text, name))
+		if !slices.ContainsFunc(text.Divisions, func(d law.Division) bool { return d.Suppl == 0 }) {
+			return nil, e.WithHint("この法令の本則は編・章・節に分かれていません").WithActions(Action{"get_law_range", "本則の全体を読めます", read(mainProvision)})
+		}
+		return nil, e.WithHint("目次で番号を確かめてください。path は最上位の階層から書きます")
+	}
+	if slices.ContainsFunc(paths, func(path string) bool { return path != paths[0] }) {
+		e := Invalid(fmt.Sprintf("%s に%sは %d か所あり、1 つに決められません", text.Revision.Title, asked, len(found))).
+			WithHint("path で 1 つを指定してください: " + strings.Join(paths, "、"))
+		for n, i := range found[:min(len(found), maxSuggestions)] {
+			e.WithActions(Action{"get_law_range", strings.Join(divisionTitles(text.Outline, i), " "), read(paths[n])})
+		}
+		return nil, e
+	}
+	return found, nil
+}
+
+// divisionTitles returns the headings from the outermost down to that division's.
+func divisionTitles(outline *law.Outline, division int) []string {
+	var titles []string
+	for _, d := range outline.Ancestors(division) {
+		titles = append(titles, d.Title)
+	}
+	return titles
+}
