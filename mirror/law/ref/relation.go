@@ -19,7 +19,7 @@ func (r *reader) relate(refs []Reference, delegations []Delegation) {
 			continue
 		}
 		end := int(r.References[ref.list].listEnd)
-		after := r.text[end:]
+		after := r.text[end:min(len(r.text), end+longestAside)]
 		switch {
 		case r.place.Kind == law.Enactment:
 			if ref.Law != r.self && ref.Law.Rank() <= r.rank && authorises(after) {
