@@ -73,16 +73,17 @@ func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
 	return nil
 }
 
-// needsHistory reports whether a daily zip has touched the law since its history was read, and the
-// history could tell something: the order within a day, or that a pending revision is withdrawn.
+// needsHistory reports whether something has happened to the law since its history was read, and the
+// history could tell more: the order within a day, or that a pending revision is withdrawn.
 func (r *run) needsHistory(l *mirror.Law) bool {
 	touched, open := false, false
 	for i := range l.Revisions {
 		rev := &l.Revisions[i]
-		recent := rev.LastListed > r.Record.NewestFull() && rev.LastListed >= l.History.On
-		tied := recent && slices.ContainsFunc(l.Revisions, func(other mirror.Revision) bool { return other.ID != rev.ID && other.Date() == rev.Date() })
-		touched = touched || recent
-		open = open || tied || rev.Flagged && !r.Record.Withdrawn(l, rev)
+		pending := rev.Flagged && !r.Record.Withdrawn(l, rev)
+		listed := rev.LastListed > r.Record.NewestFull() && rev.LastListed >= l.History.On
+		tied := listed && slices.ContainsFunc(l.Revisions, func(other mirror.Revision) bool { return other.ID != rev.ID && other.Date() == rev.Date() })
+		missedItsDay := pending && rev.Date() <= r.Record.DataDate() && rev.Date() >= max(l.History.On, rev.LastListed)
+		touched, open = touched || listed || missedItsDay, open || tied || pending
 	}
 	return touched && open && l.History.On < r.today
 }
