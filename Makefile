@@ -1,0 +1,51 @@
+BINARY  := bin/houki-egov-mcp
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+BUILD   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+FUZZTIME ?= 20s
+
+.PHONY: build install demo test race lint cross bench smoke fuzz docs clean
+
+build:
+	CGO_ENABLED=0 go build $(BUILD) -o $(BINARY) ./cmd/houki-egov-mcp
+
+install:
+	CGO_ENABLED=0 go install $(BUILD) ./cmd/houki-egov-mcp
+
+demo: build
+	go run ./cmd/demo $(BINARY)
+
+test:
+	go test -timeout 60m ./...
+
+race:
+	go test -race -short -timeout 30m ./...
+
+lint:
+	golangci-lint run ./...
+	go vet ./...
+
+cross:
+	@for target in $(TARGETS); do \
+		echo "build $$target"; \
+		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build $(BUILD) -o /dev/null ./cmd/houki-egov-mcp || exit 1; \
+	done
+
+# PARTS chooses among the parts that docs/benchmarks.md lists.
+bench: build
+	go run ./cmd/bench -binary $(BINARY) $(PARTS)
+
+# The only target that contacts the real e-Gov.
+smoke:
+	go test -tags smoke -count 1 -v ./mcp/smoke
+
+fuzz:
+	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=: read -r file name; do \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) || exit 1; \
+	done
+
+docs:
+	go test ./mcp -run TestToolReference -update
+
+clean:
+	rm -rf bin dist

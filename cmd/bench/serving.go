@@ -1,0 +1,259 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// moreQueries were written after the search was tuned, and include its worst cases.
+//
+//go:embed queries.txt
+var moreQueries []byte
+
+func (b *bench) searching(ctx context.Context) error {
+	if err := errors.Join(b.prepare(ctx), os.WriteFile(b.path("queries.txt"), moreQueries, 0o644)); err != nil {
+		return err
+	}
+	s, err := b.serve(ctx, referenceHome)
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	for _, path := range []string{filepath.Join(b.shared, "bench", "queries.txt"), b.path("queries.txt")} {
+		list, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		queries := strings.Split(strings.TrimSpace(string(list)), "\n")
+		rows, err := b.runBaseline(ctx, len(queries), "search", b.path("baseline.db"), path)
+		if err != nil {
+			return err
+		}
+		header("Query", "Ours, through stdio", "Baseline, in process", "Ratio")
+		ours, theirs := make([]time.Duration, len(queries)), make([]time.Duration, len(queries))
+		for i, query := range queries {
+			if ours[i], err = s.timed(5, callMessage("search_fulltext", arguments{"keyword": query})); err != nil {
+				return err
+			}
+			theirs[i] = seconds(rows[i].MS / 1000)
+			row(query, span(ours[i]), span(theirs[i]), ratio(theirs[i], ours[i]))
+		}
+		row("**Geometric mean**", span(geometricMean(ours)), span(geometricMean(theirs)), ratio(geometricMean(theirs), geometricMean(ours)))
+		row("**Slowest**", span(slices.Max(ours)), span(slices.Max(theirs)), ratio(slices.Max(theirs), slices.Max(ours)))
+		fmt.Println()
+	}
+	return nil
+}
+
+func (b *bench) finding(ctx context.Context) error {
+	path := filepath.Join(b.shared, "bench", "questions.jsonl")
+	list, err := os.ReadFile(path)
+	if err = errors.Join(err, b.prepare(ctx)); err != nil {
+		return err
+	}
+	s, err := b.serve(ctx, referenceHome)
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	var total time.Duration
+	asked, answered := 0, 0
+	for line := range strings.Lines(strings.TrimSpace(string(list))) {
+		var q struct {
+			Question string
+			Gold     []struct {
+				LawID   string `json:"law_id"`
+				Article string
+			}
+		}
+		if err := json.Unmarshal([]byte(line), &q); err != nil {
+			return err
+		}
+		start := time.Now()
+		answer, err := s.transport(callMessage("find_articles", arguments{"question": q.Question, "limit": 10}))
+		total += time.Since(start)
+		var message struct {
+			Result struct{ Content [1]struct{ Text string } }
+		}
+		var found struct {
+			Hits []struct {
+				LawID   string `json:"law_id"`
+				Article string `json:"article_num"`
+			}
+		}
+		if err = errors.Join(err, json.Unmarshal(answer, &message), json.Unmarshal([]byte(message.Result.Content[0].Text), &found)); err != nil {
+			return err
+		}
+		hit := false
+		for _, h := range found.Hits {
+			for _, gold := range q.Gold {
+				hit = hit || h.LawID == gold.LawID && h.Article == gold.Article
+			}
+		}
+		if asked++; hit {
+			answered++
+		}
+	}
+	theirs, err := b.runBaseline(ctx, 1, "recall", b.path("baseline.db"), path)
+	if err != nil {
+		return err
+	}
+	mean, theirMean := total/time.Duration(asked), seconds(theirs[0].MeanMS/1000)
+	header(fmt.Sprintf("%d questions", asked), "Ours, through stdio", "Baseline", "Ratio")
+	row("Answered in the top 10", fmt.Sprintf("%.1f%%", 100*float64(answered)/float64(asked)), fmt.Sprintf("%.1f%%", 100*theirs[0].HitAt10), "")
+	row("Mean time", span(mean), span(theirMean), ratio(theirMean, mean))
+	return nil
+}
+
+// sampledLaw is a law's title with its articles in random order.
+type sampledLaw struct {
+	id, title string
+	articles  []string
+}
+
+// lawsBySize returns the reference mirror's laws that have articles, from the smallest.
+func (b *bench) lawsBySize() ([]sampledLaw, error) {
+	dir := mirror.Dir(filepath.Join(b.path(referenceHome), "houki-egov-mcp", "mirror"))
+	state, err := dir.ReadState()
+	if err != nil {
+		return nil, err
+	}
+	store, err := dir.OpenStore(state.Generation)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = store.Close() }()
+	laws, err := store.Laws()
+	random := rand.New(rand.NewPCG(1, 2))
+	var sampled []sampledLaw
+	for _, l := range laws {
+		selection := state.Select(l, mirror.When{Day: law.DayOf(time.Now())})
+		if !selection.Searchable {
+			continue
+		}
+		skeleton, err := store.Skeleton(selection.Revision.ID)
+		if err != nil {
+			return nil, err
+		}
+		s := sampledLaw{id: l.ID, title: selection.Revision.Title}
+		for _, p := range skeleton.Provisions {
+			if p.Kind == law.Article && p.Suppl == 0 {
+				s.articles = append(s.articles, p.String())
+			}
+		}
+		if random.Shuffle(len(s.articles), func(i, j int) { s.articles[i], s.articles[j] = s.articles[j], s.articles[i] }); s.articles != nil {
+			sampled = append(sampled, s)
+		}
+	}
+	slices.SortStableFunc(sampled, func(a, b sampledLaw) int { return len(a.articles) - len(b.articles) })
+	return sampled, err
+}
+
+// reading times get_law on articles that the server has not read, with a ping before each.
+func (b *bench) reading(ctx context.Context) error {
+	if err := b.prepare(ctx); err != nil {
+		return err
+	}
+	laws, err := b.lawsBySize()
+	if err != nil {
+		return err
+	}
+	s, err := b.serve(ctx, referenceHome)
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	const calls = 200
+	named := func(title string) []sampledLaw {
+		return slices.DeleteFunc(slices.Clone(laws), func(l sampledLaw) bool { return l.title != title })
+	}
+	header("Articles not read before", "Median", "90th percentile", "Ping", "Median in pings")
+	used := map[string]int{}
+	for _, group := range []struct {
+		name string
+		laws []sampledLaw
+	}{
+		{"The smallest laws, one each", laws[:calls]},
+		{"Laws of median size, one each", laws[len(laws)/2:][:calls]},
+		{"The largest laws, one each", laws[len(laws)-calls:]},
+		{"民法", named("民法")}, {"会社法", named("会社法")}, {"法人税法", named("法人税法")},
+	} {
+		reads, pings := make([]time.Duration, calls), make([]time.Duration, calls)
+		for i := range calls {
+			l := group.laws[i%len(group.laws)]
+			message := callMessage("get_law", arguments{"law_name": l.id, "article": l.articles[used[l.id]]})
+			used[l.id]++
+			if pings[i], err = s.timed(1, pingMessage); err != nil {
+				return err
+			}
+			if reads[i], err = s.timed(1, message); err != nil {
+				return err
+			}
+		}
+		slices.Sort(reads)
+		row(group.name, span(median(reads)), span(reads[calls*9/10]), span(median(pings)), ratio(median(reads), median(pings)))
+	}
+	return nil
+}
+
+// starting times a new process up to its first answer, and weighs a server that has been used.
+func (b *bench) starting(ctx context.Context) error {
+	if err := b.prepare(ctx); err != nil {
+		return err
+	}
+	version, err := medianOf(21, func() error { return b.command(ctx, referenceHome, nil, "--version").Run() })
+	if err != nil {
+		return err
+	}
+	header("From process start", "Time", "In runs of `--version`")
+	row("`--version`", span(version), "")
+	first := []struct {
+		tool string
+		args arguments
+	}{
+		{"get_law", arguments{"law_name": "民法", "article": "709"}},
+		{"search_law", arguments{"keyword": "労働"}},
+		{"search_fulltext", arguments{"keyword": "相殺"}},
+		{"find_articles", arguments{"question": "敷金はいつ返してもらえますか"}},
+	}
+	for _, call := range first {
+		times := make([]time.Duration, 11)
+		for i := range times {
+			start := time.Now()
+			s, err := b.serve(ctx, referenceHome)
+			if err != nil {
+				return err
+			}
+			_, err = s.timed(1, callMessage(call.tool, call.args))
+			times[i] = time.Since(start)
+			if s.stop(); err != nil {
+				return err
+			}
+		}
+		row("The first `"+call.tool+"`", span(median(times)), ratio(median(times), version))
+	}
+	s, err := b.serve(ctx, referenceHome, traceHeap, "GOGC=10") // collects often, so that the last figure is current
+	if err != nil {
+		return err
+	}
+	for _, call := range append(first, first[0]) {
+		_, callErr := s.timed(300, callMessage(call.tool, call.args))
+		err = errors.Join(err, callErr)
+	}
+	s.stop()
+	_, live := heapIn(s.log.Bytes())
+	fmt.Printf("\nA server that has answered those calls keeps %s of heap.\n", megabytes(live))
+	return err
+}
