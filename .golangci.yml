@@ -20,6 +20,9 @@ linters:
   settings:
     errcheck:
       check-type-assertions: true
+      exclude-functions: # these complete their receiver and return it
+        - (*github.com/houki-egov/houki-egov-mcp/mcp/tools.Error).WithActions
+        - (*github.com/houki-egov/houki-egov-mcp/mcp/tools.Error).WithHint
     # Imports point down the layout and never up. Tests may use the whole server.
     depguard:
       rules:

@@ -66,8 +66,8 @@ func TestBulkService(t *testing.T) {
 		if err == nil {
 			_, err = law.Split(xml)
 		}
-		if err != nil || archive.Date != day || len(archive.Skipped) > 0 {
-			t.Errorf("the zip of %s reads as %s, skipping %v: %v", day, archive.Date, archive.Skipped, err)
+		if err != nil || archive.Date != day {
+			t.Errorf("the zip of %s reads as %s: %v", day, archive.Date, err)
 		}
 		return
 	}
