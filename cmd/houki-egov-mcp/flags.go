@@ -63,6 +63,7 @@ func flags() []flag {
 			kind: writes, options: []string{flagNoChanges, flagOffline}, check: checkImport, run: runImport,
 		},
 		{name: flagNoChanges, value: "DATE...", help: "--import と一緒に: e-Gov に更新がなかった日"},
+		{name: flagPrefetch, value: "LAW...", help: "法令の全履歴と添付ファイルを、オフラインで使えるように保存する", run: runPrefetch},
 		{name: "--status", help: "ミラーの状態を表示する", options: []string{flagJSON, flagOffline}, run: runStatus},
 		{
 			name: flagCall, value: "TOOL [名前=値]...", help: "ツールを 1 回呼ぶ。例: --call get_law law_name=民法 article=709",

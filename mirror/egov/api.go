@@ -62,7 +62,10 @@ func (c *Client) Laws(ctx context.Context, q Query) (*LawList, error) {
 			limit = min(limit, q.Limit-offset)
 		}
 		path := withQuery("/api/2/laws", "law_title", q.Title, "law_num", q.Num, "law_id", q.ID, "law_type", q.Type,
-			"asof", string(q.AsOf), "limit", strconv.Itoa(limit), "offset", strconv.Itoa(offset), "omit_current_revision_info", "true")
+			"asof", string(q.AsOf), "limit", strconv.Itoa(limit))
+		if q.Limit == 0 || offset > 0 { // a short list is left in its plain form, which errors quote
+			path += "&offset=" + strconv.Itoa(offset) + "&omit_current_revision_info=true"
+		}
 		page, err := getJSON(ctx, c, path, func(page *LawList) error {
 			switch {
 			case page.Laws == nil || page.Total > maxListed:
