@@ -48,14 +48,20 @@ type entry struct {
 const flushBytes = 16 << 20
 
 // Begin starts the next generation. Call Close when done, whether or not it was published.
-func (w *Writer) Begin() (*Draft, error) {
-	d := &Draft{dir: w.Dir, baseGen: w.State.Generation, laws: map[string][]byte{}}
+func (w *Writer) Begin() (*Draft, error) { return w.BeginFrom(w.State.Generation) }
+
+// BeginFrom is Begin with that generation as its start, or with nothing if it is 0.
+func (w *Writer) BeginFrom(base int) (*Draft, error) {
+	d := &Draft{dir: w.Dir, baseGen: base, laws: map[string][]byte{}}
 	d.Generation = slices.Max(append(w.Dir.generations(), w.State.Generation)) + 1
 	d.prepared = sync.OnceValue(d.prepare)
 	if d.baseGen == 0 {
 		return d, d.prepared()
 	}
-	var err error
+	err := w.Dir.Verify(base)
+	if err != nil {
+		return d, err
+	}
 	d.base, err = w.Dir.OpenStore(d.baseGen)
 	return d, err
 }

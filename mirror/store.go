@@ -37,7 +37,8 @@ type Store struct {
 
 // OpenStore opens a published generation. While it is open, no writer removes that generation.
 func (d Dir) OpenStore(generation int) (*Store, error) {
-	return openStore(d.StorePath(generation), &bbolt.Options{ReadOnly: true, Timeout: time.Second})
+	s, err := openStore(d.StorePath(generation), &bbolt.Options{ReadOnly: true, Timeout: time.Second})
+	return s, asDamage(err)
 }
 
 func openStore(path string, options *bbolt.Options) (s *Store, err error) {

@@ -212,13 +212,18 @@ func (s *Store) XML(id law.RevisionID) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var frame []byte
-	err = s.get(framesBucket, string(id), func(v []byte) (err error) {
-		frame, err = zstdDecoder().DecodeAll(v, nil)
-		return err
-	})
+	frame, err := s.frame(id)
 	if err != nil {
 		return nil, err
 	}
-	return law.Assemble(string(frame), doc)
+	return law.Assemble(frame, doc)
+}
+
+func (s *Store) frame(id law.RevisionID) (string, error) {
+	var frame []byte
+	err := s.get(framesBucket, string(id), func(v []byte) (err error) {
+		frame, err = zstdDecoder().DecodeAll(v, nil)
+		return err
+	})
+	return string(frame), err
 }

@@ -15,6 +15,8 @@ import (
 // ErrBusy means that another process is writing the mirror.
 var ErrBusy = errors.New("別のプロセスがこのミラーを更新中です。終わってからやり直してください")
 
+const writerLock = "writer.lock"
+
 // Writer holds a mirror's one write lock. The kernel releases it if the process dies.
 type Writer struct {
 	Dir Dir
@@ -27,7 +29,7 @@ type Writer struct {
 // Lock takes the write lock or fails at once with ErrBusy, and removes what an interrupted writer
 // left. It creates the folder if need be, but leaves alone a mirror that it cannot read.
 func (d Dir) Lock() (*Writer, error) {
-	lock, err := d.tryLock("writer.lock")
+	lock, err := d.tryLock(writerLock)
 	if err != nil {
 		return nil, err
 	}
@@ -52,6 +54,10 @@ func (d Dir) tryLock(name string) (*flock.Flock, error) {
 	if err := os.MkdirAll(string(d), 0o755); err != nil {
 		return nil, fmt.Errorf("ミラーのフォルダーを作れません: %w", err)
 	}
+	return d.takeLock(name)
+}
+
+func (d Dir) takeLock(name string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(string(d), name))
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("ミラーに書き込めません: %w", err)
@@ -99,6 +105,9 @@ func (w *Writer) Publish(next Snapshot) error {
 func (w *Writer) Rollback() error {
 	if w.State.Previous == nil {
 		return errors.New("戻れる前の世代がありません")
+	}
+	if err := w.Dir.Verify(w.State.Previous.Generation); err != nil {
+		return fmt.Errorf("前の世代に戻れません: %s", err.Error()) // not ErrDamaged: the published one may be sound
 	}
 	store, err := w.Dir.OpenStore(w.State.Previous.Generation)
 	if err != nil {

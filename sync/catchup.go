@@ -106,6 +106,10 @@ func (s *Syncer) catchUp(ctx context.Context, unattended bool) (Result, error) {
 func (r *run) startFromFull(ctx context.Context, monthly bool) error {
 	switch gap := r.today.Sub(r.Record.DataDate()); {
 	case r.hasFull:
+	case r.Record.NeedsFull:
+		r.Observer.Escalating("修復で戻せなかった法令があります")
+		_, err := r.download(ctx, "")
+		return err
 	case gap > r.LimitDays:
 		r.Observer.Escalating(fmt.Sprintf("last_sync_date %s から %d 日たち、差分で追える %d 日を超えています", r.Record.DataDate(), gap, r.LimitDays))
 		_, err := r.download(ctx, "")

@@ -125,19 +125,31 @@ func (u *Update) takeText(r *mirror.Revision, on law.Day, read func(law.Revision
 	if err == nil {
 		if hash := xxh3.HashString128(xml); hash != r.Hash {
 			if err = u.storeText(r, xml); err == nil {
-				r.Hash, changed = hash, true
+				r.Hash, changed, err = hash, true, u.putArrival(r.ID, on)
 			}
 		}
 	}
 	switch {
 	case err == nil:
-		if r.TextOn = on; on >= r.UnreadableOn {
-			r.Unreadable, r.UnreadableOn = "", ""
-		}
-	case errors.Is(err, law.ErrMalformed) && on >= r.UnreadableOn && (!r.Stored() || on > r.TextOn):
-		r.Unreadable, r.UnreadableOn = err.Error(), on
+		confirmText(r, on)
+	case errors.Is(err, law.ErrMalformed):
+		markUnreadable(r, on, err.Error())
 	}
 	return changed, err
+}
+
+// confirmText records that the stored text was e-Gov's on that day.
+func confirmText(r *mirror.Revision, on law.Day) {
+	if r.TextOn = on; on >= r.UnreadableOn {
+		r.Unreadable, r.UnreadableOn = "", ""
+	}
+}
+
+// markUnreadable records why that day's text could not be stored, unless there is newer word.
+func markUnreadable(r *mirror.Revision, on law.Day, reason string) {
+	if on >= r.UnreadableOn && (!r.Stored() || on > r.TextOn) {
+		r.Unreadable, r.UnreadableOn = reason, on
+	}
 }
 
 func (u *Update) storeText(r *mirror.Revision, xml string) error {

@@ -6,13 +6,14 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Syncer brings one mirror up to date. Each of its operations takes the write lock, or fails at once
-// with mirror.ErrBusy, and publishes at most one generation. Every field is required but TempDir.
+// with mirror.ErrBusy, and publishes at most one generation. Every field is required but TempDir and Cache.
 type Syncer struct {
 	Dir      mirror.Dir
 	Client   *egov.Client
@@ -22,6 +23,8 @@ type Syncer struct {
 	LimitDays int
 	// TempDir is where zips are downloaded; "" is the system's.
 	TempDir string
+	// Cache is what bundles carry beside the mirror.
+	Cache *cache.Cache
 }
 
 // Observer is told how an operation is going, by one goroutine at a time. A day of "" means the full
@@ -79,6 +82,8 @@ type Applied struct {
 	Path string
 	Full bool
 	Date law.Day
+	// Bundle says that it was a bundle, which is Full unless it was made for mirrors of some date.
+	Bundle bool
 	Counts
 }
 
@@ -158,8 +163,8 @@ func (r *run) laws() ([]*mirror.Law, error) {
 
 // take applies an archive that passes the checks which need the mirror or the calendar.
 func (r *run) take(ctx context.Context, a *Archive) (Counts, error) {
-	if a.Date > r.today {
-		return Counts{}, fmt.Errorf("%s の日付 %s は今日（%s）より先です。この端末の時計を確かめてください", a.Path, a.Date, r.today)
+	if err := r.checkDate(a.Path, a.Date); err != nil {
+		return Counts{}, err
 	}
 	newest := a.Full && a.Date >= r.Record.NewestFull()
 	if newest && r.Record.NewestFull() != "" {
@@ -177,9 +182,17 @@ func (r *run) take(ctx context.Context, a *Archive) (Counts, error) {
 	}
 	if newest {
 		r.Record.LastFullDLAt, r.Record.TotalLaws, r.Record.BulkSource = mirror.Timestamp(r.began), len(a.Rows), sourceFull
+		r.Record.NeedsFull = false
 	}
-	r.result.Applied = append(r.result.Applied, Applied{a.Path, a.Full, a.Date, counts})
+	r.result.Applied = append(r.result.Applied, Applied{Path: a.Path, Full: a.Full, Date: a.Date, Counts: counts})
 	return counts, nil
+}
+
+func (r *run) checkDate(path string, date law.Day) error {
+	if date > r.today {
+		return fmt.Errorf("%s の日付 %s は今日（%s）より先です。この端末の時計を確かめてください", path, date, r.today)
+	}
+	return nil
 }
 
 // checkWhole refuses part of the law passed off as all of it, which would unlist the rest.

@@ -17,24 +17,40 @@ type Update struct {
 	draft  *mirror.Draft
 	index  *index.Writer
 	graph  graph
+	// fresh says that it starts from nothing, and badIndex that it starts from a store without a usable index.
+	fresh, badIndex bool
 }
 
 // Begin starts an update. Call Close when done, whether or not it was committed.
-func Begin(w *mirror.Writer) (*Update, error) {
-	draft, err := w.Begin()
+// It refuses a damaged store, and builds a damaged index again: neither is carried on.
+func Begin(w *mirror.Writer) (*Update, error) { return beginFrom(w, w.State.Generation) }
+
+func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
+	indexed := make(chan bool, 1)
+	go func() { indexed <- generation != 0 && checkIndex(w.Dir, generation) == nil }()
+	draft, err := w.BeginFrom(generation)
+	u := &Update{Record: w.State.Record, writer: w, draft: draft, fresh: generation == 0}
+	base := ""
+	if <-indexed {
+		base = w.Dir.IndexPath(generation)
+	} else if u.badIndex = !u.fresh; err == nil {
+		err = draft.Touch()
+	}
 	if err != nil {
 		return nil, errors.Join(err, draft.Close())
 	}
-	base := ""
-	if w.State.Generation != 0 {
-		base = w.Dir.IndexPath(w.State.Generation)
-	}
-	return &Update{Record: w.State.Record, writer: w, draft: draft, index: index.NewWriter(base, w.Dir.IndexPath(draft.Generation))}, nil
+	u.index = index.NewWriter(base, w.Dir.IndexPath(draft.Generation))
+	return u, nil
 }
 
 // Commit publishes the update. If no law changed, it writes only the sync record.
 func (u *Update) Commit(ctx context.Context) error {
 	next := mirror.Snapshot{Generation: u.writer.State.Generation, Record: u.Record}
+	if u.badIndex {
+		if err := u.reindex(ctx); err != nil {
+			return err
+		}
+	}
 	if u.draft.Changed() {
 		if err := u.settleGraph(ctx); err != nil {
 			return err
@@ -50,6 +66,9 @@ func (u *Update) Commit(ctx context.Context) error {
 		stored := make(chan error, 1)
 		go func() { stored <- u.draft.Finish() }() // one waits for the disk while the other computes
 		if err := errors.Join(u.index.Finish(ctx, provisions), <-stored); err != nil {
+			return err
+		}
+		if err := u.draft.Seal(u.Record); err != nil {
 			return err
 		}
 		next.Generation = u.draft.Generation

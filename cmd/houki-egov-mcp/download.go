@@ -9,7 +9,7 @@ import (
 )
 
 func (a *app) newSyncer(out sync.Observer) *sync.Syncer {
-	return &sync.Syncer{Dir: a.dir, Client: a.client, Now: a.Now, Observer: out, LimitDays: a.limitDays, TempDir: a.Getenv("TMPDIR")}
+	return &sync.Syncer{Dir: a.dir, Client: a.client, Now: a.Now, Observer: out, LimitDays: a.limitDays, TempDir: a.Getenv("TMPDIR"), Cache: a.cache()}
 }
 
 func runFull(ctx context.Context, a *app) error {

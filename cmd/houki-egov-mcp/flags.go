@@ -16,6 +16,9 @@ const (
 	flagSync      = "--sync"
 	flagImport    = "--import"
 	flagNoChanges = "--no-changes-on"
+	flagExport    = "--export"
+	flagSince     = "--since"
+	flagRepair    = "--repair"
 	flagDaemon    = "--daemon"
 	flagAutoSync  = "--auto-sync"
 	flagSchedule  = "--schedule"
@@ -59,11 +62,19 @@ func flags() []flag {
 		{name: flagSync, alias: "--bulk-download-incremental", help: "日次の差分でミラーを最新にする", kind: writes, run: runSync},
 		{name: flagByDate, value: "YYYYMMDD", help: "1 日分の差分だけを取り込む", kind: writes, check: checkByDate, run: runByDate},
 		{
-			name: flagImport, value: "FILE...", help: "全件や日次の zip を、ネットワークを使わずに取り込む",
+			name: flagImport, value: "FILE...", help: "全件や日次の zip、バンドルを、ネットワークを使わずに取り込む",
 			kind: writes, options: []string{flagNoChanges, flagOffline}, check: checkImport, run: runImport,
 		},
 		{name: flagNoChanges, value: "DATE...", help: "--import と一緒に: e-Gov に更新がなかった日"},
 		{name: flagPrefetch, value: "LAW...", help: "法令の全履歴と添付ファイルを、オフラインで使えるように保存する", run: runPrefetch},
+		{
+			name: flagExport, value: "FILE", help: "ミラーとキャッシュを、チェックサム付きの 1 つのバンドルに書き出す",
+			options: []string{flagSince, flagOffline}, check: checkExport, run: runExport,
+		},
+		{name: flagSince, value: "DATE", help: "--export と一緒に: last_sync_date がその日のミラーに足りない分だけ"},
+		{name: "--check", help: "保存した条文と検索索引をすべて検査する", options: []string{flagOffline}, run: runCheck},
+		{name: flagRepair, help: "壊れた検索索引やミラーを、ダウンロードせずに直す", kind: writes, options: []string{flagOffline}, run: runRepair},
+		{name: "--rollback", help: "ミラーを前の世代に戻す", options: []string{flagOffline}, run: runRollback},
 		{name: "--status", help: "ミラーの状態を表示する", options: []string{flagJSON, flagOffline}, run: runStatus},
 		{
 			name: flagCall, value: "TOOL [名前=値]...", help: "ツールを 1 回呼ぶ。例: --call get_law law_name=民法 article=709",

@@ -13,11 +13,9 @@ func (a *app) quietDays() ([]law.Day, error) {
 	var days []law.Day
 	words := strings.Join(a.args[flagNoChanges], " ")
 	for _, word := range strings.FieldsFunc(words, func(r rune) bool { return strings.ContainsRune(" 　,，、", r) }) {
-		day, err := law.ParseDay(law.Narrow(word))
+		day, err := typedDay(flagNoChanges, word)
 		if err != nil {
-			if day, err = law.ParseWrittenDay(word); err != nil {
-				return nil, fmt.Errorf("%s には、暦にある日付が YYYY-MM-DD の形で必要です: %s", flagNoChanges, word)
-			}
+			return nil, err
 		}
 		if day >= law.DayOf(a.Now()) {
 			return nil, fmt.Errorf("%s に指定できるのは、日本時間で昨日までの日です: %s", flagNoChanges, word)
@@ -25,6 +23,17 @@ func (a *app) quietDays() ([]law.Day, error) {
 		days = append(days, day)
 	}
 	return days, nil
+}
+
+// typedDay reads a flag's date, written in any usual way.
+func typedDay(flag, word string) (law.Day, error) {
+	day, err := law.ParseDay(law.Narrow(word))
+	if err != nil {
+		if day, err = law.ParseWrittenDay(word); err != nil {
+			return "", fmt.Errorf("%s には、暦にある日付が YYYY-MM-DD の形で必要です: %s", flag, word)
+		}
+	}
+	return day, nil
 }
 
 func checkImport(a *app) error {
@@ -45,6 +54,9 @@ func runImport(ctx context.Context, a *app) error {
 		kind := "差分"
 		if applied.Full {
 			kind = "全件"
+		}
+		if applied.Bundle {
+			kind += "のバンドル"
 		}
 		a.logf("  %s（%s の%s）: %s", applied.Path, applied.Date, kind, counts(applied.Counts))
 	}

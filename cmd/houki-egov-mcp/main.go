@@ -119,8 +119,14 @@ func (a *app) remedy(err error) string {
 		return "全件をダウンロードして作るには: " + download
 	case errors.Is(err, mirror.ErrNewerFormat):
 		return "プログラムを新しい版にするか、HOUKI_EGOV_DB_PATH で別の場所を指定してください"
+	case errors.Is(err, mirror.ErrDamaged):
+		return "読める版をすべて残して直すには: " + a.command(flagRepair)
 	case errors.Is(err, mirror.ErrBadState):
-		return string(a.dir) + " を別の場所へ移すか削除してから、ダウンロードし直してください: " + download
+		again := string(a.dir) + " を別の場所へ移すか削除してから、ダウンロードし直してください: " + download
+		if a.args.has(flagRepair) {
+			return again
+		}
+		return "まず " + a.command(flagRepair) + " を試してください。直らなければ、" + again
 	case badDate:
 		return "ダウンロードし直してください: " + download
 	}

@@ -67,8 +67,10 @@ func (a *app) reportFailures(c sync.Counts) {
 
 func (a *app) reportDataDate(rec *mirror.Record) {
 	a.logf("  last_sync_date: %s", rec.DataDate())
-	if warning := gapWarning(rec); warning != "" {
-		a.logf("%s", warning)
+	for _, warning := range []string{gapWarning(rec), a.needsFullWarning(rec)} {
+		if warning != "" {
+			a.logf("%s", warning)
+		}
 	}
 }
 

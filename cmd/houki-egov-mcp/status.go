@@ -147,7 +147,7 @@ func (a *app) printSync(rec *mirror.Record, census mirror.Census) {
 	for _, u := range census.Unreadable[:min(len(census.Unreadable), maxListed)] {
 		a.printf("    %s %s: %s", u.ID, u.Title, u.Reason)
 	}
-	for _, warning := range []string{gapWarning(rec), a.overdueWarning(rec, census)} {
+	for _, warning := range []string{gapWarning(rec), a.needsFullWarning(rec), a.overdueWarning(rec, census)} {
 		if warning != "" {
 			a.printf("%s", warning)
 		}

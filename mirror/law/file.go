@@ -82,11 +82,20 @@ func (f *File) Frame() string {
 	return out.String()
 }
 
+// SplitFrame returns what stands before, between and after that many provisions.
+func SplitFrame(frame string, provisions int) ([]string, error) {
+	between := strings.Split(frame, frameHole)
+	if len(between) != provisions+1 {
+		return nil, fmt.Errorf("%w: 条文の数が枠と合いません", ErrMalformed)
+	}
+	return between, nil
+}
+
 // Assemble puts a document's provisions back into its frame, giving the original file.
 func Assemble(frame string, d *Document) ([]byte, error) {
-	between := strings.Split(frame, frameHole)
-	if len(between) != len(d.Provisions)+1 {
-		return nil, fmt.Errorf("%w: 条文の数が枠と合いません", ErrMalformed)
+	between, err := SplitFrame(frame, len(d.Provisions))
+	if err != nil {
+		return nil, err
 	}
 	out := []byte(between[0])
 	for i, after := range between[1:] {

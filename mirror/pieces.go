@@ -1,0 +1,116 @@
+package mirror
+
+import (
+	"fmt"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Pieces is a revision's file as it is stored: Between[0], Provisions[0], Between[1] and so on.
+type Pieces struct {
+	Between, Provisions []string
+	IDs                 []ProvisionID // for each provision
+	Hash                law.Hash      // of the whole
+}
+
+// XML returns the file.
+func (p *Pieces) XML() string {
+	var xml []byte
+	for i, provision := range p.Provisions {
+		xml = append(append(xml, p.Between[i]...), provision...)
+	}
+	return string(append(xml, p.Between[len(p.Provisions)]...))
+}
+
+// PieceReader reads the revisions of one law, and decompresses what they share once. It is not safe
+// for concurrent use.
+type PieceReader struct {
+	provisions *ProvisionReader
+	seen       map[ProvisionID]string
+}
+
+// Pieces returns a new reader.
+func (s *Store) Pieces() *PieceReader {
+	return &PieceReader{provisions: s.Provisions(), seen: map[ProvisionID]string{}}
+}
+
+// Read returns a revision's file, which must have that hash unless it is zero. Any failure is ErrDamaged.
+func (r *PieceReader) Read(id law.RevisionID, want law.Hash) (*Pieces, error) {
+	p, err := r.read(id)
+	if err == nil && want != (law.Hash{}) && p.Hash != want {
+		err = fmt.Errorf("%w: XML のハッシュが合いません", ErrDamaged)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", id, asDamage(err))
+	}
+	return p, nil
+}
+
+func (r *PieceReader) read(id law.RevisionID) (*Pieces, error) {
+	var skeleton Skeleton
+	if err := r.provisions.store.ReadSkeleton(id, &skeleton); err != nil {
+		return nil, err
+	}
+	frame, err := r.provisions.store.frame(id)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pieces{IDs: skeleton.IDs, Provisions: make([]string, len(skeleton.IDs))}
+	if p.Between, err = law.SplitFrame(frame, len(p.IDs)); err != nil {
+		return nil, err
+	}
+	hash := xxh3.New()
+	for i, provision := range p.IDs {
+		xml, seen := r.seen[provision]
+		if !seen {
+			if xml, err = r.provisions.XML(provision); err != nil {
+				return nil, err
+			}
+			r.seen[provision] = xml
+		}
+		p.Provisions[i] = xml
+		_, _ = hash.WriteString(p.Between[i])
+		_, _ = hash.WriteString(xml)
+	}
+	_, _ = hash.WriteString(p.Between[len(p.IDs)])
+	p.Hash = hash.Sum128()
+	return p, nil
+}
+
+// Places returns, by id, a place in which each distinct provision can be parsed.
+func (s *Store) Places() ([]law.Place, error) {
+	count, err := s.CountProvisions()
+	if err != nil {
+		return nil, err
+	}
+	places := make([]law.Place, count)
+	for i := range places {
+		places[i].Kind = law.Paragraphs // takes any XML: a provision of a replaced text is in no skeleton
+	}
+	var skeleton Skeleton
+	return places, s.scan(skeletonsBucket, "", func(_, v []byte) error {
+		err := decode(v, skeleton.fields)
+		for i, id := range skeleton.IDs {
+			places[id] = law.Place{Kind: skeleton.Provisions[i].Kind, Suppl: skeleton.Provisions[i].Suppl}
+		}
+		return err
+	})
+}
+
+// arrivalsBucket maps a revision id to the first data date at which the mirror surely had its text.
+// The revision's own dates cannot say: each full archive renews them, and a late zip's lie in the past.
+const arrivalsBucket = "arrivals"
+
+// PutArrival records the day on which a revision's text came in.
+func (d *Draft) PutArrival(id law.RevisionID, day law.Day) error {
+	return d.put(arrivalsBucket, string(id), append([]byte{}, day...))
+}
+
+// Arrival returns what PutArrival recorded or, failing that, the latest day that it can have been.
+func (s *Store) Arrival(r *Revision) (law.Day, error) {
+	day := r.TextOn
+	err := s.get(arrivalsBucket, string(r.ID), func(v []byte) error { day = law.Day(v); return nil })
+	return day, optional(err)
+}

@@ -1,0 +1,218 @@
+package sync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	gosync "sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/sync/bundle"
+)
+
+// ErrNoBase marks a bundle that leaves out text which the mirror does not hold either.
+var ErrNoBase = errors.New("この差分のバンドルは、このミラーには取り込めません")
+
+const sourceBundle = "bundle"
+
+// bundleFile is an open bundle.
+type bundleFile struct {
+	*bundle.Bundle
+	file *os.File
+}
+
+func openBundle(ctx context.Context, path string) (*bundleFile, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	b := &bundleFile{file: f}
+	info, err := f.Stat()
+	if err == nil {
+		b.Bundle, err = bundle.Open(ctx, f, info.Size())
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), f.Close())
+	}
+	return b, nil
+}
+
+// newestWord returns the last day of which the bundle says anything.
+func (b *bundleFile) newestWord() law.Day {
+	newest := b.Record.NewestFull()
+	if n := len(b.Record.Days); n > 0 {
+		newest = max(newest, b.Record.Days[n-1].To)
+	}
+	for _, l := range b.Laws {
+		newest = max(newest, l.History.On, l.Status.On)
+		for i := range l.Revisions {
+			newest = max(newest, l.Revisions[i].LastListed, l.Revisions[i].TextOn, l.Revisions[i].UnreadableOn)
+		}
+	}
+	return newest
+}
+
+// takeBundle merges a bundle's laws and then its record, after the checks that take gives an archive.
+func (r *run) takeBundle(ctx context.Context, b *bundleFile) error {
+	// Observers and those checks know archives, so it is described as one.
+	a := &Archive{Path: b.file.Name(), Full: b.Since == "", Date: b.Record.DataDate()}
+	byLaw, listed := map[string][]Row{}, &Archive{Path: a.Path}
+	for _, l := range b.Laws {
+		for i := range l.Revisions {
+			byLaw[l.ID] = append(byLaw[l.ID], Row{ID: l.Revisions[i].ID, Listing: l.Revisions[i].Listing, Header: l.Revisions[i].Header})
+		}
+		if a.Rows = append(a.Rows, byLaw[l.ID]...); b.Record.Lists(l.Law) {
+			listed.Rows = append(listed.Rows, byLaw[l.ID][0])
+		}
+	}
+	if err := r.checkDate(a.Path, b.newestWord()); err != nil {
+		return err
+	}
+	if r.Record.NewestFull() != "" && b.Record.NewestFull() >= r.Record.NewestFull() {
+		if err := r.checkWhole(listed); err != nil {
+			return err
+		}
+	}
+	r.startEarly(byLaw)
+	counts, err := r.mergeLaws(ctx, b, a)
+	if err != nil {
+		return fmt.Errorf("%s: %w", a.Path, err)
+	}
+	before := r.Record.DataDate()
+	r.Record.NeedsFull = r.Record.NeedsFull && b.Record.NewestFull() < r.Record.NewestFull()
+	if r.Record.Merge(&b.Record); r.Record.DataDate() > before {
+		r.Record.BulkSource, r.Record.TotalLaws = sourceBundle, b.Record.TotalLaws
+	}
+	r.result.Applied = append(r.result.Applied, Applied{Path: a.Path, Full: a.Full, Date: a.Date, Bundle: true, Counts: counts})
+	return nil
+}
+
+func (r *run) mergeLaws(ctx context.Context, b *bundleFile, a *Archive) (total Counts, err error) {
+	var mu gosync.Mutex
+	done := 0
+	if len(a.Rows) > 0 {
+		r.Observer.Ingesting(a, 0, len(a.Rows))
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	err = b.EachLaw(groupCtx, func(theirs *bundle.Law, texts bundle.Texts) error {
+		group.Go(func() error {
+			counts, err := r.mergeLaw(theirs, func(their *mirror.Revision) (string, error) {
+				if texts[their.ID] == nil {
+					return "", r.withoutText(b, their)
+				}
+				return texts.XML(their)
+			})
+			mu.Lock()
+			defer mu.Unlock()
+			total.Add(counts)
+			if done += len(theirs.Revisions); err == nil {
+				r.Observer.Ingesting(a, done, len(a.Rows))
+			}
+			return err
+		})
+		return groupCtx.Err()
+	})
+	err = cmp.Or(group.Wait(), err)
+	slices.SortFunc(total.Failures, func(a, b Failure) int { return cmp.Compare(a.ID, b.ID) })
+	return total, err
+}
+
+// errLeftOut makes mergeLaw pass over a revision.
+var errLeftOut = errors.New("left out")
+
+// withoutText decides about a revision whose text neither the bundle nor the mirror holds. History
+// from before the days that either of them claims can be done without.
+func (r *run) withoutText(b *bundleFile, their *mirror.Revision) error {
+	if their.LastListed <= b.Since && their.LastListed < r.Record.NewestFull() && !r.Record.Knows(their.LastListed) {
+		return errLeftOut
+	}
+	advice := "--since を付けずに書き出し直してください"
+	if date := r.Record.DataDate(); date < b.Since {
+		advice = fmt.Sprintf("このミラーは %s までなので、--since %s で書き出し直してください", date, date)
+	}
+	return fmt.Errorf("%w: %s までのミラーにあるはずの本文（%s %s）がありません。%s", ErrNoBase, b.Since, their.Title, their.ID, advice)
+}
+
+// mergeLaw takes in another mirror's word on a law, by the rules for archives. It reads only the
+// texts that it needs.
+func (u *Update) mergeLaw(theirs *bundle.Law, read func(*mirror.Revision) (string, error)) (counts Counts, err error) {
+	l, err := u.draft.Law(theirs.ID)
+	if err != nil {
+		return counts, err
+	}
+	for i := range theirs.Revisions {
+		their, ours := &theirs.Revisions[i], cmp.Or(l.Revision(theirs.Revisions[i].ID), &mirror.Revision{})
+		wasFlagged := ours.Flagged
+		needed := their.Stored() && their.Hash != ours.Hash && (!ours.Stored() || their.TextOn >= ours.TextOn)
+		var xml string
+		if needed {
+			if xml, err = read(their); errors.Is(err, errLeftOut) {
+				continue
+			} else if err != nil {
+				return counts, err
+			}
+		}
+		r, changed := l.Hear(their), false
+		if needed {
+			changed, err = u.takeText(r, their.TextOn, func(law.RevisionID) (string, error) { return xml, nil })
+			if err != nil && !errors.Is(err, law.ErrMalformed) {
+				return counts, err
+			}
+		} else if their.Stored() && their.Hash == r.Hash {
+			confirmText(r, max(r.TextOn, their.TextOn))
+		}
+		if their.Unreadable != "" {
+			markUnreadable(r, their.UnreadableOn, their.Unreadable)
+		}
+		switch {
+		case changed:
+			counts.Upserted++
+			if err := u.putArrival(r.ID, theirs.Enclosed[r.ID]); err != nil {
+				return counts, err
+			}
+		case !r.Stored():
+			counts.Failures = append(counts.Failures, Failure{r.ID, errors.New(r.Unreadable)})
+		default:
+			if counts.Unchanged++; r.Flagged != wasFlagged {
+				counts.StatusChanged++
+			}
+		}
+	}
+	if l.HearAPI(theirs.Law); len(l.Revisions) == 0 {
+		return counts, nil
+	}
+	return counts, errors.Join(u.finishEarly(l), u.draft.PutLaw(l))
+}
+
+// putArrival dates new text for Export. Word of a day that is already claimed has come late, so a
+// mirror of the present data date may lack it.
+func (u *Update) putArrival(id law.RevisionID, on law.Day) error {
+	if published := u.writer.State.DataDate(); published != "" && !u.fresh {
+		on = max(on, published.Add(1))
+	}
+	return u.draft.PutArrival(id, on)
+}
+
+// takeCaches comes after the commit, since a cache cannot be rolled back and a refused bundle must
+// change nothing.
+func (s *Syncer) takeCaches(ctx context.Context, bundles []*bundleFile) error {
+	for _, b := range bundles {
+		if s.Cache == nil {
+			break
+		}
+		if err := b.EachCached(ctx, func(name string, content io.Reader) error { return s.Cache.Import(name, content) }); err != nil {
+			// Not wrapped: what is said of an interruption or a full disk, that nothing changed, is untrue here.
+			return fmt.Errorf("%s: 法令は取り込みましたが、キャッシュを取り込めませんでした（%s）。同じバンドルをもう一度取り込めます", b.file.Name(), err.Error())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,216 @@
+package sync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	gosync "sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/sync/bundle"
+)
+
+// ErrNeedsFull is the state of a mirror whose repair could not bring back every law.
+var ErrNeedsFull = errors.New("修復で戻せなかった法令があります。全件の zip かバンドルを取り込むと戻ります")
+
+// lostText is why a revision is unreadable after a repair. Like any such revision, a sync asks for it again.
+const lostText = "保存した本文が壊れていました"
+
+// Repaired is what a repair did.
+type Repaired struct {
+	// State says that sync_state.json was written again.
+	State bool
+	Found Health
+	// Lost are the revisions whose text no generation could give.
+	Lost   []law.RevisionID
+	Record mirror.Record
+}
+
+// Repair mends what Check finds, with no network. A damaged index is built again from the store. A
+// damaged store is replaced by one with all that it, or the previous generation, can still give.
+func (s *Syncer) Repair(ctx context.Context) (done Repaired, err error) {
+	if done.State, err = s.Dir.RestoreState(); err != nil {
+		return done, err
+	}
+	if done.Found, err = s.Check(ctx); err != nil || done.Found.Sound() {
+		done.Record = done.Found.Record
+		return done, err
+	}
+	w, err := s.Dir.Lock()
+	if err != nil {
+		return done, err
+	}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	base := w.State.Generation // the update sees to its index
+	if len(done.Found.Store) > 0 {
+		base = 0
+	}
+	u, err := beginFrom(w, base)
+	if err != nil {
+		return done, err
+	}
+	defer func() { err = errors.Join(err, u.Close()) }()
+	if u.fresh {
+		if done.Lost, err = u.salvage(ctx); err != nil {
+			return done, err
+		}
+	}
+	done.Record = u.Record
+	return done, u.Commit(ctx)
+}
+
+// reindex gives a new index the provisions of the published store.
+func (u *Update) reindex(ctx context.Context) (err error) {
+	store, err := u.writer.Dir.OpenStore(u.writer.State.Generation)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	places, err := store.Places()
+	if err != nil {
+		return err
+	}
+	const run = 200
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	for first := 0; first < len(places); first += run {
+		group.Go(func() error {
+			reader := store.Provisions()
+			var provisions []mirror.NewProvision
+			for i := first; i < min(first+run, len(places)); i++ {
+				id := mirror.ProvisionID(i)
+				xml, err := reader.XML(id)
+				if err = cmp.Or(err, ctx.Err()); err != nil {
+					return err
+				}
+				node, err := law.ParseProvision(xml, places[i])
+				if err != nil {
+					return err
+				}
+				provisions = append(provisions, mirror.NewProvision{ID: id, Node: node})
+			}
+			return u.index.Add(provisions...)
+		})
+	}
+	return group.Wait()
+}
+
+// wreck is a generation that may be damaged. Its store is nil if it cannot be opened.
+type wreck struct {
+	store *mirror.Store
+	texts map[string][]law.RevisionID
+	laws  map[string]*mirror.Law
+	whole bool // no law's record is lost
+}
+
+func openWreck(dir mirror.Dir, generation int) *wreck {
+	w := &wreck{laws: map[string]*mirror.Law{}}
+	store, err := dir.OpenStore(generation)
+	if err != nil {
+		return w
+	}
+	w.store = store
+	w.texts, w.whole = store.Inventory()
+	for id := range w.texts {
+		if l, err := store.Law(id); err == nil {
+			w.laws[id] = l
+		} else {
+			w.whole = false
+		}
+	}
+	return w
+}
+
+// salvage fills a fresh update from the published generation and the one before it.
+func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error) {
+	state := &u.writer.State
+	current, previous := openWreck(u.writer.Dir, state.Generation), &wreck{}
+	if state.Previous != nil {
+		previous = openWreck(u.writer.Dir, state.Previous.Generation)
+	}
+	var stores []*mirror.Store
+	for _, w := range []*wreck{current, previous} {
+		if w.store != nil {
+			stores = append(stores, w.store)
+			defer func() { err = errors.Join(err, w.store.Close()) }()
+		}
+	}
+	laws := current.laws
+	switch {
+	case current.whole:
+	case previous.whole && state.Previous.Generation < state.Generation: // not one that was rolled back
+		// Some laws are now as they were then, so only what was true then can be claimed.
+		laws, u.Record = maps.Clone(previous.laws), state.Previous.Record
+		maps.Copy(laws, current.laws)
+	default:
+		u.Record.Retreat()
+	}
+	for id, texts := range current.texts {
+		if current.laws[id] == nil {
+			laws[id] = withUnlisted(cmp.Or(laws[id], &mirror.Law{ID: id}), texts, current.store, u.Record.NewestFull())
+		}
+	}
+	if !slices.ContainsFunc(slices.Collect(maps.Values(laws)), func(l *mirror.Law) bool { return len(l.Revisions) > 0 }) {
+		return nil, fmt.Errorf("読める法令が 1 つも残っていません。%s を別の場所へ移してから、全件を取り込み直してください", u.writer.Dir)
+	}
+	var mu gosync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	for _, id := range slices.Sorted(maps.Keys(laws)) {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			gone, err := u.salvageLaw(laws[id], stores)
+			mu.Lock()
+			defer mu.Unlock()
+			lost = append(lost, gone...)
+			return err
+		})
+	}
+	err = group.Wait()
+	slices.Sort(lost)
+	return lost, err
+}
+
+// withUnlisted adds the texts whose record is lost. Nothing says any more whether they took effect,
+// so they count as withdrawn until an archive lists them again.
+func withUnlisted(l *mirror.Law, texts []law.RevisionID, store *mirror.Store, heard law.Day) *mirror.Law {
+	reader := store.Pieces()
+	for _, id := range texts {
+		if l.Revision(id) != nil {
+			continue
+		}
+		if pieces, err := reader.Read(id, law.Hash{}); err == nil {
+			l.Revisions = append(l.Revisions, mirror.Revision{ID: id, Listing: mirror.Listing{Flagged: true}, FirstListed: heard, Text: mirror.Text{Hash: pieces.Hash}})
+		}
+	}
+	return l
+}
+
+func (u *Update) salvageLaw(l *mirror.Law, stores []*mirror.Store) (lost []law.RevisionID, err error) {
+	readers := make([]*mirror.PieceReader, len(stores))
+	for i, store := range stores {
+		readers[i] = store.Pieces()
+	}
+	theirs, texts := &bundle.Law{Law: l, Enclosed: map[law.RevisionID]law.Day{}}, map[law.RevisionID]*mirror.Pieces{}
+	for i := range l.Revisions {
+		r := &l.Revisions[i]
+		for n := 0; n < len(stores) && r.Stored() && texts[r.ID] == nil; n++ {
+			texts[r.ID], _ = readers[n].Read(r.ID, r.Hash)
+			theirs.Enclosed[r.ID], _ = stores[n].Arrival(r) // it has a safe default
+		}
+		if r.Stored() && texts[r.ID] == nil {
+			r.Text, lost = mirror.Text{Unreadable: lostText, UnreadableOn: max(r.TextOn, r.UnreadableOn)}, append(lost, r.ID)
+		}
+	}
+	_, err = u.mergeLaw(theirs, func(r *mirror.Revision) (string, error) { return texts[r.ID].XML(), nil })
+	return lost, err
+}
