@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -66,7 +67,7 @@ func render(answer []byte) string {
 	dec.UseNumber()
 	root := readValue(dec)
 	var b strings.Builder
-	markdown := root.field("markdown").text
+	markdown := cmp.Or(root.field("markdown").text, renderHits(root))
 	if markdown != "" {
 		b.WriteString(strings.TrimRight(markdown, "\n") + "\n\n")
 	}

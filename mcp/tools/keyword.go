@@ -2,6 +2,7 @@ package tools
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -17,10 +18,9 @@ import (
 type keywordReading struct {
 	index.Query
 	scope []scopedLaw
-	// formal is the dictionary's title for the whole keyword. It is searched along with an
-	// abbreviation, and instead of an alias that finds no provision.
-	formal  string
-	isAlias bool
+	// instead is what to search for if no provision has the words: the dictionary's title for an alias,
+	// or the words with their numbers in kanji, as statutes write them.
+	instead []string
 }
 
 type scopedLaw struct {
@@ -33,6 +33,9 @@ type scopedLaw struct {
 var joinedCitation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(.+?)(第?[0-9０-９]+条(?:の[0-9０-９]+)*)$`)
 })
+
+// quantity matches 45時間.
+var quantity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[0-9０-９]\p{Han}`) })
 
 func (r request) readKeyword(keyword string, at law.Day) (keywordReading, error) {
 	var k keywordReading
@@ -53,6 +56,11 @@ func (r request) readKeyword(keyword string, at law.Day) (keywordReading, error)
 			plain = append(plain, token)
 		}
 	}
+	if len(names) > 0 && len(plain) == 1 && unicode.IsDigit([]rune(plain[0])[0]) { // 民法 709
+		if num, err := law.ParseNum(plain[0], ""); err == nil {
+			k.Articles, numbers, plain = append(k.Articles, num), plain, nil
+		}
+	}
 	switch {
 	case len(plain) == 0 && len(names) == 0: // with nothing to find the article in, it is a phrase
 		k.Words, k.Articles = numbers, nil
@@ -71,10 +79,14 @@ func (r request) readKeyword(keyword string, at law.Day) (keywordReading, error)
 			k.AbbrevFor = []string{id.ID}
 		}
 	}
-	if inDictionary && match != abbrev.MatchTitle && law.Narrow(keyword) != entry.Title {
-		k.formal, k.isAlias = entry.Title, match != abbrev.MatchAbbreviation
-		if !k.isAlias {
-			k.Or = []string{entry.Title}
+	switch {
+	case inDictionary && match == abbrev.MatchAbbreviation && law.Narrow(keyword) != entry.Title:
+		k.Or = []string{entry.Title}
+	case inDictionary && (match == abbrev.MatchAlias || match == abbrev.MatchTopic):
+		k.instead = []string{entry.Title}
+	case slices.ContainsFunc(k.Words, quantity().MatchString):
+		for _, word := range k.Words {
+			k.instead = append(k.instead, law.KanjiNumbers(law.Narrow(word)))
 		}
 	}
 	return k, nil
@@ -100,11 +112,10 @@ func (r request) tokens(keyword string, at law.Day) []string {
 // lawNamed reports whether a word of a query names a law. The dictionary has short names that are
 // everyday words too (会社, 法令, 家事), and those must not narrow a search without being asked to.
 func (r request) lawNamed(word string, at law.Day) (source.Identity, bool) {
-	id, err := r.ResolveLocally(word, at)
-	if err != nil || id.Law == nil || id.Via == source.ViaTopic || id.Via == source.ViaVariant && law.LooksLikeLawNum(word) && word != id.Title {
-		return id, false
+	if utf8.RuneCountInString(word) == 1 || slices.Contains([]string{"会社", "法令", "法規", "家事"}, word) {
+		return source.Identity{}, false
 	}
-	return id, id.Via != source.ViaDictionary || utf8.RuneCountInString(word) > 1 && !strings.Contains(everydayWords, " "+word+" ")
+	id, err := r.ResolveLocally(word, at)
+	// A law number is left as a word, since provisions cite other laws by it.
+	return id, err == nil && id.Law != nil && id.Via != source.ViaTopic && (word == id.Title || !law.LooksLikeLawNum(word))
 }
-
-const everydayWords = " 会社 法令 法規 家事 地税 "

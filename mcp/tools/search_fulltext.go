@@ -134,16 +134,16 @@ func searchFulltext(ctx context.Context, r request, args searchFulltextArgs) (an
 		Keyword: keyword, Source: "bulk", LawScope: k.scope, Meta: r.callMeta(args.At, source.Provenance{Origin: source.FromMirror}),
 		standing: standing{Freshness: r.freshness()},
 	}
-	expanded := k.Or != nil
-	if err == nil && k.isAlias && result.Provisions == 0 {
-		k.Words, expanded = []string{k.formal}, true
+	also := k.Or
+	if err == nil && k.instead != nil && result.Provisions == 0 {
+		k.Words, also = k.instead, k.instead
 		result, err = view.Search(ctx, k.Query)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if expanded {
-		response.Expanded = &expansion{keyword, k.formal}
+	if also != nil {
+		response.Expanded = &expansion{keyword, strings.Join(also, " ")}
 	}
 	response.Hits = hitsOf(result.Hits)
 	response.Count, response.Total, response.TotalIsExact = len(result.Hits), result.Total, result.Exact

@@ -54,7 +54,7 @@ func LawNumKey(number string) string {
 // OfficialLawNum writes a law number as e-Gov does: 平成1年法律39号 becomes 平成元年法律第三十九号.
 func OfficialLawNum(number string) string {
 	key := serial.ReplaceAllString(firstYear.ReplaceAllString(LawNumKey(number), "${1}元年"), "第$0")
-	return kanjiNumbers(key)
+	return KanjiNumbers(key)
 }
 
 // LooksLikeLawNum reports whether s has the form of a law number.

@@ -193,10 +193,10 @@ func (n Num) Label(unit string) string {
 }
 
 // KanjiLabel is Label as statutes write it: 第五十七条の二.
-func (n Num) KanjiLabel(unit string) string { return kanjiNumbers(n.Label(unit)) }
+func (n Num) KanjiLabel(unit string) string { return KanjiNumbers(n.Label(unit)) }
 
-// kanjiNumbers rewrites every run of ASCII digits in kanji.
-func kanjiNumbers(s string) string {
+// KanjiNumbers rewrites every run of ASCII digits in kanji.
+func KanjiNumbers(s string) string {
 	var out strings.Builder
 	for {
 		start := strings.IndexAny(s, "0123456789")
