@@ -43,7 +43,7 @@ func (s *Session) fetch(ctx context.Context, request cache.Request, get cache.Fe
 	} else if entry, _ = s.Cache.Peek(request.Key); entry.Hit { // Get would wait for a fetch that hangs
 		entry.Stale = request.Lifetime != 0 && entry.Age.Abs() >= request.Lifetime
 	} else {
-		err = &egov.Error{Kind: egov.Unavailable, Retryable: true}
+		err = s.unreachable("直前の要求が失敗したため、しばらく控えています")
 	}
 	from = Provenance{Origin: FromLive}
 	if entry.Hit {
@@ -162,7 +162,7 @@ func (s *Session) selectLive(ctx context.Context, id Identity, at law.Day) (c ch
 		}
 	}
 	if c.StaleFor > 0 && s.changedSince(id.Law, s.askedOn(from), []egov.RevisionInfo{c.Revision}) {
-		return c, s.unreachable()
+		return c, s.unreachable("キャッシュの内容はミラーより古く、使えません")
 	}
 	return c, err
 }
@@ -175,12 +175,12 @@ func (s *Session) settled(from Provenance, at law.Day) Provenance {
 	return from
 }
 
-// unreachable is the error for an answer that is too old to stand in for e-Gov's.
-func (s *Session) unreachable() error {
+// unreachable is the error when the cache cannot stand in for e-Gov.
+func (s *Session) unreachable(cause string) error {
 	if s.Client.Offline() {
 		return &egov.Error{Kind: egov.Unavailable, Cause: "OFFLINE", Err: egov.ErrOffline}
 	}
-	return &egov.Error{Kind: egov.Unavailable, Retryable: true, URL: egov.Origin, Cause: "キャッシュの内容がミラーより古くなっています"}
+	return &egov.Error{Kind: egov.Unavailable, Retryable: true, URL: egov.Origin, Cause: cause}
 }
 
 // changedSince reports whether the mirror has seen a revision take effect since a day that is not
@@ -223,7 +223,7 @@ func (s *Session) loadLive(ctx context.Context, id Identity, at law.Day) (*Text,
 	} else {
 		var data *egov.LawData
 		if data, c.Provenance, err = s.LiveRevision(ctx, id.Revision); err == nil {
-			c.Law = data.Law
+			c.Law, c.Provenance = data.Law, s.settled(c.Provenance, id.Revision.Date())
 		}
 	}
 	if err != nil {

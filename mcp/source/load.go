@@ -37,6 +37,8 @@ type Text struct {
 	// Selection has a Revision from any origin. What it says of other revisions needs the mirror.
 	mirror.Selection
 	Status mirror.Status
+	// Superseded says that the revision was named by its id, and that a later one has replaced it.
+	Superseded bool
 	// File returns the whole XML.
 	File func() ([]byte, error)
 }
@@ -141,16 +143,26 @@ func (s *Session) loadStored(l *mirror.Law, selection mirror.Selection) (*Text, 
 }
 
 // loadRevision loads the revision that an id names, whether or not it is in force.
-func (s *Session) loadRevision(ctx context.Context, id Identity) (*Text, error) {
-	if id.Law == nil || id.Law.Revision(id.Revision) == nil || !id.Law.Revision(id.Revision).Stored() {
-		return s.loadLive(ctx, id, "")
+func (s *Session) loadRevision(ctx context.Context, id Identity) (text *Text, err error) {
+	var selection mirror.Selection
+	var r *mirror.Revision
+	if id.Law != nil {
+		selection, r = s.Mirror.Record.Select(id.Law, s.When("")), id.Law.Revision(id.Revision)
 	}
-	r := id.Law.Revision(id.Revision)
-	selection := s.Mirror.Record.Select(id.Law, s.When(""))
-	if selection.Revision != r {
-		selection = mirror.Selection{Revision: r, Basis: basisOf(r), Standing: selection.Standing}
+	switch {
+	case r == nil || !r.Stored():
+		if text, err = s.loadLive(ctx, id, ""); err == nil && text.Revision.Date() <= s.Today {
+			history, unknown := s.History(egov.WithoutRetries(ctx), id)
+			text.Superseded = unknown == nil && indexOf(history.Revisions, history.Current) < indexOf(history.Revisions, id.Revision) ||
+				selection.Revision != nil && selection.Revision.Date() > id.Revision.Date() && selection.Revision.Date() <= s.Today
+		}
+	case selection.Revision == r:
+		text, err = s.loadStored(id.Law, selection)
+	default:
+		text, err = s.loadStored(id.Law, mirror.Selection{Revision: r, Basis: basisOf(r), Standing: selection.Standing})
+		text.Superseded = !slices.Contains(selection.Pending, r)
 	}
-	return s.loadStored(id.Law, selection)
+	return text, err
 }
 
 // basisOf is the basis of a revision that was named, or that e-Gov selected.

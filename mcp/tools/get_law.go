@@ -62,6 +62,9 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 	if args.Format == "toc" || args.Article == "" {
 		contents, err := tableOfContents(text, 0, supplList)
 		response.Format, response.Notices = "toc", r.lawNotices(text)
+		if args.Format != "toc" && (args.Paragraph > 0 || args.Item.Given) {
+			response.Notices = append(response.Notices, notice{Kind: noticeIncomplete, Message: "article が無いため、paragraph と item は使わずに目次を返しています"})
+		}
 		response.Markdown = r.page(contents.heading, contents.markdown(), "", response.Meta, response.Notices)
 		return response, err
 	}

@@ -59,7 +59,7 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 	}
 	// A bare id may be no law's, and e-Gov refuses early days: either would make a dead URL.
 	early, load := args.At != "" && args.At < source.EarliestAsOf, r.AtHand
-	if id.Title == "" || early && !args.Save {
+	if id.Title == "" || id.Revision != "" || early && !args.Save {
 		load = r.Load
 	}
 	text, err := load(ctx, id, args.At)

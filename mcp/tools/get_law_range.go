@@ -144,6 +144,9 @@ func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int
 		}
 		block := renderInRange(p.Place, node, position == 0)
 		size := utf8.RuneCountInString(block)
+		if position > start {
+			size += len("\n\n")
+		}
 		if position > start && summary.BodyChars+size > summary.MaxChars {
 			summary.Truncated, summary.NextFromArticle = true, e.cursor(text, position)
 			continue

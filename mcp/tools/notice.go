@@ -75,7 +75,7 @@ func (r request) lawNotices(text *source.Text) []notice {
 	case text.Standing == mirror.NotYetInForce && revision.EmptyMain:
 		first := firstWithText(text)
 		add(noticeNotYetInForce, readRevision(first, nil), "この法令の本則は %s の時点で未施行です。施行日は %s です", day, takesEffect(first))
-	case text.Identity.Revision != "" && text.Identity.Law != nil && !text.Searchable && text.Standing == mirror.InForce:
+	case text.Superseded:
 		add(noticeSuperseded, &Action{"get_law", "現行の版を読めます", Example("law_name", text.Identity.ID)}, "法令履歴 ID で指定されたこの版は、現行の版ではありません")
 	}
 	if former := text.FormerTitle(); former != "" {
