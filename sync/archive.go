@@ -48,11 +48,6 @@ const fullListName = "all_law_list.csv"
 // dailyListName matches R080401.csv: the Reiwa year, the month and the day.
 var dailyListName = regexp.MustCompile(`^r(\d\d)(\d{4})\.csv$`)
 
-// dailyName returns what e-Gov calls a day's zip and list, such as R080401.
-func dailyName(day law.Day) string {
-	return fmt.Sprintf("R%02d%s", day.Time().Year()-reiwaOffset, day.Compact()[4:])
-}
-
 const reiwaOffset = 2018
 
 // OpenArchive opens a zip and reads its list. Files may sit in any folder, as they do after an

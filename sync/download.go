@@ -53,7 +53,7 @@ type downloaded struct {
 func (r *run) download(ctx context.Context, day law.Day) (got downloaded, err error) {
 	pattern, name, fetch := "houki-egov-bulk-*", "all_xml.zip", r.Client.DownloadFull
 	if day != "" {
-		pattern, name = "houki-egov-diff-*", dailyName(day)+".zip"
+		pattern, name = "houki-egov-diff-*", "R"+day.Compact()[2:]+".zip"
 		fetch = func(ctx context.Context, path string, progress egov.Progress) (egov.Download, error) {
 			return r.Client.DownloadDay(ctx, day, path, progress)
 		}

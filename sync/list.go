@@ -29,12 +29,14 @@ var lawTypes = map[string]string{
 	"府省令": "MinisterialOrdinance", "省令": "MinisterialOrdinance", "規則": "Rule",
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // parseList reads an archive's CSV. A row that names no revision is skipped and described.
 func parseList(text string) (rows []Row, skipped []string, err error) {
 	if !utf8.ValidString(text) {
 		return nil, nil, errors.New("文字コードが UTF-8 ではありません。表計算ソフトで保存し直した場合は、元のファイルを使ってください")
 	}
-	reader := csv.NewReader(strings.NewReader(strings.TrimPrefix(text, "\ufeff")))
+	reader := csv.NewReader(strings.NewReader(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))))
 	reader.FieldsPerRecord = -1
 	var columns map[string]int
 	for {

@@ -169,6 +169,9 @@ func (f flag) take(words []string) ([]string, error) {
 	if n < 0 {
 		n = len(words)
 	}
+	if n == 0 && f.name == flagImport { // --no-changes-on needs no file
+		return nil, nil
+	}
 	if n == 0 || words[0] == "" {
 		return nil, fmt.Errorf("%s には %s が必要です", f.name, f.value)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -29,7 +31,7 @@ func (a *app) quietDays() ([]law.Day, error) {
 func typedDay(flag, word string) (law.Day, error) {
 	day, err := law.ParseDay(law.Narrow(word))
 	if err != nil {
-		if day, err = law.ParseWrittenDay(word); err != nil {
+		if day, err = law.ParseWrittenDay(width.Fold.String(word)); err != nil {
 			return "", fmt.Errorf("%s には、暦にある日付が YYYY-MM-DD の形で必要です: %s", flag, word)
 		}
 	}
@@ -37,6 +39,9 @@ func typedDay(flag, word string) (law.Day, error) {
 }
 
 func checkImport(a *app) error {
+	if len(a.args[flagImport]) == 0 && !a.args.has(flagNoChanges) {
+		return fmt.Errorf("%s には FILE... が必要です", flagImport)
+	}
 	_, err := a.quietDays()
 	return err
 }
