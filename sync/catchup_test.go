@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -302,6 +303,30 @@ func TestAnInterruptedSyncPublishesNothing(t *testing.T) {
 	}
 	if _, _, generations := s.footprint(); generations != 1 {
 		t.Errorf("%d generations", generations)
+	}
+}
+
+// witness notes where a zip was downloaded.
+type witness struct {
+	sync.Silent
+	folder string
+}
+
+func (w *witness) Downloading(_ law.Day, path string, _ int64) { w.folder = filepath.Dir(path) }
+
+func TestTheZipOfAKilledWriterIsRemoved(t *testing.T) {
+	s, neighbour := mirrored(t), mirrored(t)
+	neighbour.syncer.TempDir = s.syncer.TempDir
+	var seen witness
+	s.syncer.Observer = &seen
+	s.syncOn("2026-03-11")
+	left := seen.folder
+	noError(t, os.Mkdir(left, 0o700))
+	neighbour.syncOn("2026-03-11")
+	_, afterNeighbour := os.Stat(left)
+	s.syncOn("2026-03-11")
+	if _, afterOwn := os.Stat(left); afterNeighbour != nil || afterOwn == nil {
+		t.Errorf("after another mirror's sync: %v; after its own: %v", afterNeighbour, afterOwn)
 	}
 }
 

@@ -1,11 +1,15 @@
 package sync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -49,16 +53,30 @@ type downloaded struct {
 	Counts
 }
 
+// tempPattern names the folders of this mirror's downloads, apart from those of any other.
+func (s *Syncer) tempPattern(kind string) string {
+	return fmt.Sprintf("houki-egov-%s-%016x-*", kind, xxh3.HashString(string(s.Dir)))
+}
+
+// sweepDownloads removes the zips of writers that were killed. The caller holds the write lock.
+func (s *Syncer) sweepDownloads() {
+	folder := cmp.Or(s.TempDir, os.TempDir())
+	left, _ := fs.Glob(os.DirFS(folder), s.tempPattern("*"))
+	for _, name := range left {
+		_ = os.RemoveAll(filepath.Join(folder, name))
+	}
+}
+
 // download fetches a day's zip, or with "" the full one, applies it and deletes it.
 func (r *run) download(ctx context.Context, day law.Day) (got downloaded, err error) {
-	pattern, name, fetch := "houki-egov-bulk-*", "all_xml.zip", r.Client.DownloadFull
+	kind, name, fetch := "bulk", "all_xml.zip", r.Client.DownloadFull
 	if day != "" {
-		pattern, name = "houki-egov-diff-*", "R"+day.Compact()[2:]+".zip"
+		kind, name = "diff", "R"+day.Compact()[2:]+".zip"
 		fetch = func(ctx context.Context, path string, progress egov.Progress) (egov.Download, error) {
 			return r.Client.DownloadDay(ctx, day, path, progress)
 		}
 	}
-	folder, err := os.MkdirTemp(r.TempDir, pattern)
+	folder, err := os.MkdirTemp(r.TempDir, r.tempPattern(kind))
 	if err != nil {
 		return got, fetchError{fmt.Errorf("zip の保存先を作れません（TMPDIR で変えられます）: %w", err)}
 	}

@@ -120,6 +120,7 @@ func (s *Syncer) write(ctx context.Context, create bool, change func(*run) error
 		return result, err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
+	s.sweepDownloads()
 	result.Record = w.State.Record
 	u, err := Begin(w)
 	if err != nil {

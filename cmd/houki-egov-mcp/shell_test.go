@@ -201,7 +201,7 @@ func (s *shell) zip(a egovtest.Archive) string {
 // amend publishes a text of 星の日に関する法律 that names its day and takes effect on it.
 func (s *shell) amend(day law.Day) egovtest.Revision {
 	r := s.egov.Revisions(egovtest.SampleNoArticle)[0].Amend(egovtest.Amendment{AmendID: "508AC00" + day.Compact()}, day)
-	r.Text = "第一条 星の日は、" + string(day) + "とする。"
+	r.Text = "星の日は、" + string(day) + "とする。"
 	s.egov.Add(r)
 	return r
 }
