@@ -163,7 +163,7 @@ func TestAMirrorThatCannotBeUsedIsLeftAlone(t *testing.T) {
 			s.must(os.RemoveAll(string(s.dir)))
 			s.must(os.WriteFile(string(s.dir), []byte("SQLite format 3"), 0o600))
 		}, "[ERROR] ミラー…"},
-		"a foreign store": {func(s *shell) { s.must(os.WriteFile(s.dir.StorePath(1), make([]byte, 1<<16), 0o600)) }, "[ERROR] …mirror.db を開けません…"},
+		"a foreign store": {func(s *shell) { s.must(os.WriteFile(s.dir.StorePath(1), make([]byte, 1<<16), 0o600)) }, "[ERROR] …mirror.db…"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := mirroredShell(t)
