@@ -1,0 +1,129 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// provision is what matching needs to know about one whose bytes are not in the other revision.
+type provision struct {
+	group
+	index   int
+	name    string // its number, or an appendix's printed name
+	caption string
+	passage
+
+	whole, body uint64 // hashes of its words, with and without its name
+	figures     uint64
+	deleted     bool
+	blank       bool // it has no words but its name
+
+	run    int
+	paired bool
+}
+
+func read(d *law.Document, i int) (*provision, error) {
+	node, err := d.Node(i)
+	if err != nil {
+		return nil, err
+	}
+	p := &provision{index: i, caption: squeeze(law.Caption(node)), deleted: IsDeleted(node)}
+	words := appendWords(nil, node, &p.figures)
+	p.whole, p.words = xxh3.Hash(words), string(words)
+	switch place := d.Provisions[i].Place; place.Kind {
+	case law.Article:
+		p.name = string(place.Num)
+		p.whole = xxh3.HashStringSeed(p.name, p.whole)
+		p.words = strings.Replace(p.words, squeeze(node.Child("ArticleTitle").Text()), "", 1)
+	case law.Appendix:
+		p.name = AppendixName(node)
+		p.words, p.caption = strings.Replace(p.words, p.name, "", 1), strings.TrimPrefix(p.caption, p.name)
+	}
+	p.body, p.blank = xxh3.HashString(p.words), p.words == ""
+	return p, nil
+}
+
+// readLive reads those of the provisions that do not read 削除.
+func readLive(d *law.Document, indices []int, groupOf func(int) group) ([]*provision, error) {
+	var live []*provision
+	for _, i := range indices {
+		p, err := read(d, i)
+		if err != nil {
+			return nil, err
+		}
+		if p.group = groupOf(i); !p.deleted {
+			live = append(live, p)
+		}
+	}
+	return live, nil
+}
+
+// staysAs reports whether a provision of the same number is beyond doubt the same one.
+func (p *provision) staysAs(other *provision) bool {
+	return p.caption != "" && p.caption == other.caption && p.similarity(&other.passage) >= 0.5
+}
+
+// likeness scores two provisions as counterparts, with 0 for "they are not". Unrelated articles share
+// up to about a third of their wording.
+func (p *provision) likeness(other *provision) float32 {
+	score := p.similarity(&other.passage)
+	if p.caption != "" && p.caption == other.caption {
+		score += 0.35
+	}
+	if p.name == other.name {
+		return score + 0.1
+	} else if score < 0.6 {
+		return 0
+	}
+	return score
+}
+
+// AppendixName returns an appendix's printed name without what follows it: 別表第一.
+func AppendixName(appendix *law.Node) string {
+	name := strings.TrimSpace(law.Caption(appendix))
+	if end := strings.IndexAny(name, " 　（(〔［"); end >= 0 {
+		return name[:end]
+	}
+	return name
+}
+
+// IsDeleted is law.IsDeleted that also knows an appendix with 削除 in its title and nothing under it.
+func IsDeleted(n *law.Node) bool {
+	return law.IsDeleted(n) || n.Tag != "Article" && strings.HasSuffix(strings.TrimRight(law.Caption(n), "）　 "), "削除") && law.Body(n) == ""
+}
+
+// Words returns the characters under a node, without ruby readings and white space. Two nodes read the
+// same if these are equal.
+func Words(n *law.Node) string { return string(appendWords(nil, n, new(uint64))) }
+
+func appendWords(dst []byte, n *law.Node, figures *uint64) []byte {
+	switch n.Tag {
+	case "":
+		return appendSqueezed(dst, n.Data)
+	case "Rt":
+		return dst
+	case "Fig":
+		*figures = xxh3.HashStringSeed(n.Attr("src"), *figures)
+	}
+	for _, c := range n.Children {
+		dst = appendWords(dst, c, figures)
+	}
+	return dst
+}
+
+func squeeze(s string) string { return string(appendSqueezed(nil, s)) }
+
+func appendSqueezed(dst []byte, s string) []byte {
+	start := 0
+	for i := 0; i < len(s); i++ {
+		if s[i] <= ' ' {
+			dst, start = append(dst, s[start:i]...), i+1
+		} else if s[i] == 0x80 && i >= 2 && s[i-2:i+1] == "　" {
+			dst, start = append(dst, s[start:i-2]...), i+1
+		}
+	}
+	return append(dst, s[start:]...)
+}
