@@ -138,7 +138,7 @@ func (r request) locateProvision(text *source.Text, name string, a address) (l l
 		return r.locateAppendix(text, name, a)
 	}
 	if l.index = text.Find(l.place); l.index < 0 {
-		return l, r.missingProvision(text, name, a, l.place)
+		return l, r.withWhereabouts(text, l.place, r.missingProvision(text, name, a, l.place))
 	}
 	return l, nil
 }
@@ -173,7 +173,7 @@ func (r request) locateAppendix(text *source.Text, name string, a address) (l lo
 	return l, e.WithHint(fmt.Sprintf("別表・様式など %d 件のうち先頭 %d 件: %s", len(all), len(names), strings.Join(names, "、")))
 }
 
-func (r request) missingProvision(text *source.Text, name string, a address, place law.Place) error {
+func (r request) missingProvision(text *source.Text, name string, a address, place law.Place) *Error {
 	e := Errorf(CodeArticleNotFound, "%s に%sはありません", text.Revision.Title, place.Label())
 	loose := text.Find(law.Place{Kind: law.Paragraphs, Suppl: place.Suppl}) >= 0
 	var suppls []int

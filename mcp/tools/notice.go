@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -129,6 +130,10 @@ func (r request) provisionNotices(text *source.Text, at located) ([]notice, erro
 		}
 		notices = append(notices, notice{Kind: noticeDeleted, Message: message})
 	}
+	pending, err := r.pendingNotices(text, at)
+	if err != nil {
+		return nil, err
+	}
 	transitional, err := r.transitionalNotices(text, at)
-	return append(notices, transitional...), err
+	return slices.Concat(notices, pending, transitional), err
 }

@@ -1,0 +1,78 @@
+package tools
+
+import (
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
+)
+
+// edition is a revision with its text.
+type edition struct {
+	revision *mirror.Revision
+	*law.Document
+}
+
+// stored returns a revision that the mirror holds.
+func (r request) stored(revision *mirror.Revision) (edition, error) {
+	doc, err := r.Mirror.Store.Document(revision.ID)
+	return edition{revision, doc}, err
+}
+
+// comparisons are kept by the hashes of the two files, so no sync can make one wrong. A result is a few
+// numbers for each change.
+var comparisons = sync.OnceValue(func() *lru.Cache[[2]law.Hash, *diff.Result] {
+	cache, _ := lru.New[[2]law.Hash, *diff.Result](1024) // fails only for a size below 1
+	return cache
+})
+
+// compareEditions returns what changed between two editions. The caller must not change it.
+func compareEditions(from, to edition) (*diff.Result, error) {
+	key := [2]law.Hash{from.revision.Hash, to.revision.Hash}
+	if result, ok := comparisons().Get(key); ok {
+		return result, nil
+	}
+	result, err := diff.Compare(from.Document, to.Document)
+	if err == nil && from.revision.Stored() && to.revision.Stored() { // one from e-Gov has no hash
+		comparisons().Add(key, result)
+	}
+	return result, err
+}
+
+// numberOf names a provision within its 本則 or 附則, as get_law takes it: 57の2, 別表第一.
+func numberOf(place law.Place, provision *law.Node) string {
+	if place.Kind == law.Appendix {
+		if name := diff.AppendixName(provision); law.NamesAppendix(name) {
+			return name
+		}
+	}
+	if place.Kind != law.Paragraphs {
+		place.Suppl = 0
+	}
+	return place.String()
+}
+
+// amendedOn opens a sentence about what happened between two revisions. Where others may have come
+// between them, the later one's date is only a limit.
+func (r request) amendedOn(l *mirror.Law, previous, revision *mirror.Revision) string {
+	date := takesEffect(revision)
+	if !revision.Provisional() && l.InDoubt(revision) {
+		date += "（暫定の日付。同じ改正法令の別の版に置き換えられた可能性があります）"
+	}
+	if before := r.Mirror.Record.Before(l, revision); before == nil || before.ID != previous.ID {
+		return string(previous.Date()) + " から " + date + " までの間の改正で、"
+	}
+	return date + " 施行の改正で、"
+}
+
+// compareAction suggests the 新旧対照表 of two revisions, narrowed to an article of the 本則.
+func compareAction(lawID string, from, to law.RevisionID, place law.Place) *Action {
+	example := Example("law_name", lawID).With("from", from).With("to", to)
+	if place.Kind == law.Article && place.Suppl == 0 && place.Num != "" {
+		example = example.With("article", place.String())
+	}
+	return &Action{"compare_revisions", "改正の前後を対照できます", example}
+}

@@ -1,0 +1,171 @@
+package tools
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
+)
+
+// tracked is a provision, or a paragraph or item of it, on its way through a law's revisions.
+type tracked struct {
+	edition
+	located
+}
+
+// effect is what one revision does to what is tracked.
+type effect struct {
+	reworded, moved, deleted bool
+}
+
+// pendingNotices says when, and how, promulgated amendments change exactly what was asked for.
+func (r request) pendingNotices(text *source.Text, at located) ([]notice, error) {
+	l := text.Identity.Law
+	if l == nil || len(text.Pending) == 0 {
+		return nil, nil
+	}
+	t := tracked{edition{text.Revision, text.Document}, at}
+	var events []string
+	var action *Action
+	previous := text.Revision
+	for _, revision := range text.Pending {
+		if !revision.Stored() {
+			continue
+		}
+		was := t
+		s, err := r.follow(&t, revision)
+		if err != nil {
+			return nil, err
+		}
+		if s != (effect{}) {
+			events = append(events, r.amendedOn(l, previous, revision)+s.describe(was, t))
+			if action == nil {
+				action = compareAction(l.ID, previous.ID, revision.ID, at.place)
+			}
+		}
+		if previous = revision; s.deleted {
+			break
+		}
+	}
+	if len(events) == 0 {
+		return nil, nil
+	}
+	return []notice{{noticePending, at.label() + "には公布済みの改正があります: " + strings.Join(events, "。"), action}}, nil
+}
+
+func (s effect) describe(was, now tracked) string {
+	switch {
+	case s.deleted:
+		return "削除"
+	case was.deleted() && !s.moved:
+		return "この番号に新しい規定"
+	case s.moved && s.reworded:
+		return now.label() + "に移り、文言も変更"
+	case s.moved:
+		return now.label() + "に移動（文言は同じ）"
+	}
+	return "文言を変更"
+}
+
+// follow moves t on to a later revision. Where that has the provision's very bytes, nothing is read
+// and t stays as it is.
+func (r request) follow(t *tracked, revision *mirror.Revision) (s effect, err error) {
+	if same, err := r.Mirror.Store.Holds(revision.ID, t.Provisions[t.index].Sum); same || err != nil {
+		return s, err
+	}
+	next, err := r.stored(revision)
+	if err != nil {
+		return s, err
+	}
+	index, changed, err := counterpart(t.edition, next, t.located)
+	if err != nil || index == diff.None {
+		return effect{deleted: changed}, err
+	}
+	now := t.located
+	if now.provision, err = next.Node(index); err != nil {
+		return s, err
+	}
+	revived := diff.IsDeleted(t.provision)
+	if now.index, now.node = index, now.provision; changed {
+		now.place = next.Provisions[index].Place
+		s.moved = !revived && numberOf(now.place, now.provision) != numberOf(t.place, t.provision)
+		s.reworded = revived || bodyWords(now.provision) != bodyWords(t.provision)
+	}
+	if t.node != t.provision && !revived {
+		inner := followInside(t.located, &now)
+		s = effect{inner.reworded, !inner.deleted && (s.moved || inner.moved), inner.deleted}
+	} else {
+		now.paragraph, now.item = 0, ""
+	}
+	*t = tracked{next, now}
+	return s, nil
+}
+
+// counterpart returns what became of a provision, and whether that is a change. Its index is diff.None
+// if it is deleted, or if there is nothing to read because it is unchanged.
+func counterpart(from, to edition, at located) (index int, changed bool, err error) {
+	index, changed, settled, err := diff.InPlace(from.Document, to.Document, at.index)
+	if err != nil || settled && !diff.IsDeleted(at.provision) {
+		return index, changed, err
+	}
+	result, err := compareEditions(from, to)
+	if err != nil {
+		return diff.None, false, err
+	}
+	if !diff.IsDeleted(at.provision) {
+		change, ok := result.Of(at.index)
+		if !ok {
+			return diff.None, false, nil
+		}
+		return change.New, true, nil
+	}
+	place := at.place
+	place.Suppl = result.Suppls[place.Suppl]
+	for _, c := range result.Changes { // a number that read 削除 may be used again
+		if c.New != diff.None && place.Kind == law.Article && to.Provisions[c.New].Place == place {
+			return c.New, true, nil
+		}
+	}
+	return diff.None, false, nil
+}
+
+// bodyWords returns the words of a provision, paragraph or item without its own number.
+func bodyWords(n *law.Node) string {
+	if n.Tag != "Article" && n.Tag != "Paragraph" && n.Tag != "Item" {
+		return strings.TrimPrefix(diff.Words(n), diff.AppendixName(n))
+	}
+	return diff.Words(&law.Node{Tag: n.Tag, Children: slices.DeleteFunc(slices.Clone(n.Children), func(c *law.Node) bool {
+		return c.Tag == n.Tag+"Title" || c.Tag == n.Tag+"Num"
+	})})
+}
+
+// followInside finds a paragraph or item in the provision's next text, and points now at it.
+func followInside(was located, now *located) (s effect) {
+	old := was.provision
+	if was.paragraph > 0 {
+		old = cmp.Or(old.Numbered("Paragraph", law.Num(strconv.Itoa(was.paragraph))), old.Child("Paragraph"))
+		if now.node = diff.Counterpart(was.provision, now.provision, old); now.node == nil {
+			return effect{deleted: !was.deleted()}
+		}
+		if num := now.node.Attr("Num"); num != old.Attr("Num") {
+			now.paragraph, _ = law.ScanNumber(num)
+		}
+	}
+	if was.item != "" {
+		if now.node = diff.Counterpart(old, now.node, was.node); now.node == nil {
+			return effect{deleted: true}
+		}
+		if num := law.Num(now.node.Attr("Num")); !num.Covers(was.item) {
+			now.item = num
+		}
+	}
+	if now.deleted() {
+		return effect{deleted: !was.deleted()}
+	}
+	return effect{reworded: bodyWords(was.node) != bodyWords(now.node), moved: now.paragraph != was.paragraph || now.item != was.item}
+}
