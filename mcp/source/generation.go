@@ -25,10 +25,11 @@ type Generation struct {
 	// Catalog returns the laws as references look them up.
 	Catalog func() (*ref.Laws, error)
 
-	names     *lru.Cache[law.RevisionID, ref.Names]
-	users     atomic.Int64
-	indexPath string
-	titles    func() ([]titleEntry, error)
+	names         *lru.Cache[law.RevisionID, ref.Names]
+	users         atomic.Int64
+	indexPath     string
+	titles        func() ([]titleEntry, error)
+	abbreviations func() (*ref.Laws, error)
 
 	mu    sync.Mutex
 	index *index.Index
@@ -46,6 +47,7 @@ func openGeneration(dir mirror.Dir) (*Generation, error) {
 	}
 	g := &Generation{Store: store, Record: &state.Record, Laws: sync.OnceValues(store.Laws), indexPath: dir.IndexPath(state.Generation)}
 	g.titles = sync.OnceValues(g.listTitles)
+	g.abbreviations = sync.OnceValues(g.listAbbreviations)
 	g.Catalog = sync.OnceValues(g.newCatalog)
 	g.names, _ = lru.New[law.RevisionID, ref.Names](64) // only a size under 1 fails
 	g.users.Store(1)

@@ -27,7 +27,7 @@ func All(src *source.Source) []Tool {
 		ExplainLawType(),
 		getRelatedLawsTool(src),
 		getArticleReferencesTool(src),
-		// verifyCitationsTool(src),
+		verifyCitationsTool(src),
 		listAttachmentsTool(src),
 		getAttachmentTool(src),
 		getLawFileTool(src),
@@ -36,7 +36,7 @@ func All(src *source.Source) []Tool {
 		// compareRevisionsTool(src),
 		// listChangesTool(src),
 		getCitingArticlesTool(src),
-		// verifyTextTool(src),
+		verifyTextTool(src),
 	}
 }
 

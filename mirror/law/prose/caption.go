@@ -1,0 +1,77 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
+
+// Captions are the captions (見出し) of one law.
+type Captions struct {
+	articles map[string]string // by folded caption: the first article that has it
+	all      strings.Builder
+}
+
+// Add notes an article's caption.
+func (c *Captions) Add(article, caption string) {
+	key := fold(caption)
+	if c.articles == nil {
+		c.articles = map[string]string{}
+	}
+	if _, seen := c.articles[key]; !seen && key != "" {
+		c.articles[key] = article
+		c.all.WriteString(key + "\n")
+	}
+}
+
+// remark matches the brackets that comment on a citation rather than title it.
+var remark = regexp.MustCompile(`[。「:0-9a-zA-Z]|^(?:以下|なお|ただし|但し|いわゆる|特に|例えば|上記|前記|下記|前掲|後掲|本件|本契約|当社|弊社|現行|改正|同|注|※|第.{1,6}[条項号])|` +
+	`(?:参照|参考|後述|前述|上述|抜粋|抄|要旨|要約|概要|引用|類推|類推適用|準用|原文|傍線|筆者|省略|重要|必須|注意|確認|確認中|確認済|検討中|未確認|新設|改正|改正後|施行|現在|時点|同旨|別紙|前段|後段|本文|ただし書|但書|柱書|各号|` +
+	`強行規定|任意規定|強行法規|努力義務|一般条項|一般規定|根拠|条文|の場合|のみ|など|ほか|[うくすつぬむるいただりみてでもはにをず])$`)
+
+// Describes reports whether a bracket is the caption, or a part of it.
+func Describes(bracket, caption string) bool {
+	key := fold(bracket)
+	return key != "" && strings.Contains(fold(caption), key)
+}
+
+// IsRemark reports whether a bracket cannot be meant as a caption, unless an article has just that one.
+func IsRemark(bracket string) bool { return remark.MatchString(bracket) }
+
+// Contradicts reports whether a bracket gives an article a caption on another subject. headings are
+// the article's caption and the titles of the divisions around it. If the bracket is another
+// article's caption, that article is returned.
+//
+// A paraphrase (使用者責任 for 使用者等の責任) is no contradiction, and neither is a word that the law's
+// captions never use (慰謝料).
+func (c *Captions) Contradicts(bracket, headings string, text Wording) (wrong bool, owner string) {
+	if Describes(bracket, headings) {
+		return false, ""
+	}
+	if owner, ok := c.articles[fold(bracket)]; ok {
+		return true, owner
+	}
+	if IsRemark(bracket) || mostlyIn(bracket, fold(headings)+text.whole) {
+		return false, ""
+	}
+	return strings.ContainsFunc(bracket, isHiragana) || mostlyIn(bracket, c.all.String()), ""
+}
+
+// mostlyIn reports whether at least half of a phrase's kanji and katakana stand in pairs that a
+// folded text has too.
+func mostlyIn(phrase, text string) bool {
+	total, shared := 0, 0
+	for word := range strings.FieldsFuncSeq(phrase, func(r rune) bool { return !inWord(r) || r == '等' }) {
+		if utf8.RuneCountInString(word) < 2 {
+			continue
+		}
+		runes, counted := []rune(word), 0
+		total += len(runes)
+		for i := range len(runes) - 1 {
+			if strings.Contains(text, fold(string(runes[i:i+2]))) {
+				shared, counted = shared+i+2-max(i, counted), i+2
+			}
+		}
+	}
+	return 2*shared >= total
+}

@@ -1,0 +1,64 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+)
+
+const (
+	number = `[0-9〇一二三四五六七八九十百千元]{1,6} ?`
+	era    = `(?:明治|大正|昭和|平成|令和|[明大昭平令MTSHR])\.?`
+	date   = `(?:` + era + `)?` + number + `[年.・/]` + number + `[月.・/]` + number + `日?`
+	bench  = `(?:第?[一二三123]小法廷|大法廷|\p{Han}{1,4}支部)?`
+	report = `(?:民集|刑集|民録|刑録|集民|集刑|判時|判タ|労判|金判|金法|訟月|税資|判例時報|判例タイムズ|労働判例)` + number + `[巻号輯](?:` + number + `号)?(?:` + number + `頁)?`
+	docket = era + number + `年?（[\p{Han}\p{Hiragana}\p{Katakana}]{1,3}）第?` + number + `号`
+	serial = `第?[0-9]{1,4}(?:[-の][0-9]{1,3}){0,4}(?:第[0-9]{1,4})?号?`
+)
+
+// otherSources are the citations that have no 条. A pattern is tried only where one of its first
+// characters stands, and reads a bounded length.
+var otherSources = []struct {
+	kind    Kind
+	firsts  string
+	pattern *regexp.Regexp
+	// named says that the word before the match belongs to it: the 東京 of 東京地判.
+	named bool
+}{
+	{Precedent, "最大高地家簡", regexp.MustCompile(`^(?:(?:最[大一二三123]?小?|大連?|[高地家簡](?:\p{Han}{1,4}支)?)[判決審]|(?:最高|[高地家簡]方?等?庭?易?)裁(?:判所)?|大審院)` +
+		bench + `(?:判決|決定)?[、・（]?(?:` + docket + `[、・]?)?(?:同?` + date + `)` + bench + `(?:判決|決定)?(?:[、・]?` + report + `)?`), true},
+	{Precedent, "民刑集判労金訟税", regexp.MustCompile(`^` + report), false},
+	{Precedent, "明大昭平令", regexp.MustCompile(`^(?:` + docket + `|` + date + bench + `(?:判決|裁決|最高裁\p{Han}{0,9}|\p{Han}{1,5}[地高]裁\p{Han}{0,6}))`), false},
+	{Circular, "通", regexp.MustCompile(`^通達?」?` + `[0-9]{1,3}(?:の[0-9]{1,2}){0,3}(?:（[0-9]{1,2}）|[・~][0-9]{1,3}共?)?(?:[-ー][0-9]{1,3}(?:の[0-9]{1,2})?){1,3}`), true},
+	{Circular, "通告", regexp.MustCompile(`^(?:通達|告示)」?(?:第` + number + `号?|[0-9]{1,4}号?)`), true},
+	{Circular, "基発雇職保医", regexp.MustCompile(`^(?:基発|基収|基監発|発基|雇児発|雇均発|職発|保発|医政発)` + serial), false},
+	{Circular, "課直", regexp.MustCompile(`^(?:課|直)[法個消資審所][0-9]{1,2}-[0-9]{1,3}`), false},
+	{Bylaw, "条", regexp.MustCompile(`^条例第?` + number + `号`), true},
+}
+
+// otherSourceAt reads the citation of a 通達, 告示 or judgment at an offset, and returns its end, or 0.
+func (s *scanner) otherSourceAt(at int, r rune) int {
+	if !isKanji(r) {
+		return 0
+	}
+	for _, other := range otherSources {
+		if !strings.ContainsRune(other.firsts, r) {
+			continue
+		}
+		size := len(strings.TrimSuffix(other.pattern.FindString(s.text[at:min(len(s.text), at+maxName)]), " "))
+		if size == 0 {
+			continue
+		}
+		c := Citation{Source: Source{Kind: other.kind}, start: at, end: at + size}
+		if other.named && r != '最' && r != '大' {
+			c.start -= len(s.wordBefore(at))
+		}
+		if word := s.text[c.start:at]; r == '通' && !strings.HasPrefix(s.text[at:], "通達") && !circularStems.has(string(last(word))) {
+			continue // 大通1-2-3 is an address
+		}
+		s.add(c)
+		return c.end
+	}
+	return 0
+}
+
+var circularStems = wordsOf("基 措 評 取 耐 連 法")

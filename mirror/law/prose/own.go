@@ -1,0 +1,58 @@
+package prose
+
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// ownArticles is what a text shows of its own articles.
+type ownArticles struct {
+	// private is set for a contract or a set of rules, whose bare 第5条 is its own.
+	private bool
+	has     map[ref.Number]bool
+	// headings are the offsets of the numbers that open its articles. lookalikes are set like
+	// headings, but out of sequence.
+	headings, lookalikes map[int]bool
+}
+
+var privateWords = wordsOf("本契約 この契約 本規約 この規約 本規則 この規則 本規程 この規程 本約款 本覚書 本協定 本定款 甲は 乙は 甲及び乙 甲および乙")
+
+func (s *scanner) findOwnArticles() ownArticles {
+	own := ownArticles{private: privateWords.within(s.text), has: map[ref.Number]bool{}, headings: map[int]bool{}, lookalikes: map[int]bool{}}
+	previous := 0
+	for start := range s.text {
+		if s.gaps[start] < wrap {
+			continue
+		}
+		at := start
+		if _, end := s.enclosed(at, "（", maxCaption); end > 0 && s.gaps[end] < wrap {
+			at = end
+		}
+		number, ok := s.headingAt(at)
+		if !ok {
+			continue
+		}
+		n := number.Head()
+		inSequence := n == 1 || previous > 0 && n >= previous && n <= previous+2
+		if afterLaw := endsName(last(s.text[:at])) && s.names.endingAt(s.text[:at]) > wide; inSequence && (!afterLaw || previous > 0) || own.private && previous == 0 && !afterLaw {
+			own.headings[at], own.has[number], own.private, previous = true, true, true, n
+		} else {
+			own.lookalikes[at] = true
+		}
+	}
+	return own
+}
+
+// headingAt reads 第5条 where a space, or a caption that no sentence goes on from, follows it.
+func (s *scanner) headingAt(at int) (ref.Number, bool) {
+	c := ref.ScanChain(s.text[at:], ref.Draft)
+	if !strings.HasPrefix(s.text[at:], "第") || c.Top != ref.ArticleLevel || c.Paragraph != 0 || c.Item != 0 {
+		return 0, false
+	}
+	end := at + c.Size
+	if _, past := s.enclosed(end, "（", maxCaption); past > 0 {
+		return c.Article, s.gaps[past] != noGap || !isHiragana(first(s.text[past:])) && first(s.text[past:]) != '、'
+	}
+	return c.Article, s.gaps[end] != noGap || first(s.text[end:]) == ' '
+}

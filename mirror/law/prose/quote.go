@@ -1,0 +1,157 @@
+package prose
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// maxQuote is the length of the longest quotation, in characters.
+const maxQuote = 5000
+
+var (
+	// Between a provision and its words: the provision as the subject, as the source of a term, or
+	// with a link that the name of a doctrine has as often.
+	saysLink  = regexp.MustCompile(`^(?:の規定|の条文|の文言)?(?:は|では|には|にも|も|が|で|に|によれば|によると|において|においては)、?(?:(?:次|以下)の(?:ように|とおり|通り)[^「。]{0,12}[。:]?)?「`)
+	termLink  = regexp.MustCompile(`^(?:にいう|に言う|でいう|に規定する|に規定される|所定の)、?「`)
+	looseLink = regexp.MustCompile(`^(?:の|に定める|が定める|の定める|:|（)?「`)
+	saidAfter = regexp.MustCompile(`^(?:と|旨を?)、?(?:規定|定め|明記|明示|記載|定義|うたっ|謳|書か|あり|ある|され|して|し、|する。|する規定)`)
+	denied    = regexp.MustCompile(`^[^、。]{0,14}(?:ない|ません|おらず|わけでは)`)
+	saidBy    = regexp.MustCompile(`」(?:と(?:規定|定め|明記)(?:する|る|た|した|ている|している)|とする|という)$`)
+	citedFor  = regexp.MustCompile(`」(?:と(?:規定|定め|明記|され)[^、。「」（]{0,10})?。?（$`)
+)
+
+// attribute finds the wording that the text attributes to a citation, whose brackets end at an offset.
+func (s *scanner) attribute(c *Citation, at int) {
+	if c.start < s.quotedUntil || c.Kind > Perhaps {
+		return
+	}
+	if strings.HasPrefix(s.text[c.end:], "（「") {
+		at = c.end
+	}
+	after := s.text[at:min(len(s.text), at+40*wide)]
+	if strings.Contains(after, "「") && s.quoteAfter(c, at, after) {
+		return
+	}
+	from := max(0, c.start-20*wide)
+	before := s.text[from:c.start]
+	if !strings.Contains(before, "」") {
+		return
+	}
+	link := saidBy.FindStringIndex(before)
+	if link == nil && strings.HasPrefix(s.text[at:], "）") {
+		link = citedFor.FindStringIndex(before)
+	}
+	if link == nil {
+		return
+	}
+	if open, ok := s.openers[from+link[0]+wide]; ok && open >= s.quotedUntil {
+		if quote, end := s.enclosed(open, "「", maxQuote); isWording(quote) || strings.Contains(before[link[0]:], "定") {
+			c.Quote, s.quotedUntil = quote, end
+		}
+	}
+}
+
+func (s *scanner) quoteAfter(c *Citation, at int, after string) bool {
+	for _, form := range []*regexp.Regexp{saysLink, termLink, looseLink} {
+		link := form.FindString(after)
+		if link == "" {
+			continue
+		}
+		open := at + len(link) - wide
+		quote, end := s.enclosed(open, "「", maxQuote)
+		rest := s.text[end:min(len(s.text), end+20*wide)]
+		said := saidAfter.MatchString(rest)
+		standsAlone := !isHiragana(first(rest)) || s.gaps[end] >= line
+		switch {
+		case end == 0, strings.HasPrefix(rest, "と") && denied.MatchString(rest), strings.HasPrefix(rest, "（") && s.gaps[open] >= line:
+		case said && (isWording(quote) || !strings.HasPrefix(rest, "として")), form == termLink && !strings.HasPrefix(link, "所"),
+			isWording(quote) && (standsAlone || form != saysLink):
+			c.Quote, s.quotedUntil = quote, end
+			return true
+		}
+	}
+	return false
+}
+
+// isWording tells a passage from the name of a doctrine, which is put in 「」 as well.
+func isWording(quote string) bool {
+	return utf8.RuneCountInString(quote) >= 10 && strings.ContainsAny(quote, "はがをにハヲニ")
+}
+
+var (
+	elision = regexp.MustCompile(`[…‥⋯~。]+|\.{2,}|・{2,}|（(?:中略|略|前略|後略|以下略|省略)）|中略`)
+	// spellings are folded, so they are written as fold leaves them.
+	spellings = strings.NewReplacer("ゐ", "い", "ゑ", "え", "但し", "たたし", "及ひ", "およひ", "又は", "または", "若しくは", "もしくは",
+		"並ひに", "ならひに", "且つ", "かつ", "行なう", "行う", "行なわ", "行わ", "行なつ", "行つ", "行ない", "行い", "因り", "より", "因る", "よる", "因つて", "よつて",
+		"全て", "すへて", "箇月", "か月", "け月", "か月", "其の", "その", "此の", "この", "之を", "これを", "附", "付")
+)
+
+// fold drops what a faithful quotation may change: punctuation, the style of numerals and of kana,
+// voicing marks, which old statutes lack, and old spellings.
+func fold(s string) string {
+	var out strings.Builder
+	inNumber := false
+	for _, r := range norm.NFKD.String(law.Arabic(law.Fold(s))) {
+		if isDigit(r) != inNumber { // so that 5年 is not found in 15年
+			inNumber = !inNumber
+			out.WriteByte('#')
+		}
+		if r >= 'ァ' && r <= 'ヶ' {
+			r -= 'ァ' - 'ぁ'
+		}
+		if unicode.IsLetter(r) || isDigit(r) {
+			out.WriteRune(r)
+		}
+	}
+	if inNumber {
+		out.WriteByte('#')
+	}
+	return spellings.Replace(out.String())
+}
+
+// Wording is a provision's text, ready to be searched for quotations.
+type Wording struct{ whole, withoutBrackets string }
+
+// NewWording prepares a text.
+func NewWording(text string) Wording {
+	depth := 0
+	return Wording{fold(text), fold(strings.Map(func(r rune) rune {
+		switch {
+		case r == '（':
+			depth++
+		case r == '）':
+			depth = max(depth-1, 0)
+		case depth == 0:
+			return r
+		}
+		return -1
+	}, text))}
+}
+
+// Missing returns the first part of a quotation that the text does not have in that order, or "".
+// A quotation may leave out the text's brackets, and mark other omissions with … or （略）.
+func (w Wording) Missing(quote string) string {
+	parts := elision.Split(quote, -1)
+	missing := missingFrom(w.whole, parts)
+	if missing == "" || missingFrom(w.withoutBrackets, parts) == "" {
+		return ""
+	}
+	return missing
+}
+
+func missingFrom(text string, parts []string) string {
+	for _, part := range parts {
+		_, rest, found := strings.Cut(text, fold(part))
+		if !found {
+			return part
+		}
+		text = rest
+	}
+	return ""
+}
