@@ -66,3 +66,76 @@ func TestPagingThroughTheCivilCode(t *testing.T) {
 		}
 	}
 }
+
+// irregular reports whether a law repeats a place, or has a number that people could not type.
+func irregular(doc *law.Document) bool {
+	seen := map[law.Place]bool{}
+	for _, p := range doc.Provisions {
+		if parsed, err := law.ParsePlace(p.String()); seen[p.Place] || err != nil || parsed != p.Place {
+			return true
+		}
+		seen[p.Place] = true
+	}
+	return slices.ContainsFunc(doc.Divisions, func(d law.Division) bool {
+		_, err := law.ParseNum(string(d.Num), "")
+		return err != nil || d.First == d.End
+	})
+}
+
+// Every irregular law is read, and one in a hundred of the others.
+func TestRangesReachEveryProvision(t *testing.T) {
+	r := reference(t)
+	session := r.Source.Begin()
+	defer session.End()
+	laws, err := session.Mirror.Laws()
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked := 0
+	for n, l := range laws {
+		id := l.Revisions[0].ID
+		doc, err := session.Mirror.Store.Document(id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if n%100 != 0 && !irregular(doc) {
+			continue
+		}
+		checked++
+		read := map[int]string{} // what is left of each 附則, and for 0 of the 本則
+		for i, p := range doc.Provisions {
+			if p.Suppl == 0 && p.Kind != law.Article && p.Kind != law.Paragraphs {
+				continue
+			}
+			if _, ok := read[p.Suppl]; !ok {
+				first := args{"law_name": id, "suppl_index": p.Suppl, "max_chars": 10000}
+				if p.Suppl == 0 {
+					first = args{"law_name": id, "path": "MainProvision", "max_chars": 10000}
+				}
+				var all strings.Builder
+				for _, page := range pages(t, r, first) {
+					all.WriteString(page.Get("markdown"))
+				}
+				read[p.Suppl] = all.String()
+			}
+			node, err := doc.Node(i)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var found bool
+			if _, read[p.Suppl], found = strings.Cut(read[p.Suppl], law.Markdown(node)); !found {
+				t.Fatalf("%s %s is not read in its turn", id, p.Label())
+			}
+		}
+		for i, d := range doc.Divisions {
+			var path []string
+			for _, ancestor := range doc.Ancestors(i) {
+				path = append(path, ancestor.Tag+string(ancestor.Num))
+			}
+			if d.Suppl == 0 {
+				r.Call(t, "get_law_range", args{"law_name": id, "path": strings.Join(path, "/"), "max_chars": 2000}).Check(want{"range.path": strings.Join(path, "/")})
+			}
+		}
+	}
+	t.Logf("read %d laws", checked)
+}

@@ -5,10 +5,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 )
 
@@ -231,5 +235,20 @@ func TestGetLawFileSaves(t *testing.T) {
 				"saved.path": filepath.Join(r.Source.Files.Dir, taxAct, row.saved), "saved.file_name": row.fileName, "saved.law_revision_id": "null", "note": "~（7 B）",
 			})
 		})
+	}
+}
+
+func TestRemoteCallersCannotFillTheDisk(t *testing.T) {
+	r := mcptest.Live(t, world(), func(_ *egov.Options, config *source.Config) { config.Files.MaxTotalBytes = 40 })
+	all := tools.All(r.Source)
+	tool := all[slices.IndexFunc(all, func(tool tools.Tool) bool { return tool.Name == "get_attachment" })]
+	for _, src := range []string{egovtest.SamplePDF, egovtest.SampleJPG} {
+		answer, err := tool.Run(t.Context(), tools.Call{Tool: tool.Name, Remote: true, Args: tools.Example("law_name", act).With("src", src).With("save", true)})
+		if err != nil || !strings.Contains(asJSON(t, answer), "サーバー側のパス") {
+			t.Fatalf("%v: %s", err, asJSON(t, answer))
+		}
+	}
+	if kept, err := os.ReadDir(filepath.Join(r.Source.Files.Dir, current)); err != nil || len(kept) != 1 || kept[0].Name() != "H27HO901-001.jpg" {
+		t.Errorf("kept %v, %v", kept, err)
 	}
 }

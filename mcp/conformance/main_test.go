@@ -3,6 +3,7 @@
 package conformance
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -81,7 +82,7 @@ func c(name string, arguments any, wanted want) mcptest.Case {
 func of(pairs ...any) args {
 	arguments := args{"law_name": act}
 	for i := 0; i < len(pairs); i += 2 {
-		arguments[pairs[i].(string)] = pairs[i+1]
+		arguments[fmt.Sprint(pairs[i])] = pairs[i+1]
 	}
 	return arguments
 }

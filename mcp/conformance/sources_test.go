@@ -11,6 +11,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -61,7 +62,8 @@ func substance(t *testing.T, r *mcptest.Rig, c call) map[string]any {
 
 func TestLiveSaysWhatTheMirrorSays(t *testing.T) {
 	live, mirrored := mcptest.Live(t, world()), mcptest.Mirrored(t, world())
-	others := []call{{"get_law_revisions", of()}, {"get_toc", of("with_amend_titles", true)}, {"list_attachments", of()}, {"get_attachment", of("save", true)}}
+	others := []call{{"get_law_revisions", of()}, {"get_toc", of("with_amend_titles", true)}, {"list_attachments", of()}, {"get_attachment", of("save", true)},
+		{"get_related_laws", args{"law_name": "消法"}}, {"get_article_references", of("article", "11")}}
 	for _, c := range append(append(others, currentLaw...), earlierLaw...) {
 		if a, b := substance(t, live, c), substance(t, mirrored, c); !reflect.DeepEqual(a, b) || a["code"] != nil && a["code"] != "ARTICLE_NOT_FOUND" {
 			t.Errorf("%v:\nlive   %.1500s\nmirror %.1500s", c, asJSON(t, a), asJSON(t, b))
@@ -93,7 +95,7 @@ func TestAnEarlierDayIsAskedForOnce(t *testing.T) {
 			again := func() {
 				for _, c := range earlierLaw {
 					answer := r.Call(t, c.tool, c.args).Check(want{"meta.source": "cache", "notices.*.kind": "!~incomplete"})
-					if day := c.args["at"].(string); day > "2020-04-01" && !strings.Contains(answer.JSON, egovtest.SampleActPast) {
+					if answer.Get("meta.at") > "2020-04-01" && !strings.Contains(answer.JSON, egovtest.SampleActPast) {
 						t.Errorf("%v is not of %s", c, egovtest.SampleActPast)
 					}
 				}
@@ -222,4 +224,32 @@ func TestPrefetchResumes(t *testing.T) {
 	if done, err := prefetch(t, r, figureAct); err != nil || done.Attachments != 2 || len(done.Missing) != 5 {
 		t.Errorf("files that e-Gov lacks: %+v, %v", done, err)
 	}
+}
+
+func TestPrefetchingAgainTakesInCorrections(t *testing.T) {
+	r := mcptest.Live(t, world())
+	for _, corrected := range []bool{false, true} {
+		if corrected {
+			r.EGov.SetToday("2026-03-11")
+			r.EGov.Replace(egovtest.SampleActPast, func(revision *egovtest.Revision) {
+				revision.Text, revision.Attachments = "第一条 訂正後の文。", map[string][]byte{egovtest.SampleJPG: []byte("new")}
+			})
+			r.EGov.SetToday("2026-03-12")
+		}
+		if _, err := prefetch(t, r, act); err != nil {
+			t.Fatal(err)
+		}
+	}
+	r.EGov.Close()
+	r.Call(t, "get_law", of("article", "1", "at", "2021-01-01")).Check(want{"markdown": "~訂正後"})
+	r.Call(t, "get_attachment", of("src", egovtest.SampleJPG, "save", true, "at", "2021-01-01")).Check(want{"saved.bytes": "3"})
+}
+
+func TestTheMirrorDoesNotWaitOutATimeOut(t *testing.T) {
+	t.Parallel()
+	r := mcptest.Mirrored(t, world(), func(o *egov.Options, _ *source.Config) { o.Timeout = time.Hour })
+	r.EGov.Fail(egovtest.Fault{Hang: true})
+	r.Call(t, "get_law_revisions", of()).Check(want{"notices.*.kind": "partial_history"})
+	r.Call(t, "list_attachments", of()).Check(want{"count": "2"})
+	requests(t, r, "", 1)
 }

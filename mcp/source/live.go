@@ -81,7 +81,7 @@ func (s *Session) lifetime(at law.Day) time.Duration {
 }
 
 // since returns the lifetime that expires whatever was fetched before an instant.
-func (s *Session) since(t time.Time) time.Duration { return max(s.Time.Sub(t), 0) + time.Second }
+func (s *Session) since(t time.Time) time.Duration { return max(s.Time.Sub(t), 0) + 1 }
 
 // askedOn returns the day on which e-Gov gave an answer that may be stale.
 func (s *Session) askedOn(from Provenance) law.Day { return law.DayOf(s.Time.Add(-from.StaleFor)) }

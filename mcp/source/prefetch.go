@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -44,7 +45,7 @@ func (s *Session) Prefetch(ctx context.Context, name string, progress func(Prefe
 	}
 	done.Total = len(revisions)
 	for _, revision := range revisions {
-		if err := done.tolerate(s.pinRevision(ctx, revision.ID, &done)); err != nil {
+		if err := done.tolerate(s.pinRevision(ctx, revision, &done)); err != nil {
 			return done, err
 		}
 		if progress != nil {
@@ -64,10 +65,16 @@ func (p *Prefetched) tolerate(err error) error {
 	return err
 }
 
-func (s *Session) pinRevision(ctx context.Context, revisionID string, done *Prefetched) error {
-	id, ok := law.ParseRevisionID(revisionID)
+func (s *Session) pinRevision(ctx context.Context, revision egov.RevisionInfo, done *Prefetched) error {
+	id, ok := law.ParseRevisionID(revision.ID)
 	if !ok {
 		return errNoSuchRevision
+	}
+	updated, _ := time.Parse(time.RFC3339, revision.Updated)
+	if held, ok := s.Cache.Peek(revisionKey(id)); ok && held.Fetched.Before(updated) { // a correction
+		if _, _, err := s.download(ctx, string(id), ""); err != nil {
+			return err
+		}
 	}
 	data, _, err := s.LiveRevision(ctx, id)
 	if err != nil {
