@@ -62,13 +62,20 @@ func substance(t *testing.T, r *mcptest.Rig, c call) map[string]any {
 
 func TestLiveSaysWhatTheMirrorSays(t *testing.T) {
 	live, mirrored := mcptest.Live(t, world()), mcptest.Mirrored(t, world())
-	others := []call{{"get_law_revisions", of()}, {"get_toc", of("with_amend_titles", true)}, {"list_attachments", of()}, {"get_attachment", of("save", true)},
-		{"get_related_laws", args{"law_name": "消法"}}, {"get_article_references", of("article", "11")}}
+	others := []call{{"get_law_revisions", of()}, {"get_toc", of("with_amend_titles", true)}, {"list_attachments", of()}, {"get_attachment", of("save", true)}}
 	for _, c := range append(append(others, currentLaw...), earlierLaw...) {
 		if a, b := substance(t, live, c), substance(t, mirrored, c); !reflect.DeepEqual(a, b) || a["code"] != nil && a["code"] != "ARTICLE_NOT_FOUND" {
 			t.Errorf("%v:\nlive   %.1500s\nmirror %.1500s", c, asJSON(t, a), asJSON(t, b))
 		}
 	}
+}
+
+// The mirror's citation graph adds to these two tools, so only what both sources know is compared.
+func TestLiveFindsTheReferencesThatTheMirrorFinds(t *testing.T) {
+	fromEither(t, "get_related_laws", c("by title", args{"law_name": "消法"}, want{"related.*.title": "消費税法施行令", "not_found.*.title": "消費税法施行規則"}))
+	fromEither(t, "get_article_references", c("within and beyond the law", of("article", "11"), want{
+		"references.*.law_id": egovtest.SampleAct + "," + egovtest.SampleKatakana, "references.*.article": "11,1",
+	}))
 }
 
 func TestAFreshMirrorMakesNoRequest(t *testing.T) {
