@@ -164,7 +164,7 @@ func (w *Writer) Finish(ctx context.Context, provisions int) error {
 		err = w.write(w.batch)
 	}
 	if err == nil && w.extends && len(w.batch) > 0 {
-		err = engine.ForceMerge(ctx, &smallSegments)
+		err = merge(ctx, engine)
 	}
 	if err == nil { // waits until the merge is on disk
 		err = w.index.SetInternal([]byte("provisions"), fmt.Append(nil, provisions))
@@ -180,6 +180,20 @@ func (w *Writer) Finish(ctx context.Context, provisions int) error {
 		return err
 	}
 	return errors.Join(ix.expect(provisions), ix.Close())
+}
+
+// merge joins the small segments. When a merge fails, as on a full disk, ForceMerge says nothing and
+// waits until the index is closed; the error goes only to a channel under this key.
+func merge(ctx context.Context, engine *scorch.Scorch) error {
+	merged, refused := make(chan error, 1), make(chan error, 1)
+	ctx = context.WithValue(ctx, "mergeDone", merged) //nolint:staticcheck,revive // bleve's key is a plain string
+	go func() { refused <- engine.ForceMerge(ctx, &smallSegments) }()
+	select {
+	case err := <-merged:
+		return err
+	case err := <-refused:
+		return err
+	}
 }
 
 // seal flushes what bleve does not, and lets whoever may read the store read the index: bleve

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"os"
 	"runtime/debug"
 	"time"
 
@@ -47,6 +48,17 @@ func openStore(path string, options *bbolt.Options) (s *Store, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s を開けません: %w", path, err)
 	}
+	// bbolt does not check a page against its map. In a file that was cut short it would read whatever
+	// is mapped next, which can be another generation. Mapped in full, the missing part faults.
+	var want int64
+	if err := db.View(func(tx *bbolt.Tx) error { want = tx.Size(); return nil }); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	if info, err := os.Stat(path); err == nil && info.Size() < want && options.InitialMmapSize == 0 {
+		_ = db.Close()
+		options.InitialMmapSize = int(want)
+		return openStore(path, options)
+	}
 	skeletons, err := lru.New[law.RevisionID, *Skeleton](128)
 	return &Store{db: db, skeletons: skeletons}, err
 }
@@ -58,7 +70,7 @@ func Guard(err *error) func() {
 	return func() {
 		debug.SetPanicOnFault(before)
 		if cause := recover(); cause != nil {
-			*err = fmt.Errorf("%w: %v", ErrDamaged, cause)
+			*err = fmt.Errorf("%w: ファイルが欠けているか、構造を読めません（%v）", ErrDamaged, cause)
 		}
 	}
 }

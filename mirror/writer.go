@@ -58,7 +58,8 @@ func (d Dir) tryLock(name string) (*flock.Flock, error) {
 }
 
 func (d Dir) takeLock(name string) (*flock.Flock, error) {
-	lock := flock.New(filepath.Join(string(d), name))
+	// Opening it for writing is what shows a read-only mirror before any work is done.
+	lock := flock.New(filepath.Join(string(d), name), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	if locked, err := lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("ミラーに書き込めません: %w", err)
 	} else if !locked {

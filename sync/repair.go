@@ -20,6 +20,9 @@ import (
 // ErrNeedsFull is the state of a mirror whose repair could not bring back every law.
 var ErrNeedsFull = errors.New("修復で戻せなかった法令があります。全件の zip かバンドルを取り込むと戻ります")
 
+// ErrNothingLeft means that a repair could read no law at all, and so changed nothing.
+var ErrNothingLeft = errors.New("読める法令が 1 つも残っていません")
+
 // lostText is why a revision is unreadable after a repair. Like any such revision, a sync asks for it again.
 const lostText = "保存した本文が壊れていました"
 
@@ -158,7 +161,7 @@ func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error)
 		}
 	}
 	if !slices.ContainsFunc(slices.Collect(maps.Values(laws)), func(l *mirror.Law) bool { return len(l.Revisions) > 0 }) {
-		return nil, fmt.Errorf("読める法令が 1 つも残っていません。%s を別の場所へ移してから、全件を取り込み直してください", u.writer.Dir)
+		return nil, fmt.Errorf("%w。%s を別の場所へ移してから、全件を取り込み直してください", ErrNothingLeft, u.writer.Dir)
 	}
 	var mu gosync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
