@@ -38,12 +38,12 @@ func readValue(dec *json.Decoder) (v value) {
 	}
 	v.isArray = open == '['
 	for dec.More() {
-		var name json.Token = ""
+		var name json.Token
 		if !v.isArray {
 			name, _ = dec.Token()
 		}
 		if child := readValue(dec); child.text != "" || child.children != nil {
-			child.name = fmt.Sprint(name)
+			child.name, _ = name.(string)
 			v.children = append(v.children, child)
 		}
 	}
