@@ -36,6 +36,7 @@ var currentLaw = []call{
 	{"get_law_range", of("suppl_index", 2)},
 	{"get_law_file", of("file_type", "xml", "save", true)},
 	{"get_law_file", of("file_type", "docx")},
+	{"verify_citations", citing(of("article", "1"), of("article", "8"), of("article", "99"))},
 }
 
 // earlierLaw are calls for which a mirror of today needs e-Gov.
