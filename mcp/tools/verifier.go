@@ -121,6 +121,9 @@ func (v *verifier) unanswered(e *source.NameError) bool { return e.MirrorOnly &&
 // outage above all, it returns as it is.
 func (v *verifier) absent(err error) (*finding, error) {
 	if e, ok := errors.AsType[*Error](v.failure(err)); ok && (e.Code == CodeLawNotFound || e.Code == CodeOutOfScope) {
+		if errors.As(err, new(*source.LoadError)) { // the protocol fixes this reason
+			e.Hint = ""
+		}
 		return failed(statusNotFound, e), nil
 	}
 	return nil, err
