@@ -33,8 +33,8 @@ func All(src *source.Source) []Tool {
 		getLawFileTool(src),
 
 		// findArticlesTool(src),
-		// compareRevisionsTool(src),
-		// listChangesTool(src),
+		compareRevisionsTool(src),
+		listChangesTool(src),
 		getCitingArticlesTool(src),
 		verifyTextTool(src),
 	}
