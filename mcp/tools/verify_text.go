@@ -38,7 +38,8 @@ type draftSummary struct {
 	NotChecked      int  `json:"not_checked"`
 	AllFound        bool `json:"all_found"`
 	WithNotices     int  `json:"with_notices"`
-	// Internal counts the text's own headings and its 前条, 第2項 and 別表, which are not listed.
+	// Internal counts the text's own headings, its 前条, 第2項 and 別表, and the citations inside a caption
+	// or wording that was checked. They are not listed.
 	Internal int `json:"internal"`
 }
 
@@ -96,14 +97,21 @@ func verifyText(ctx context.Context, r request, args verifyTextArgs) (response v
 		return response, err
 	}
 	response.Citations, response.Summary.Internal = []draftCitation{}, scanned.Internal
-	said := repeats{}
+	said, inCaption := repeats{}, false
 	for i, c := range scanned.Citations {
 		if err := ctx.Err(); err != nil {
 			return response, err
 		}
+		if c.Nested && inCaption {
+			response.Summary.Internal++
+			continue
+		}
 		verdict, err := d.judge(ctx, c, scanned.Citations[max(0, i-min(c.Siblings, maxSiblings)):i])
 		if err != nil {
 			return response, err
+		}
+		if !c.Nested {
+			inCaption = verdict.Status == statusCaptionMismatch || prose.Describes(c.Bracket, verdict.Caption)
 		}
 		response.Summary.count(verdict)
 		if !args.OmitFound || verdict.Status != statusFound || len(verdict.Notices) > 0 {

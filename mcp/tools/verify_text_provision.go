@@ -74,6 +74,7 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 	}
 	if at.provision != nil {
 		v.Article, v.SupplIndex, v.Caption = law.Place{Kind: at.place.Kind, Num: at.place.Num}.String(), at.place.Suppl, law.Caption(at.provision)
+		v.Paragraph = max(v.Paragraph, at.paragraph)
 	}
 	if verdict != nil {
 		v.finding, v.Notices = *verdict, d.lawNotices(text)
@@ -93,6 +94,8 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 func (d *draftVerifier) place(text *source.Text, c prose.Citation) (at located, verdict *finding, err error) {
 	a := address{Article: c.Article.String(), Paragraph: c.Paragraph.Head(), Item: Numeral{Text: c.Item.String(), Given: c.Item != 0}}
 	switch {
+	case c.Impossible:
+		return at, failed(statusNotFound, Errorf(CodeInvalidArticleNum, "ありえない条・項・号の番号です")), nil
 	case c.Division != "":
 		return at, findDivision(text, c.Division), nil
 	case c.Appendix == ref.Unnumbered:
@@ -136,8 +139,8 @@ func findSuppl(text *source.Text, c prose.Citation) (int, *finding) {
 	})
 	has := func(suppl int, num law.Num) bool { return text.Find(law.Place{Suppl: suppl, Num: num}) >= 0 }
 	switch {
-	case !c.Suppl && num != "" && suppl > 0 && !text.Suppls[suppl-1].Extract && !has(0, num) && has(suppl, num) && !has(suppl, "1"):
-		return suppl, nil // an old law's 附則 is numbered on from its 本則, and cited without the word
+	case !c.Suppl && num != "" && suppl > 0 && !has(0, num) && has(suppl, num) && numberedOn(text.Outline, suppl):
+		return suppl, nil // such an article is cited without the word 附則
 	case !c.Suppl:
 		return 0, nil
 	case suppl == 0 && c.SupplNumber != "":
@@ -152,6 +155,21 @@ func findSuppl(text *source.Text, c prose.Citation) (int, *finding) {
 		return 0, findingf(statusNotChecked, "%s のこの附則は一部（抄）しか収録されておらず、その中に%sはありません", title, num.Label("条"))
 	}
 	return suppl, nil
+}
+
+// numberedOn reports whether a 附則 numbers its articles on from the 本則, as those of old laws do.
+func numberedOn(o *law.Outline, suppl int) bool {
+	var lastMain law.Num
+	for _, p := range o.Provisions {
+		if p.Kind == law.Article && p.Suppl == 0 {
+			lastMain = p.Num
+		} else if p.Kind == law.Article && p.Suppl == suppl {
+			first, _ := ref.Bounds(p.Num)
+			_, last := ref.Bounds(lastMain)
+			return last != 0 && first > last && first.Head() <= last.Head()+1
+		}
+	}
+	return false
 }
 
 var (

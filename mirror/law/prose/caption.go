@@ -25,9 +25,9 @@ func (c *Captions) Add(article, caption string) {
 }
 
 // remark matches the brackets that comment on a citation rather than title it.
-var remark = regexp.MustCompile(`[。「:0-9a-zA-Z]|^(?:以下|なお|ただし|但し|いわゆる|特に|例えば|上記|前記|下記|前掲|後掲|本件|本契約|当社|弊社|現行|改正|同|注|※|第.{1,6}[条項号])|` +
+var remark = regexp.MustCompile(`[。「:0-9a-zA-Z]|^(?:以下|なお|ただし|但し|いわゆる|特に|例えば|上記|前記|下記|前掲|後掲|本件|本契約|当社|弊社|原告の|被告の|甲|乙|現行|改正|同|注|※|第.{1,6}[条項号])|` +
 	`(?:参照|参考|後述|前述|上述|抜粋|抄|要旨|要約|概要|引用|類推|類推適用|準用|原文|傍線|筆者|省略|重要|必須|注意|確認|確認中|確認済|検討中|未確認|新設|改正|改正後|施行|現在|時点|同旨|別紙|前段|後段|本文|ただし書|但書|柱書|各号|` +
-	`強行規定|任意規定|強行法規|努力義務|一般条項|一般規定|根拠|条文|の場合|のみ|など|ほか|[うくすつぬむるいただりみてでもはにをず])$`)
+	`強行規定|任意規定|強行法規|努力義務|一般条項|一般規定|根拠|条文|主張|見解|立場|論点|争点|ポイント|判例|通説|の場合|のみ|など|ほか|[うくすつぬむるいただりみてでもはにをず])$`)
 
 // Describes reports whether a bracket is the caption, or a part of it.
 func Describes(bracket, caption string) bool {

@@ -63,9 +63,13 @@ type Citation struct {
 	Division string // 第3編第5章
 	Subitem  string // イ
 	Proviso  bool   // ただし書
+	// Impossible marks a number that no law has: 第0条, 第100000条.
+	Impossible bool
 
 	// Bracket is the words in brackets right after it: a caption or a remark.
 	Bracket string
+	// Nested marks a citation inside the Bracket of an earlier one. Captions do cite.
+	Nested bool
 	// Quote is wording attributed to it or to one of the Siblings members of its list before it.
 	Quote    string
 	Siblings int
@@ -75,14 +79,15 @@ type Citation struct {
 
 // Placeless returns the citation without where and how it is written, so that repeats are equal.
 func (c Citation) Placeless() Citation {
-	c.Raw, c.Offset, c.Siblings, c.start, c.end = "", 0, 0, 0, 0
+	c.Raw, c.Offset, c.Siblings, c.Nested, c.start, c.end = "", 0, 0, false, 0, 0
 	return c
 }
 
 // Result is what a text cites, in text order.
 type Result struct {
 	Citations []Citation
-	// Internal counts what plainly is the text's own structure: its headings, 前条, 第2項, 別表.
+	// Internal counts what plainly is the text's own structure (its headings, 前条, 第2項, 別表), and the
+	// citations inside a Quote, which are checked as its words.
 	Internal int
 }
 

@@ -88,7 +88,7 @@ func visible(text []rune) []cell {
 			cells, pending = append(cells, cell{r, int32(i), pending}), noGap //nolint:gosec // texts are short
 		case unicode.IsSpace(r):
 			pending = max(pending, space)
-		case (r == '#' || r == '>') && pending >= wrap, strings.ContainsRune("*_`\\[]", r) && markupSize(text[i:]) == 0,
+		case (r == '#' || r == '>') && pending >= wrap, strings.ContainsRune("*_`\\[]§", r) && markupSize(text[i:]) == 0,
 			unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		case markupSize(text[i:]) > 0:
 			i += markupSize(text[i:]) - 1

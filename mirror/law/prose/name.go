@@ -10,7 +10,8 @@ var (
 	adverbs = wordsOf(`本件 上記 前記 下記 後記 前述 後述 前掲 先述 上述 当該 現行 現在 現状 改正 改正後 場合 結果 原則 通常 一方 他方 反面 以上 以下 以後 以降
 		従来 実際 直接 当然 別途 本来 元来 元々 今回 今般 今後 近年 同時 同様 一応 一見 一切 結局 依然 当初 従前 至急 早速 再度 適宜 随時 常時 即時 都度 是非 到底 勿論 無論
 		根拠 参照 参考 出典 条文 法条 該当 所謂 乃至 実務上 法律上 契約上 形式上 事実上 理論上 解釈上 条文上 判例上 性質上 手続上 税務上 法文上 文言上 実質上 原則上 規定上
-		当社 弊社 貴社 御社 同社 原告 被告 控訴人 被控訴人 上告人 被上告人 申立人 相手方 被告人 裁判所 判例 通説 全て 違反`)
+		当社 弊社 貴社 御社 同社 原告 被告 控訴人 被控訴人 上告人 被上告人 申立人 相手方 被告人 裁判所 判例 通説 全て 違反
+		請求権 規定 問題 主張 判決`)
 	// particles do so only as a whole word: 海上保険法 is not 保険法 after 上.
 	particles = wordsOf("新 現 各 又 尚 且 及 並 即 約 例 注 他 際 間 後 時 中 上 等 為 故 点 旨 国 今 即 甲 乙 丙 日本 日本国 関連 関係 適用 準用 法令 法律")
 
@@ -28,7 +29,7 @@ var (
 	sameAct     = wordsOf("同法 同法律")
 	sameOrder   = wordsOf("同令 同政令 同省令 同府令")
 	sameRule    = wordsOf("同規則 同則")
-	amendments  = wordsOf("改正法 改正法律 改正する法律 改正する政令 改正する省令 改正政令 改正省令 改正令 改正規則")
+	amendments  = wordsOf("改正法 関連法 改正法律 改正する法律 改正する政令 改正する省令 改正政令 改正省令 改正令 改正規則")
 	phraseTails = wordsOf("法律 政令 省令 府令 規則 措置法 特例法 通則法")
 	// joiners hold the words of a title together, and doubtful are those that seldom precede one.
 	joiners  = wordsOf("の に を と び びに な する ための のための するための に関する における に係る に伴う による に対する を定める との への からの 等の")
@@ -97,13 +98,18 @@ func (s *scanner) nameEndingAt(end int, cited bool) (m mention, ok bool) {
 			return m, false
 		}
 	}
+	return s.qualified(m), true
+}
+
+// qualified takes in the words before a name that make it a former text or another country's law.
+func (s *scanner) qualified(m mention) mention {
 	before := s.text[:m.start]
 	if size := formerMarks.ends(before); size > 0 && m.Kind <= Amending && s.gaps[m.start] < line {
 		m.Kind, m.start = Former, m.start-size
 	} else if foreignMarks.ends(strings.TrimSuffix(before, "の")) > 0 && s.gaps[m.start] < line && m.Kind <= Perhaps {
 		m.Kind, m.start = Foreign, s.wordStart(len(strings.TrimSuffix(before, "の")))
 	}
-	return m, true
+	return m
 }
 
 // knownName reads a name that the catalog or the text so far explains.
@@ -115,7 +121,7 @@ func (s *scanner) knownName(end int, cited bool) (mention, bool) {
 		m = mention{defined, end - n}
 	} else if suffix := subordinates.ends(text); suffix > 0 {
 		// 労基法施行規則 and 同法施行令 are in no catalog.
-		if parent, ok := s.parent(end - suffix); ok && parent.start < m.start {
+		if parent, ok := s.parent(end - suffix); ok && parent.start < m.start && (!parent.Phrase || size <= len(parent.Tail)+suffix) {
 			parent.Name, parent.Number = parent.Name+text[end-suffix:], ""
 			return parent, true
 		}
@@ -129,9 +135,10 @@ func (s *scanner) knownName(end int, cited bool) (mention, bool) {
 		return m, false
 	case len(name) <= 2*wide && !strings.HasSuffix(name, "法") && s.defined[name].Name == "":
 		// 民, 会社 and 法令 are abbreviations only right before a number.
-		return m, cited && word == "" && (len(name) > wide || !isHiragana(last(text[:m.start])) || !strings.HasPrefix(s.text[end:], "第"))
+		return m, cited && (len(name) > wide || !isHiragana(last(text[:m.start])) || !strings.HasPrefix(s.text[end:], "第"))
 	case m.Known && phraseTails.ends(name) > 0 && (strings.ContainsFunc(name, isHiragana) || phraseTails.has(name)) && !s.parted(m.start):
-		if joiner := doubtful.ends(text[:m.start]); joiner > 0 && formerMarks.ends(text[:m.start]) == 0 && !runningText(s.wordBefore(m.start-joiner)) {
+		joiner := doubtful.ends(text[:m.start])
+		if joiner > 0 && formerMarks.ends(text[:m.start]) == 0 && (strings.HasSuffix(text[:m.start], "する") || !runningText(s.wordBefore(m.start-joiner))) {
 			start := s.phraseStart(m.start)
 			m = mention{Source{Kind: Statute, Name: text[start:], Tail: name, Phrase: true}, start}
 		}
@@ -244,7 +251,7 @@ func (s *scanner) phraseStart(start int) int {
 			break
 		}
 		word := s.wordBefore(kana)
-		if word == "" || adverbs.has(word) {
+		if word == "" || adverbs.has(word) && link != "する" {
 			break
 		}
 		start = kana - len(word)

@@ -51,8 +51,11 @@ func (s *scanner) headingAt(at int) (ref.Number, bool) {
 		return 0, false
 	}
 	end := at + c.Size
+	if strings.HasPrefix(s.text[end:], " （") {
+		end++
+	}
 	if _, past := s.enclosed(end, "（", maxCaption); past > 0 {
 		return c.Article, s.gaps[past] != noGap || !isHiragana(first(s.text[past:])) && first(s.text[past:]) != '、'
 	}
-	return c.Article, s.gaps[end] != noGap || first(s.text[end:]) == ' '
+	return c.Article, (s.gaps[end] != noGap || first(s.text[end:]) == ' ') && !strings.ContainsRune("のにはをが（、", first(strings.TrimPrefix(s.text[end:], " ")))
 }

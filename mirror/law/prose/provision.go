@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -147,8 +148,25 @@ func (s *scanner) extend(c *chain) {
 	}
 }
 
+var impossibleNumber = regexp.MustCompile(`^第?(?:0+|[0-9]{5,})条(?:(?:第?[0-9]+[項号]))*|^第?[0-9]+条(?:の[0-9]+)*第?(?:0+[項号]|[0-9]+項第?0+号)`)
+
+// digitsAt returns the text at an offset if it may begin with a number that no law has, and else "".
+func (s *scanner) digitsAt(at int) string {
+	text := s.text[at:min(len(s.text), at+40)]
+	if !isDigit(first(strings.TrimPrefix(text, "第"))) || !strings.Contains(text, "条") {
+		return ""
+	}
+	return text
+}
+
 // provisionAt reads the provision that is cited at an offset, and returns its end, or 0.
 func (s *scanner) provisionAt(at int) int {
+	if bad := impossibleNumber.FindString(s.digitsAt(at)); bad != "" {
+		if s.mention(at, true); s.leads[at].Kind == Statute {
+			s.add(Citation{Source: s.leads[at].Source, Impossible: true, start: max(s.leads[at].start, s.floor), end: at + len(bad)})
+		}
+		return at + len(bad)
+	}
 	ch := s.chainAt(at)
 	if ch.end == 0 {
 		return 0
@@ -202,14 +220,15 @@ func (s *scanner) takesBareNumber(l lead, at int, ch chain) bool {
 		return false
 	}
 	// 会社3 and 民1 need a second sign.
-	return len(l.Name) > wide && endsName(last(l.Name)) && s.gaps[at] == noGap || ch.Paragraph != 0 || strings.HasSuffix(s.text[:l.start], "（") && s.gaps[at] == noGap
+	return len(l.Name) > wide && endsName(last(l.Name)) && s.gaps[at] == noGap || ch.Paragraph != 0 ||
+		s.gaps[at] == noGap && (strings.HasSuffix(s.text[:l.start], "（") || s.leads[l.start].list != nil && len(l.Name) == wide)
 }
 
 func (s *scanner) named(c *Citation, l lead) bool {
 	if s.own.lookalikes[c.start] && s.gaps[c.start] >= wrap {
 		c.Confidence = Likely
 	}
-	if l.whole > 0 && l.whole <= len(s.Citations) && s.Citations[l.whole-1].start == l.start {
+	if l.whole > 0 && l.whole <= len(s.Citations) && s.Citations[l.whole-1].start >= l.start && s.Citations[l.whole-1].Article == 0 {
 		s.Citations[l.whole-1].end = 0
 	}
 	c.Source, c.start = l.Source, l.start
@@ -224,6 +243,10 @@ func (s *scanner) member(c *Citation, ch chain, before *Citation) bool {
 	if ch.Top > ref.ArticleLevel && before.Position == (ref.Position{}) {
 		return false // a row of a 別表
 	}
+	if ch.Top != ref.ArticleLevel && (before.Kind == Document || before.Confidence == Unlikely) {
+		s.Internal++
+		return false
+	}
 	c.Source, c.Confidence, c.Siblings = before.Source, before.Confidence, before.Siblings+1
 	c.inherit(before, ch.Top)
 	if ch.Top != ref.ArticleLevel {
@@ -233,7 +256,7 @@ func (s *scanner) member(c *Citation, ch chain, before *Citation) bool {
 		c.Suppl, c.SupplNumber = true, before.SupplNumber
 	}
 	// Lists go upwards, so the 第5条 of 民法第415条及び第5条 may well be the contract's.
-	if s.own.has[c.Article] && c.Article < before.Article || s.own.lookalikes[c.start] {
+	if s.own.has[c.Article] && c.Article < before.Article || s.own.lookalikes[c.start] || s.own.private && c.Article <= smallArticle && before.Article > 2*smallArticle {
 		c.Confidence = max(c.Confidence, Unlikely)
 	} else if s.own.private && c.Article < before.Article {
 		c.Confidence = max(c.Confidence, Likely)
@@ -251,12 +274,10 @@ func (c *Citation) inherit(from *Citation, top ref.Level) {
 	}
 }
 
-// relative reads 同条, 同項 and 同号. 前条 and its kin are the text's own, or part of quoted wording.
+// relative reads 同条, 同項 and 同号. 前条 and its kin are the text's own.
 func (s *scanner) relative(c *Citation, ch chain, l lead) bool {
 	before := &s.provision
 	switch {
-	case c.start < s.quotedUntil:
-		return false
 	case ch.Step != ref.Same && l.Kind == Statute && ch.Step != ref.This && !s.own.private:
 		return true // 民法709条及び次条: reported, with no law
 	case ch.Step != ref.Same || before.Kind == Document || ch.Top < ref.ArticleLevel:
@@ -283,7 +304,7 @@ func (s *scanner) bare(c *Citation, ch chain) bool {
 	written := s.text[c.start:c.end]
 	formal := strings.HasPrefix(written, "第") || c.Suppl
 	switch {
-	case c.start < s.quotedUntil, ch.Top == ref.ItemLevel && !formal,
+	case ch.Top == ref.ItemLevel && !formal,
 		!formal && ch.Top != ref.AppendixLevel && (!isDigit(first(written)) && ch.Paragraph == 0 && len(written) <= 2*wide || places.starts(s.text[c.end:]) > 0):
 		return false
 	case ch.Top == ref.ParagraphLevel && !c.Suppl && s.provision.Kind == Statute && s.provision.Article != 0 && !s.own.private && c.start-s.provision.end < maxBracket*wide:
@@ -347,6 +368,9 @@ func (s *scanner) finish(c *Citation) {
 	}
 	s.attribute(c, at)
 	s.add(*c)
+	if c.Bracket != "" {
+		s.bracketUntil = max(s.bracketUntil, at)
+	}
 	if c.Confidence == Stated && c.Name != "" {
 		s.remember(c.Source)
 	}

@@ -28,7 +28,7 @@ var (
 
 // attribute finds the wording that the text attributes to a citation, whose brackets end at an offset.
 func (s *scanner) attribute(c *Citation, at int) {
-	if c.start < s.quotedUntil || c.Kind > Perhaps {
+	if c.Kind > Perhaps || c.Kind == Unnamed || c.Confidence == Unlikely && c.Bracket == "" {
 		return
 	}
 	if strings.HasPrefix(s.text[c.end:], "（「") {
@@ -52,7 +52,10 @@ func (s *scanner) attribute(c *Citation, at int) {
 	}
 	if open, ok := s.openers[from+link[0]+wide]; ok && open >= s.quotedUntil {
 		if quote, end := s.enclosed(open, "「", maxQuote); isWording(quote) || strings.Contains(before[link[0]:], "定") {
-			c.Quote, s.quotedUntil = quote, end
+			c.Quote, s.quotedFrom, s.quotedUntil = quote, open, end
+			for n := len(s.Citations); n > 0 && s.Citations[n-1].start > open; n-- {
+				s.Citations, s.Internal = s.Citations[:n-1], s.Internal+1
+			}
 		}
 	}
 }
@@ -72,7 +75,7 @@ func (s *scanner) quoteAfter(c *Citation, at int, after string) bool {
 		case end == 0, strings.HasPrefix(rest, "と") && denied.MatchString(rest), strings.HasPrefix(rest, "（") && s.gaps[open] >= line:
 		case said && (isWording(quote) || !strings.HasPrefix(rest, "として")), form == termLink && !strings.HasPrefix(link, "所"),
 			isWording(quote) && (standsAlone || form != saysLink):
-			c.Quote, s.quotedUntil = quote, end
+			c.Quote, s.quotedFrom, s.quotedUntil = quote, open, end
 			return true
 		}
 	}
@@ -94,7 +97,10 @@ var (
 
 // fold drops what a faithful quotation may change: punctuation, the style of numerals and of kana,
 // voicing marks, which old statutes lack, and old spellings.
-func fold(s string) string {
+func fold(s string) string { return spellings.Replace(letters(s)) }
+
+// letters is fold without the spellings, for a quotation that ends in the middle of such a word.
+func letters(s string) string {
 	var out strings.Builder
 	inNumber := false
 	for _, r := range norm.NFKD.String(law.Arabic(law.Fold(s))) {
@@ -112,11 +118,11 @@ func fold(s string) string {
 	if inNumber {
 		out.WriteByte('#')
 	}
-	return spellings.Replace(out.String())
+	return out.String()
 }
 
 // Wording is a provision's text, ready to be searched for quotations.
-type Wording struct{ whole, withoutBrackets string }
+type Wording struct{ whole, withoutBrackets, letters string }
 
 // NewWording prepares a text.
 func NewWording(text string) Wording {
@@ -131,21 +137,21 @@ func NewWording(text string) Wording {
 			return r
 		}
 		return -1
-	}, text))}
+	}, text)), letters(text)}
 }
 
 // Missing returns the first part of a quotation that the text does not have in that order, or "".
 // A quotation may leave out the text's brackets, and mark other omissions with … or （略）.
 func (w Wording) Missing(quote string) string {
 	parts := elision.Split(quote, -1)
-	missing := missingFrom(w.whole, parts)
-	if missing == "" || missingFrom(w.withoutBrackets, parts) == "" {
+	missing := missingFrom(w.whole, parts, fold)
+	if missing == "" || missingFrom(w.withoutBrackets, parts, fold) == "" || missingFrom(w.letters, parts, letters) == "" {
 		return ""
 	}
 	return missing
 }
 
-func missingFrom(text string, parts []string) string {
+func missingFrom(text string, parts []string, fold func(string) string) string {
 	for _, part := range parts {
 		_, rest, found := strings.Cut(text, fold(part))
 		if !found {

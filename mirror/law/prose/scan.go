@@ -39,8 +39,8 @@ type scanner struct {
 	resume map[int]antecedents
 	// numbers are the offsets of law numbers that belong to the name before them.
 	numbers map[int]bool
-	// floor is where the last citation ended, and quotedUntil where the wording attributed to it does.
-	floor, quotedUntil int
+	// floor is where the last citation ended. The others bound its Bracket and the last Quote.
+	floor, bracketUntil, quotedFrom, quotedUntil int
 }
 
 // Scan finds the citations in a text, in time proportional to its length.
@@ -67,6 +67,12 @@ func Scan(text string, names Names) Result {
 // step reads whatever begins at an offset, and returns the offset to go on from.
 func (s *scanner) step(at int) int {
 	r, size := utf8.DecodeRuneInString(s.text[at:])
+	if at > s.quotedFrom && at < s.quotedUntil {
+		if c := ref.ScanChain(s.text[at:], ref.Draft); c.Size > 0 {
+			s.Internal, size = s.Internal+1, c.Size
+		}
+		return at + size
+	}
 	before := last(s.text[:at])
 	if before == '）' {
 		if saved, ok := s.resume[at]; ok {
@@ -93,6 +99,7 @@ func (s *scanner) step(at int) int {
 func endsName(r rune) bool { return r == '法' || r == '律' || r == '令' || r == '則' }
 
 func (s *scanner) add(c Citation) {
+	c.Nested = c.end < s.bracketUntil
 	s.Citations = append(s.Citations, c)
 	s.floor = c.end
 }
@@ -107,14 +114,17 @@ func (s *scanner) mention(end int, cited bool) {
 		return
 	}
 	// A title may itself cite: 地方自治法第二百五十二条の十九第一項の指定都市の指定に関する政令.
-	for n := len(s.Citations); n > 0 && s.Citations[n-1].start >= m.start; n-- {
+	for n := len(s.Citations); n > 0 && s.Citations[n-1].end > m.start; n-- {
 		s.Citations = s.Citations[:n-1]
 	}
-	s.introduce(m, end)
+	s.introduce(lead{mention: m}, end)
 }
 
-// citedAfterBracket reports whether a provision follows the 」 at an offset.
+// citedAfterBracket reports whether the bracket at an offset shows the word before it to be a name.
 func (s *scanner) citedAfterBracket(at int) bool {
+	if inside, _ := s.enclosed(at, "（", maxBracket); inside != "" {
+		return ref.ScanLawNumber(inside) > 0 || endsName(last(shortName(inside)))
+	}
 	return strings.HasPrefix(s.text[at:], "」") && s.gaps[at+wide] < line && ref.ScanChain(s.text[at+wide:], ref.Draft).Top == ref.ArticleLevel
 }
 
@@ -127,8 +137,8 @@ var (
 const maxBracket = 200
 
 // introduce reads what follows a name that ends at an offset.
-func (s *scanner) introduce(m mention, end int) {
-	at, aliases := end, []string(nil)
+func (s *scanner) introduce(l lead, end int) {
+	m, at, aliases := l.mention, end, []string(nil)
 	for range 4 {
 		if open, ok := s.openers[at+wide]; ok && (open+wide == m.start || m.Known && first(s.text[at:]) == '」') {
 			if at += wide; open+wide == m.start && last(s.text[:at]) == '」' {
@@ -150,7 +160,7 @@ func (s *scanner) introduce(m mention, end int) {
 		}
 		alias := shortName(inside)
 		if note, _, _ := strings.Cut(inside, "以下"); formerNotes.within(note) && m.Kind <= Perhaps {
-			m.Kind = Former
+			m.Kind, s.numbers[at+wide] = Former, true
 		}
 		aliases, at = append(aliases, alias), next
 	}
@@ -161,12 +171,11 @@ func (s *scanner) introduce(m mention, end int) {
 	for _, alias := range append(aliases, s.termMeaning(m.start, at)) {
 		s.define(alias, m.Source)
 	}
-	l := lead{mention: m}
-	if m.Number != "" && s.numbers[s.openers[end]+wide] {
+	if l.mention = m; m.Number != "" && l.whole == 0 && s.numbers[s.openers[end]+wide] {
 		s.add(Citation{Source: m.Source, start: m.start, end: end})
 		l.whole = len(s.Citations)
 	}
-	if outer, ok := s.leads[at]; ok && (outer.Known || !m.Known) && outer.start < m.start {
+	if outer, ok := s.leads[at]; ok && (outer.Known || !m.Known || outer.Kind != Statute) && outer.start < m.start {
 		return // 民法（債権法）709条, or a bracket after a provision
 	}
 	s.leads[at] = l
@@ -262,7 +271,10 @@ func (s *scanner) lawNumberAt(at int) int {
 	if m.Kind == Perhaps && strings.HasPrefix(s.text[end:], "による") {
 		m.Kind = Amending
 	}
-	s.add(Citation{Source: m.Source, start: at, end: end})
-	s.leads[end] = lead{mention: m, whole: len(s.Citations)}
+	m = s.qualified(m)
+	s.add(Citation{Source: m.Source, start: m.start, end: end})
+	if m.Kind != Amending {
+		s.introduce(lead{mention: m, whole: len(s.Citations)}, end)
+	}
 	return end
 }

@@ -1,0 +1,64 @@
+package tools_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+func TestVerifyText(t *testing.T) {
+	type want = mcptest.Want
+	text := func(s string) mcptest.Args { return mcptest.Args{"text": s} }
+	verifyBothWays(t, func(t *testing.T, rig *mcptest.Rig) {
+		rig.Run(t, "verify_text", []mcptest.Case{
+			{Name: "each status", Args: text("星空保全法3条、99条、8条、4条（消滅時効）。同法13条は「十年間行使しないとき」と定める。インボイス30条、最判平成9年7月11日"), Want: want{
+				"citations.*.status": "found,not_found,deleted,caption_mismatch,quote_mismatch,ambiguous,not_checked", "citations.3.reason": "~第13条の見出し",
+				"summary.total": "7", "summary.not_checked": "1", "summary.all_found": "false", "laws.*.law_revision_id": egovtest.SampleActCurrent}},
+			{Name: "offsets count characters", Args: text("𠮷田😀は**星空法**第４条の２を読む"), Want: want{"citations.0.offset": "6", "citations.0.raw": "星空法**第４条の２", "citations.0.article": "4の2"}},
+			{Name: "titles with kana", Args: text("本件の当事者は星の日に関する法律2項と、屋外照明の明るさの測定方法を定める省令1条を守る"),
+				Want: want{"citations.*.status": "found,found", "citations.*.law_id": egovtest.SampleNoArticle + "," + egovtest.SampleOrdinance}},
+			{Name: "a longer name", Args: text("離島星空保全法1条、本件星空保全法1条、都市星空保全法1条"),
+				Want: want{"citations.*.law_id": egovtest.SampleLonger + "," + egovtest.SampleAct + "," + mcptest.Absent, "citations.2.code": "LAW_NOT_FOUND"}},
+			{Name: "subordinate laws", Args: text("星保法1条、同法施行令3条、星保法施行規則99条"),
+				Want: want{"citations.*.law_id": egovtest.SampleAct + "," + egovtest.SampleOrder + "," + egovtest.SampleRule, "citations.2.status": "not_found"}},
+			{Name: "law numbers", Args: text("星空保全法（平成27年法律第901号）1条。星空保全法（平成20年法律第909号）1条"), Want: want{"citations.*.status": "found,ambiguous"}},
+			{Name: "former title and repealed law", Args: text("伝書鳩通信事業法2条、夜間広告塔臨時措置法1条"),
+				Want: want{"citations.*.status": "found,found", "citations.*.notices.0.kind": "renamed,repealed", "summary.with_notices": "2"}},
+			{Name: "附則", Args: text("星空保全法附則2条。星空保全法附則30条。星空保全法附則9条。星空保全法附則（令和元年法律第911号）2項。星空保全法30条"),
+				Want: want{"citations.*.status": "found,ambiguous,not_found,found,not_found", "citations.3.suppl_index": "2"}},
+			{Name: "at", Args: mcptest.Args{"text": "星空保全法13条は「三年間行使しないとき」と定める", "at": "2021-01-01"}, Want: want{"citations.0.quote_checked": "true", "meta.at": "2021-01-01"}},
+			{Name: "repeats are short", Args: text("星空保全法13条と99条。星空保全法13条と99条"), Want: want{
+				"citations.0.notices.0.message": "~当分の間", "citations.2.notices.0": `{"kind":"transitional","message":"offset 0 の引用と同じ"}`,
+				"citations.3.same_as": "9", "citations.3.reason": mcptest.Absent, "citations.3.code": "ARTICLE_NOT_FOUND"}},
+			{Name: "omit_found", Args: mcptest.Args{"text": "星空保全法1条、99条", "omit_found": true}, Want: want{"citations.*.raw": "99条", "summary.total": "2"}},
+			{Name: "no citations", Args: text("今夜は晴れる。"), Want: want{"citations": "[]", "summary.total": "0"}},
+			{Name: "blank", Args: text("　\n"), Want: want{"code": "INVALID_ARGUMENT"}},
+			{Name: "the longest text", Args: text(strings.Repeat("星", 199_993) + "。星空法第1条"), Want: want{"citations.*.offset": "199994", "summary.found": "1"}},
+			{Name: "too long", Args: text(strings.Repeat("星", 200_001)), Want: want{"code": "INVALID_ARGUMENT"}},
+		})
+	})
+}
+
+func TestVerifyTextBoundsItsRequests(t *testing.T) {
+	rig := mcptest.Mirrored(t, verifyWorld())
+	rig.Call(t, "verify_text", mcptest.Args{"text": "星空保全法1条、同法施行令1条、星保法施行規則1条、就業規則5条、月面規則1条、令和元年法律第1号"}).
+		Check(mcptest.Want{"summary.found": "3", "summary.not_checked": "3"})
+	if n := rig.EGov.Count(""); n > 0 {
+		t.Errorf("requests with a fresh mirror: %v", rig.EGov.Requests())
+	}
+	var unknown string
+	for i := range 30 {
+		unknown += law.Kanji(i+1) + "番岬法1条、2条。"
+	}
+	for _, rig := range []*mcptest.Rig{rig, mcptest.Live(t, verifyWorld())} {
+		rig.Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "40", "summary.not_checked": "20"})
+		if n := rig.EGov.Count(""); n != source.MaxLookups {
+			t.Errorf("%d requests for unknown names", n)
+		}
+	}
+	mcptest.Mirrored(t, verifyWorld(), mcptest.Offline).Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "60"})
+}
