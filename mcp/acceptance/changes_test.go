@@ -2,6 +2,7 @@ package acceptance
 
 import (
 	"archive/zip"
+	"cmp"
 	"fmt"
 	"html"
 	"io/fs"
@@ -15,6 +16,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 	"github.com/houki-egov/houki-egov-mcp/mirror/corpus"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 type change struct {
@@ -205,6 +207,39 @@ func TestEveryComparisonEqualsAPlainOne(t *testing.T) {
 	}
 }
 
+// The notice takes short cuts that a comparison does not, and must come to the same answer.
+func TestPendingNoticesAgreeWithComparisons(t *testing.T) {
+	rig := reference(t)
+	for _, name := range []string{"民法", "法人税法", "健康保険法", "刑事訴訟法", "社会保険診療報酬支払基金法"} {
+		ids := rig.Call(t, "get_law_revisions", args{"law_name": name}).List("revisions.*.law_revision_id")
+		current := rig.Call(t, "get_law", args{"law_name": name, "article": "1"}).Get("meta.law_revision_id")
+		next := ids[slices.Index(ids, current)-1]
+		changes, _ := allChanges(t, rig, args{"law_name": name, "from": current, "to": next})
+		changed := map[string]bool{}
+		for _, c := range changes {
+			if c.SupplIndex == 0 && c.Kind != "added" {
+				changed[cmp.Or(c.OldArticle, c.Article)] = true
+			}
+		}
+		session := rig.Source.Begin()
+		text, err := session.Open(t.Context(), name, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, p := range text.Provisions {
+			if p.Suppl != 0 || p.Kind != law.Article {
+				continue
+			}
+			answer := rig.Call(t, "get_law", args{"law_name": name, "article": p.String()}).Check(nil)
+			noticed := slices.Contains(answer.List("notices.*.next_action.example.to"), next)
+			if noticed != changed[p.String()] && !strings.Contains(answer.JSON, "この番号に新しい規定") {
+				t.Errorf("%s %s: noticed %v in %s", name, p, noticed, next)
+			}
+		}
+		session.End()
+	}
+}
+
 func lacking(all, some map[string]bool) string {
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(key string) bool { return some[key] })
 	return fmt.Sprint(len(keys), keys[:min(len(keys), 8)])
@@ -218,9 +253,9 @@ func BenchmarkChanges(b *testing.B) {
 	}{
 		{"get_law/unchanged", "get_law", args{"law_name": "民法", "article": "709"}},
 		{"get_law/pending", "get_law", args{"law_name": "民法", "article": "819"}},
-		{"get_law/tax", "get_law", args{"law_name": "租税特別措置法", "article": "42の4", "paragraph": 1}},
+		{"get_law/tax", "get_law", args{"law_name": "法人税法", "article": "2", "item": 1}},
 		{"compare/civil", "compare_revisions", args{"law_name": "民法"}},
-		{"compare/tax", "compare_revisions", args{"law_name": "地方税法"}},
+		{"compare/corporation_tax", "compare_revisions", args{"law_name": "法人税法"}},
 		{"list/april", "list_changes", args{"from": "2026-04-01", "to": "2026-04-01"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {

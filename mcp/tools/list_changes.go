@@ -285,6 +285,8 @@ func (c *listedChange) name(from, to edition) error {
 		switch {
 		case wholeSuppl:
 			name = law.Place{Kind: law.Paragraphs, Suppl: place.Suppl}.String()
+		case place.Suppl == 0 && place.Kind != law.Appendix:
+			list = &c.Articles
 		case place.Suppl == 0:
 			head, err := e.Head(i)
 			if err != nil {

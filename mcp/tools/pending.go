@@ -2,9 +2,13 @@ package tools
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -23,39 +27,69 @@ type effect struct {
 	reworded, moved, deleted bool
 }
 
+// event is what one of the pending revisions does, in words.
+type event struct {
+	pending int // an index into Selection.Pending
+	what    string
+}
+
+// forecasts are kept by the hashes of every text that they were read from, so no sync can make one wrong.
+var forecasts = sync.OnceValue(func() *lru.Cache[string, []event] {
+	cache, _ := lru.New[string, []event](4096) // fails only for a size below 1
+	return cache
+})
+
 // pendingNotices says when, and how, promulgated amendments change exactly what was asked for.
 func (r request) pendingNotices(text *source.Text, at located) ([]notice, error) {
 	l := text.Identity.Law
 	if l == nil || len(text.Pending) == 0 {
 		return nil, nil
 	}
+	events, err := r.forecast(text, at)
+	if len(events) == 0 {
+		return nil, err
+	}
+	n := notice{Kind: noticePending}
+	var sentences []string
+	for _, e := range events {
+		revision, previous := text.Pending[e.pending], text.Revision
+		for _, earlier := range text.Pending[:e.pending] {
+			if earlier.Stored() {
+				previous = earlier
+			}
+		}
+		if sentences = append(sentences, r.amendedOn(l, previous, revision)+e.what); n.NextAction == nil {
+			n.NextAction = compareAction(l.ID, previous.ID, revision.ID, at.place)
+		}
+	}
+	n.Message = at.label() + "には公布済みの改正があります: " + strings.Join(sentences, "。")
+	return []notice{n}, nil
+}
+
+// forecast follows what was asked for through the pending revisions, until one deletes it.
+func (r request) forecast(text *source.Text, at located) (events []event, err error) {
+	key := binary.LittleEndian.AppendUint64([]byte(string(text.Revision.ID)+at.label()), text.Provisions[at.index].Sum)
+	for _, revision := range append([]*mirror.Revision{text.Revision}, text.Pending...) {
+		key = binary.LittleEndian.AppendUint64(key, revision.Hash.Lo)
+	}
+	if events, ok := forecasts().Get(string(key)); ok {
+		return events, nil
+	}
 	t := tracked{edition{text.Revision, text.Document}, at}
-	var events []string
-	var action *Action
-	previous := text.Revision
-	for _, revision := range text.Pending {
-		if !revision.Stored() {
+	var s effect
+	for i := 0; i < len(text.Pending) && !s.deleted; i++ {
+		if !text.Pending[i].Stored() {
 			continue
 		}
 		was := t
-		s, err := r.follow(&t, revision)
-		if err != nil {
+		if s, err = r.follow(&t, text.Pending[i]); err != nil {
 			return nil, err
-		}
-		if s != (effect{}) {
-			events = append(events, r.amendedOn(l, previous, revision)+s.describe(was, t))
-			if action == nil {
-				action = compareAction(l.ID, previous.ID, revision.ID, at.place)
-			}
-		}
-		if previous = revision; s.deleted {
-			break
+		} else if s != (effect{}) {
+			events = append(events, event{i, s.describe(was, t)})
 		}
 	}
-	if len(events) == 0 {
-		return nil, nil
-	}
-	return []notice{{noticePending, at.label() + "には公布済みの改正があります: " + strings.Join(events, "。"), action}}, nil
+	forecasts().Add(string(key), events)
+	return events, nil
 }
 
 func (s effect) describe(was, now tracked) string {

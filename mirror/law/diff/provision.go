@@ -2,6 +2,7 @@ package diff
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -25,14 +26,18 @@ type provision struct {
 	paired bool
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func read(d *law.Document, i int) (*provision, error) {
 	node, err := d.Node(i)
 	if err != nil {
 		return nil, err
 	}
 	p := &provision{index: i, caption: squeeze(law.Caption(node)), deleted: IsDeleted(node)}
-	words := appendWords(nil, node, &p.figures)
-	p.whole, p.words = xxh3.Hash(words), string(words)
+	scratch := buffers.Get().(*[]byte)
+	*scratch = appendWords((*scratch)[:0], node, &p.figures)
+	p.whole, p.words = xxh3.Hash(*scratch), string(*scratch)
+	buffers.Put(scratch)
 	switch place := d.Provisions[i].Place; place.Kind {
 	case law.Article:
 		p.name = string(place.Num)

@@ -91,7 +91,12 @@ func counterparts(olds, news []*line) []pair {
 	for _, h := range hunks(measure(olds), measure(news)) {
 		same(h.Start)
 		a, b := olds[h.Start:h.End], news[h.ReplStart:h.ReplEnd]
-		for _, p := range align(len(a), len(b), func(i, j int) float32 { return a[i].likeness(b[j]) }) {
+		for _, p := range align(len(a), len(b), func(i, j int) float32 {
+			if len(a) == 1 && len(b) == 1 && a[0].inPlaceOf(b[0]) {
+				return 1 // with no rival there is nothing to weigh
+			}
+			return a[i].likeness(b[j])
+		}) {
 			pairs = append(pairs, pair{h.Start + p.old, h.ReplStart + p.new})
 		}
 		i, j = h.End, h.ReplEnd
@@ -111,6 +116,12 @@ func Counterpart(before, after, child *law.Node) *law.Node {
 		return all
 	}
 	olds, news := before.All(child.Tag), after.All(child.Tag)
+	if len(olds) == 1 && len(news) == 1 {
+		return news[0]
+	}
+	if same := after.Numbered(child.Tag, law.Num(child.Attr("Num"))); same != nil && Words(same) == Words(child) {
+		return same
+	}
 	for _, p := range counterparts(lines(olds), lines(news)) {
 		if olds[p.old] == child {
 			return news[p.new]
@@ -119,11 +130,15 @@ func Counterpart(before, after, child *law.Node) *law.Node {
 	return nil
 }
 
+func (l *line) inPlaceOf(other *line) bool {
+	return l.heading == other.heading && l.label == other.label && l.num == other.num
+}
+
 func (l *line) likeness(other *line) float32 {
 	switch score := l.similarity(&other.passage); {
 	case l.heading != other.heading:
 		return 0
-	case l.label == other.label && l.num == other.num:
+	case l.inPlaceOf(other):
 		return score + 0.05
 	case score >= 0.45:
 		return score
