@@ -3,13 +3,8 @@ package tools
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"unicode/utf8"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -73,14 +68,11 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 		return response, err
 	}
 	mark := listMark(text, at, all)
-	start := 0
-	if args.Cursor != "" {
-		offset, given, _ := strings.Cut(strings.TrimSpace(args.Cursor), ".")
-		if start, err = strconv.Atoi(offset); err != nil || given != mark || start < 0 || start > len(all) {
-			return response, Invalid("cursor がこの検索のものではないか、その後にミラーが更新されています", Issue{"cursor", "使えない値です"}).
-				WithHint("cursor を省いて、最初から読み直してください")
-		}
+	from, err := parseCursor(args.Cursor, mark, len(all), 1)
+	if err != nil {
+		return response, err
 	}
+	start := from[0]
 	response = citingResponse{
 		Meta: meta, Total: len(all), Citing: []citingEntry{}, standing: state,
 		Note: "条番号で確実に引いているものだけです。章や法令の全体を引くもの、改正法令の附則、告示は含みません。",
@@ -94,18 +86,18 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 		response.Citing = append(response.Citing, entry)
 	}
 	if end < len(all) {
-		response.NextCursor = strconv.Itoa(end) + "." + mark
+		response.NextCursor = formatCursor(mark, end)
 	}
 	return response, nil
 }
 
 // listMark ties a cursor to its list, so that a sync between two pages can neither skip nor repeat.
-func listMark(text *source.Text, at located, all []citingProvision) string {
-	hash := xxh3.HashString(text.Identity.ID + at.label())
+func listMark(text *source.Text, at located, all []citingProvision) []byte {
+	mark := []byte(text.Identity.ID + at.label())
 	for _, p := range all {
-		hash = xxh3.HashStringSeed(p.revision.ID.LawID()+p.From.String(), hash)
+		mark = append(mark, p.revision.ID.LawID()+p.From.String()...)
 	}
-	return fmt.Sprintf("%08x", hash>>32)
+	return mark
 }
 
 // citingProvision is a provision that cites an article, shown by its most telling citation.
