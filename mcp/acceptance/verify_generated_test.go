@@ -280,6 +280,7 @@ func BenchmarkVerifyText(b *testing.B) {
 	}
 	for _, c := range []struct{ name, unit string }{
 		{"citations", generated.String()}, {"list", "民法1条、"}, {"brackets", "民法1条（"}, {"quotes", "民法1条は「"}, {"kanji", "法"}, {"digits", "1、"},
+		{"divisions", "第1章\n"}, {"branches", "2の"},
 	} {
 		text := []rune(strings.Repeat(c.unit, 200_000/len([]rune(c.unit))+1))
 		for _, size := range []int{20_000, 200_000} {

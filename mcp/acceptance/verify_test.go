@@ -119,14 +119,16 @@ func TestVerifyTextReadsCitationsAsPeopleWriteThem(t *testing.T) {
 		"労働基準法の一部を改正する法律第1条":                         "not_checked",
 		"「昭和二十二年法律第五十四号（私的独占の禁止及び公正取引の確保に関する法律）」第3条": "found 昭和二十二年法律第五十四号（私的独占の禁止及び公正取引の確保に関する法律） 3",
 		"甲は民法第415条及び第5条に基づき請求する":                     "found 民法 415; not_checked",
-		"民法534条":        "deleted 民法 534",
-		"消費税法100条":      "not_found 消費税法 100",
-		"労働基準法附則143条3項": "found 労働基準法 143-3",
-		"民法附則（平成29年法律第44号）第10条": "found 民法 10",
-		"印紙税法別表第一、別表第九":         "found 印紙税法 別表(1); not_found 印紙税法",
-		"民法第3編第5章と民法第9編":        "found 民法; not_found 民法",
-		"民法709条ただし書":            "not_found 民法 709",
-		"会社法2条3号の2イ、同条3号の2ヌ":    "found 会社法 2-1-3の2; not_found 会社法 2-1-3の2",
+		"改正民法（平成29年法律第44号）415条":                      "found 民法 415; not_checked",
+		"印紙税法別表第一。同条":                                "found 印紙税法 別表(1); ambiguous",
+		"民法534条":                                     "deleted 民法 534",
+		"消費税法100条":                                   "not_found 消費税法 100",
+		"労働基準法附則143条3項":                              "found 労働基準法 143-3",
+		"民法附則（平成29年法律第44号）第10条":                      "found 民法 10",
+		"印紙税法別表第一、別表第九":                              "found 印紙税法 別表(1); not_found 印紙税法",
+		"民法第3編第5章と民法第9編":                             "found 民法; not_found 民法",
+		"民法709条ただし書":                                 "not_found 民法 709",
+		"会社法2条3号の2イ、同条3号の2ヌ":                         "found 会社法 2-1-3の2; not_found 会社法 2-1-3の2",
 
 		// Captions and quotations.
 		"民法709条（不法行為による損害賠償）":                tort,
@@ -205,8 +207,8 @@ func TestVerifyTextOnWholeDocuments(t *testing.T) {
 
 func TestVerifyNotices(t *testing.T) {
 	rig := reference(t)
-	rig.Call(t, "verify_text", args{"text": "労基法115条、下請法2条"}).Check(want{
-		"citations.*.status": "found,found", "citations.0.notices.*.kind": "~transitional", "citations.1.notices.*.kind": "~renamed",
+	rig.Call(t, "verify_text", args{"text": "労基法115条、下請法2条、民法819条"}).Check(want{
+		"citations.*.status": "found,found,found", "citations.2.notices.*.kind": "~pending_amendment", "citations.0.notices.*.kind": "~transitional", "citations.1.notices.*.kind": "~renamed",
 	})
 	rig.Call(t, "verify_citations", `{"citations":[{"law_name":"消法","article":"30","paragraph":1},{"law_name":"民法","article":"534"},
 		{"law_name":"消費税法","article":"100"},{"law_name":"消費税法","article":"100","suppl_index":27},{"law_name":"所得税法施行","article":"1"},

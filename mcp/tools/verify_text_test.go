@@ -43,6 +43,12 @@ func TestVerifyText(t *testing.T) {
 	})
 }
 
+func TestVerifyTextShowsWhatIsAboutToChange(t *testing.T) {
+	mcptest.Mirrored(t, verifyWorld()).Call(t, "verify_text", mcptest.Args{"text": "第1条（許可）\n甲は星空保全法第3条、第4条及び第2条に従う。\n第2条（期間）"}).Check(mcptest.Want{
+		"citations.*.status": "found,found,not_checked", "citations.0.notices": mcptest.Absent, "citations.1.notices.0.kind": "pending_amendment", "summary.internal": "2",
+	})
+}
+
 func TestVerifyTextBoundsItsRequests(t *testing.T) {
 	rig := mcptest.Mirrored(t, verifyWorld())
 	rig.Call(t, "verify_text", mcptest.Args{"text": "星空保全法1条、同法施行令1条、星保法施行規則1条、就業規則5条、月面規則1条、令和元年法律第1号"}).

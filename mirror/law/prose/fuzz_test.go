@@ -1,6 +1,7 @@
 package prose_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -17,12 +18,22 @@ var pieces = strings.Split("星空法|星の日に関する法律|星空法第�
 func FuzzScan(f *testing.F) {
 	f.Add("「星空法」（平成7年法律第9号。以下「法」という。）第１条の２①、同法施行規則3条（定義）は「星…空」と定める", []byte{0, 10, 11, 16, 24, 26, 27, 25})
 	f.Add("第1条（目的）\n星の日に関する法律1・2項、旧法5条、最判平成9年7月11日", []byte{26, 4, 27, 38, 0, 39, 8, 24, 35, 25, 54})
-	f.Fuzz(func(t *testing.T, text string, choices []byte) {
-		for _, choice := range choices {
-			text += pieces[int(choice)%len(pieces)]
+	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // seeded on purpose
+	for range 60 {
+		choices := make([]byte, 2000)
+		for i := range choices {
+			choices[i] = byte(random.UintN(256)) //nolint:gosec // under 256
 		}
+		f.Add("", choices)
+	}
+	f.Fuzz(func(t *testing.T, text string, choices []byte) {
+		spelled := make([]string, len(choices))
+		for i, choice := range choices {
+			spelled[i] = pieces[int(choice)%len(pieces)]
+		}
+		text += strings.Join(spelled, "")
 		const last = "星空法第77条"
-		text += "。\n\n」。ところで、" + last + "を読む。"
+		text += "。\n\n" + strings.Repeat("」", strings.Count(text, "「")+strings.Count(text, "『")+strings.Count(text, `"`)+strings.Count(text, "“")) + "。ところで、" + last + "を読む。"
 		runes, previous := []rune(text), 0
 		citations := prose.Scan(text, names).Citations
 		for _, c := range citations {
@@ -32,7 +43,7 @@ func FuzzScan(f *testing.F) {
 			previous = c.Offset
 		}
 		if n := len(citations); n == 0 || citations[n-1].Raw != last {
-			t.Fatalf("%q hides the citation at its end: %+v", text, citations)
+			t.Fatalf("%q hides the citation at its end", text)
 		}
 	})
 }

@@ -46,7 +46,7 @@ func (s *scanner) findOwnArticles() ownArticles {
 
 // headingAt reads 第5条 where a space, or a caption that no sentence goes on from, follows it.
 func (s *scanner) headingAt(at int) (ref.Number, bool) {
-	c := ref.ScanChain(s.text[at:], ref.Draft)
+	c := scanChain(s.text[at:])
 	if !strings.HasPrefix(s.text[at:], "第") || c.Top != ref.ArticleLevel || c.Paragraph != 0 || c.Item != 0 {
 		return 0, false
 	}

@@ -18,6 +18,9 @@ type chain struct {
 	unitless bool
 }
 
+// scanChain reads no further than a real chain goes, since one of divisions or branches has no end.
+func scanChain(s string) ref.Chain { return ref.ScanChain(s[:min(len(s), maxName)], ref.Draft) }
+
 // counted are words that make the number before them a quantity: 709条の4要件.
 var counted = wordsOf("要件 要素 類型 原則 協定 点 重 つ 名 件 面 通り")
 
@@ -37,11 +40,11 @@ func (s *scanner) chainAt(at int) (c chain) {
 			text = text[:i]
 		}
 	}
-	if c.Chain = ref.ScanChain(text, ref.Draft); c.Size == 0 {
+	if c.Chain = scanChain(text); c.Size == 0 {
 		return s.numberAt(at)
 	}
 	if isNumeral(last(text[:c.Size])) && counted.starts(text[c.Size:]) > 0 {
-		c.Chain = ref.ScanChain(text[:max(strings.LastIndex(text[:c.Size], "の"), 0)], ref.Draft)
+		c.Chain = scanChain(text[:max(strings.LastIndex(text[:c.Size], "の"), 0)])
 	}
 	if c.Size > 0 {
 		c.end = at + c.Size
@@ -64,7 +67,7 @@ func (s *scanner) numberAt(at int) (c chain) {
 			return c
 		}
 	}
-	if c.Chain = ref.ScanChain(s.text[start:end]+unit, ref.Draft); c.Size > 0 {
+	if c.Chain = scanChain(s.text[start:end] + unit); c.Size > 0 {
 		c.end = end
 		s.extend(&c)
 	}
@@ -92,7 +95,7 @@ func sharedUnit(s string) string {
 		if link == 0 || size == 0 {
 			break
 		}
-		if c := ref.ScanChain(s[link:], ref.Draft); c.Size > 0 && c.Top >= ref.ArticleLevel {
+		if c := scanChain(s[link:]); c.Size > 0 && c.Top >= ref.ArticleLevel {
 			return string(first(strings.TrimLeft(s[link+size:], " ")))
 		}
 		s = s[link+size:]
@@ -130,16 +133,16 @@ func (s *scanner) extend(c *chain) {
 		c.Paragraph, c.end = ref.Whole(n), c.end+wide
 		rest = rest[wide:]
 		if size := branchedNumber(rest); size > 0 && !isDigit(first(rest)) && !isKanji(first(rest[size:])) && first(rest[size:]) != 'つ' {
-			c.Item, c.end = ref.ScanChain(rest[:size]+"号", ref.Draft).Item, c.end+size
+			c.Item, c.end = scanChain(rest[:size]+"号").Item, c.end+size
 			return
 		}
 	}
 	skip := len(rest) - len(strings.TrimPrefix(rest, "の"))
-	more := ref.ScanChain(rest[skip:], ref.Draft)
+	more := scanChain(rest[skip:])
 	if more.Size == 0 {
 		digits := len(rest) - len(strings.TrimPrefix(rest, "第"))
 		if size := branchedNumber(rest[digits:]); size > 0 {
-			more = ref.ScanChain(rest[digits:digits+size]+sharedUnit(rest[digits+size:]), ref.Draft)
+			more = scanChain(rest[digits:digits+size] + sharedUnit(rest[digits+size:]))
 			more.Size, skip = digits+size, 0
 		}
 	}
@@ -258,7 +261,7 @@ func (s *scanner) member(c *Citation, ch chain, before *Citation) bool {
 	// Lists go upwards, so the 第5条 of 民法第415条及び第5条 may well be the contract's.
 	if s.own.has[c.Article] && c.Article < before.Article || s.own.lookalikes[c.start] || s.own.private && c.Article <= smallArticle && before.Article > 2*smallArticle {
 		c.Confidence = max(c.Confidence, Unlikely)
-	} else if s.own.private && c.Article < before.Article {
+	} else if s.own.has[c.Article] || s.own.private && c.Article < before.Article {
 		c.Confidence = max(c.Confidence, Likely)
 	}
 	return true
@@ -283,6 +286,9 @@ func (s *scanner) relative(c *Citation, ch chain, l lead) bool {
 	case ch.Step != ref.Same || before.Kind == Document || ch.Top < ref.ArticleLevel:
 		s.Internal++
 		return false
+	}
+	if before.Position == (ref.Position{}) {
+		return true // reported, with no law
 	}
 	c.Source, c.Confidence = before.Source, before.Confidence
 	c.inherit(before, ch.Top+1)
@@ -360,7 +366,7 @@ func (s *scanner) finish(c *Citation) {
 			c.Bracket = inside
 		}
 		// 第5条（定義）第2項
-		if more := ref.ScanChain(s.text[end:], ref.Draft); more.Top == ref.ParagraphLevel && more.Step == ref.Absolute && c.Paragraph == 0 && s.gaps[end] < wrap {
+		if more := scanChain(s.text[end:]); more.Top == ref.ParagraphLevel && more.Step == ref.Absolute && c.Paragraph == 0 && s.gaps[end] < wrap {
 			c.Paragraph, c.Item, end = more.Paragraph, more.Item, end+more.Size
 			c.end = end
 		}
@@ -383,7 +389,9 @@ func (s *scanner) finish(c *Citation) {
 	}
 	at += ref.Qualifiers(s.text[at:min(len(s.text), at+maxName)])
 	link, _ := ref.Connector(s.text[at:])
-	if link = max(link, listLinks.starts(s.text[at:])); s.gaps[at] < line && s.gaps[at+link] < paragraph && (link > 0 || at == c.end) {
+	link = max(link, listLinks.starts(s.text[at:]))
+	// At the start of a line, a mark is a bullet.
+	if sameLine := s.gaps[at] < wrap || s.gaps[at] == wrap && link > wide; sameLine && s.gaps[at+link] < paragraph && (link > 0 || at == c.end) {
 		before := *c
 		s.leads[at+link] = lead{mention: mention{Source: c.Source}, list: &before}
 	}

@@ -20,7 +20,7 @@ var (
 	saysLink  = regexp.MustCompile(`^(?:の規定|の条文|の文言)?(?:は|では|には|にも|も|が|で|に|によれば|によると|において|においては)、?(?:(?:次|以下)の(?:ように|とおり|通り)[^「。]{0,12}[。:]?)?「`)
 	termLink  = regexp.MustCompile(`^(?:にいう|に言う|でいう|に規定する|に規定される|所定の)、?「`)
 	looseLink = regexp.MustCompile(`^(?:の|に定める|が定める|の定める|:|（)?「`)
-	saidAfter = regexp.MustCompile(`^(?:と|旨を?)、?(?:規定|定め|明記|明示|記載|定義|うたっ|謳|書か|あり|ある|され|して|し、|する。|する規定)`)
+	saidAfter = regexp.MustCompile(`^(?:と|旨を?)、?(?:規定|定め|明記|明示|記載|定義|うたっ|謳|書か|述べ|いう文言|いう規定|あり|ある|され|して|し、|する。|する規定)`)
 	denied    = regexp.MustCompile(`^[^、。]{0,14}(?:ない|ません|おらず|わけでは)`)
 	saidBy    = regexp.MustCompile(`」(?:と(?:規定|定め|明記)(?:する|る|た|した|ている|している)|とする|という)$`)
 	citedFor  = regexp.MustCompile(`」(?:と(?:規定|定め|明記|され)[^、。「」（]{0,10})?。?（$`)
@@ -84,7 +84,7 @@ func (s *scanner) quoteAfter(c *Citation, at int, after string) bool {
 
 // isWording tells a passage from the name of a doctrine, which is put in 「」 as well.
 func isWording(quote string) bool {
-	return utf8.RuneCountInString(quote) >= 10 && strings.ContainsAny(quote, "はがをにハヲニ")
+	return utf8.RuneCountInString(quote) >= 6 && strings.ContainsAny(quote, "はがをにハヲニ")
 }
 
 var (

@@ -68,7 +68,7 @@ func Scan(text string, names Names) Result {
 func (s *scanner) step(at int) int {
 	r, size := utf8.DecodeRuneInString(s.text[at:])
 	if at > s.quotedFrom && at < s.quotedUntil {
-		if c := ref.ScanChain(s.text[at:], ref.Draft); c.Size > 0 {
+		if c := scanChain(s.text[at:]); c.Size > 0 {
 			s.Internal, size = s.Internal+1, c.Size
 		}
 		return at + size
@@ -125,7 +125,7 @@ func (s *scanner) citedAfterBracket(at int) bool {
 	if inside, _ := s.enclosed(at, "（", maxBracket); inside != "" {
 		return ref.ScanLawNumber(inside) > 0 || endsName(last(shortName(inside)))
 	}
-	return strings.HasPrefix(s.text[at:], "」") && s.gaps[at+wide] < line && ref.ScanChain(s.text[at+wide:], ref.Draft).Top == ref.ArticleLevel
+	return strings.HasPrefix(s.text[at:], "」") && s.gaps[at+wide] < line && scanChain(s.text[at+wide:]).Top == ref.ArticleLevel
 }
 
 var (
@@ -147,10 +147,11 @@ func (s *scanner) introduce(l lead, end int) {
 			continue
 		}
 		inside, next := s.enclosed(at, "（", maxBracket)
-		if next == 0 || s.gaps[at] >= line || ref.ScanChain(inside, ref.Draft).Size > 0 {
+		if next == 0 || s.gaps[at] >= line || scanChain(inside).Size > 0 {
 			break
 		}
-		if size := ref.ScanLawNumber(inside); size > 0 && !isHiragana(first(inside[size:])) {
+		// The number in 改正民法（平成29年法律第44号） is the amending law's.
+		if size := ref.ScanLawNumber(inside); size > 0 && !isHiragana(first(inside[size:])) && !strings.HasSuffix(s.text[:m.start], "改正") {
 			m.Number, s.numbers[at+wide], end = inside[:size], true, next
 			if kind := numberKind(m.Number); m.Kind <= Perhaps || m.Kind == Document {
 				if m.Kind = kind; kind == Perhaps {
