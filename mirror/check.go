@@ -39,8 +39,9 @@ func (s *Store) Check(ctx context.Context) (faults []error) {
 		check(func() error { return s.scan(bucket, "", func(_, _ []byte) error { return nil }) })
 	}
 	inventory, _ := s.Inventory() // the scans report what it could not walk
+	pass := s.NewPass()
 	for _, id := range slices.Sorted(maps.Keys(inventory)) {
-		check(func() error { return s.checkLaw(id, inventory[id]) })
+		check(func() error { return s.checkLaw(id, inventory[id], pass.Law()) })
 	}
 	_ = group.Wait()
 	slices.SortFunc(faults, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
@@ -48,7 +49,7 @@ func (s *Store) Check(ctx context.Context) (faults []error) {
 }
 
 // checkLaw returns the first fault in a law, its texts, its names or its citations.
-func (s *Store) checkLaw(id string, texts []law.RevisionID) error {
+func (s *Store) checkLaw(id string, texts []law.RevisionID, pieces *PieceReader) error {
 	l, err := s.Law(id)
 	if err != nil {
 		return err
@@ -62,7 +63,6 @@ func (s *Store) checkLaw(id string, texts []law.RevisionID) error {
 	if err != nil {
 		return fmt.Errorf("%s の参照関係: %w", id, err)
 	}
-	pieces := s.Pieces()
 	for i := range l.Revisions {
 		r := &l.Revisions[i]
 		if !r.Stored() {

@@ -3,6 +3,7 @@ package mirror
 import (
 	"fmt"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/zeebo/xxh3"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -24,16 +25,51 @@ func (p *Pieces) XML() string {
 	return string(append(xml, p.Between[len(p.Provisions)]...))
 }
 
+// Pass is a reading of many laws. It is safe for concurrent use.
+type Pass struct {
+	store *Store
+	// borrowed has provisions that lie in another law's blocks. An amending law's 附則 stands in every
+	// law that it amends, and would cost a block each time.
+	borrowed *lru.Cache[ProvisionID, string]
+}
+
+// NewPass starts a pass.
+func (s *Store) NewPass() *Pass {
+	borrowed, _ := lru.New[ProvisionID, string](1 << 15) // only a size under 1 fails
+	return &Pass{s, borrowed}
+}
+
 // PieceReader reads the revisions of one law, and decompresses what they share once. It is not safe
 // for concurrent use.
 type PieceReader struct {
-	provisions *ProvisionReader
+	*Pass
+	own, other *ProvisionReader
 	seen       map[ProvisionID]string
+	next       ProvisionID // follows the last one read from own
 }
 
-// Pieces returns a new reader.
-func (s *Store) Pieces() *PieceReader {
-	return &PieceReader{provisions: s.Provisions(), seen: map[ProvisionID]string{}}
+// Law returns a reader for the next law.
+func (p *Pass) Law() *PieceReader {
+	return &PieceReader{Pass: p, own: p.store.Provisions(), other: p.store.Provisions(), seen: map[ProvisionID]string{}}
+}
+
+// provision reads the first of ids. A law's own provisions were numbered in order, so it reads them
+// as a run, and does not leave that run's block for one that stands alone.
+func (r *PieceReader) provision(ids []ProvisionID) (string, error) {
+	id := ids[0]
+	if xml, ok := r.borrowed.Get(id); ok {
+		return xml, nil
+	}
+	const run = 8
+	if id == r.next || r.own.last.has(id) || len(ids) > run && ids[run] == id+run {
+		r.next = id + 1
+		return r.own.XML(id)
+	}
+	xml, err := r.other.XML(id)
+	if err == nil && len(xml) <= blockBytes {
+		r.borrowed.Add(id, xml)
+	}
+	return xml, err
 }
 
 // Read returns a revision's file, which must have that hash unless it is zero. Any failure is ErrDamaged.
@@ -50,10 +86,10 @@ func (r *PieceReader) Read(id law.RevisionID, want law.Hash) (*Pieces, error) {
 
 func (r *PieceReader) read(id law.RevisionID) (*Pieces, error) {
 	var skeleton Skeleton
-	if err := r.provisions.store.ReadSkeleton(id, &skeleton); err != nil {
+	if err := r.store.ReadSkeleton(id, &skeleton); err != nil {
 		return nil, err
 	}
-	frame, err := r.provisions.store.frame(id)
+	frame, err := r.store.frame(id)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +101,7 @@ func (r *PieceReader) read(id law.RevisionID) (*Pieces, error) {
 	for i, provision := range p.IDs {
 		xml, seen := r.seen[provision]
 		if !seen {
-			if xml, err = r.provisions.XML(provision); err != nil {
+			if xml, err = r.provision(p.IDs[i:]); err != nil {
 				return nil, err
 			}
 			r.seen[provision] = xml

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -132,6 +133,10 @@ func (d Dir) RestoreState() (restored bool, err error) {
 func (d Dir) OpenCurrent() (State, *Store, error) {
 	for {
 		state, err := d.ReadState()
+		if errors.Is(err, ErrNoMirror) {
+			_, lost := d.stateToWrite()
+			err = cmp.Or(lost, err)
+		}
 		if err != nil {
 			return state, nil, err
 		}

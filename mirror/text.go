@@ -110,8 +110,8 @@ func (s *Store) Provisions() *ProvisionReader { return &ProvisionReader{store: s
 func (r *ProvisionReader) XML(id ProvisionID) (string, error) {
 	if !r.last.has(id) {
 		err := r.store.cursor(blocksBucket, func(c *bbolt.Cursor) error {
-			k, v := c.Seek([]byte(blockKey(id + 1)))
-			if k == nil {
+			var k, v []byte
+			if after, _ := c.Seek([]byte(blockKey(id + 1))); after == nil {
 				k, v = c.Last()
 			} else {
 				k, v = c.Prev()

@@ -34,7 +34,13 @@ func (d Dir) Lock() (*Writer, error) {
 		return nil, err
 	}
 	w := &Writer{Dir: d, lock: lock}
-	if w.State, err = d.stateToWrite(); err != nil {
+	if w.State, err = d.stateToWrite(); err == nil && w.State.Generation == 0 {
+		// A sealed first generation is whole, and may have lost its state rather than never had one.
+		if s, unsealed := d.readSeal(1); unsealed == nil && s.Format == Format && len(s.Record.Fulls) > 0 {
+			err = w.Publish(Snapshot{1, s.Record})
+		}
+	}
+	if err != nil {
 		return nil, errors.Join(err, w.lock.Unlock())
 	}
 	w.sweep()

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
@@ -45,6 +47,7 @@ func (s *Syncer) Export(ctx context.Context, path string, since law.Day) (out Ex
 	if contents.Laws, err = lawsSince(store, &state.Record, since); err != nil {
 		return out, err
 	}
+	removeAbandoned(filepath.Dir(path))
 	err = durable.Write(path, func(w io.Writer) (err error) {
 		out.Summary, err = bundle.Write(ctx, w, contents)
 		return err
@@ -53,6 +56,20 @@ func (s *Syncer) Export(ctx context.Context, path string, since law.Day) (out Ex
 		return out, fmt.Errorf("%s を書き出せません: %w", path, err)
 	}
 	return out, nil
+}
+
+// removeAbandoned removes the half-written bundles that killed exports left in a folder.
+func removeAbandoned(dir string) {
+	entries, _ := os.ReadDir(dir) // the write reports a folder that is unusable
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if !durable.IsTemp(entry.Name()) || !entry.Type().IsRegular() || !bundle.Is(path) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+			_ = os.Remove(path)
+		}
+	}
 }
 
 // lawsSince returns the laws with any word or text that a mirror of that date may lack.

@@ -203,14 +203,15 @@ func (u *Update) putArrival(id law.RevisionID, on law.Day) error {
 }
 
 // takeCaches comes after the commit, since a cache cannot be rolled back and a refused bundle must
-// change nothing.
+// change nothing. By then it is too late to interrupt.
 func (s *Syncer) takeCaches(ctx context.Context, bundles []*bundleFile) error {
+	ctx = context.WithoutCancel(ctx)
 	for _, b := range bundles {
 		if s.Cache == nil {
 			break
 		}
 		if err := b.EachCached(ctx, func(name string, content io.Reader) error { return s.Cache.Import(name, content) }); err != nil {
-			// Not wrapped: what is said of an interruption or a full disk, that nothing changed, is untrue here.
+			// Not wrapped: what is said of a full disk, that nothing changed, is untrue here.
 			return fmt.Errorf("%s: 法令は取り込みましたが、キャッシュを取り込めませんでした（%s）。同じバンドルをもう一度取り込めます", b.file.Name(), err.Error())
 		}
 	}

@@ -7,8 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -179,5 +181,49 @@ func TestExportOverwritesOnlyBundlesAndNeedsNoLock(t *testing.T) {
 	}
 	if _, err := s.syncer.Export(t.Context(), earlier, "2026-03-10"); err == nil {
 		t.Error("exported since a day past the data date")
+	}
+}
+
+func TestExportRemovesOnlyWhatAKilledExportLeft(t *testing.T) {
+	s := mirrored(t)
+	path := s.bundle("")
+	whole, err := os.ReadFile(path)
+	noError(t, err)
+	for name, c := range map[string]struct {
+		content []byte
+		age     time.Duration
+		kept    bool
+	}{
+		".tmp-KILLED": {whole[:100], 2 * time.Hour, false}, ".tmp-RUNNING": {whole[:100], 0, true},
+		".tmp-notes": {[]byte("notes"), 2 * time.Hour, true}, "old.bundle": {whole, 2 * time.Hour, true},
+	} {
+		file := filepath.Join(filepath.Dir(path), name)
+		noError(t, errors.Join(os.WriteFile(file, c.content, 0o644), os.Chtimes(file, time.Time{}, time.Now().Add(-c.age))))
+		_, err := s.syncer.Export(t.Context(), path, "")
+		if _, gone := os.Stat(file); err != nil || (gone == nil) != c.kept {
+			t.Errorf("%s: %v, %v", name, err, gone)
+		}
+	}
+}
+
+func TestReplicasAnswerIdentically(t *testing.T) {
+	s, _ := withHistory(t)
+	path := s.bundle("")
+	answers := func(s *site) (all string) {
+		rig := mcptest.Live(t, s.egov.World, mcptest.Offline, mcptest.In(s.syncer.Dir))
+		for _, call := range [][2]string{
+			{"search_fulltext", `{"keyword":"する","limit":30}`}, {"search_fulltext", `{"keyword":"施行","at":"2021-01-15"}`},
+			{"search_law", `{"keyword":"星空"}`}, {"get_law", `{"law_name":"星空法","article":"4"}`},
+			{"get_law_revisions", `{"law_name":"星空法"}`}, {"get_citing_articles", `{"law_name":"星空法","article":"4"}`},
+		} {
+			all += strings.ReplaceAll(rig.Call(t, call[0], call[1]).Check(nil).JSON, filepath.Base(filepath.Dir(string(s.syncer.Dir)))+"/mirror", "") + "\n"
+		}
+		return all
+	}
+	want := answers(s.replica(path))
+	for range 3 {
+		if got := answers(s.replica(path)); got != want {
+			t.Fatalf("got\n%s\nwant\n%s", got, want)
+		}
 	}
 }

@@ -186,7 +186,7 @@ func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error)
 // withUnlisted adds the texts whose record is lost. Nothing says any more whether they took effect,
 // so they count as withdrawn until an archive lists them again.
 func withUnlisted(l *mirror.Law, texts []law.RevisionID, store *mirror.Store, heard law.Day) *mirror.Law {
-	reader := store.Pieces()
+	reader := store.NewPass().Law()
 	for _, id := range texts {
 		if l.Revision(id) != nil {
 			continue
@@ -201,7 +201,7 @@ func withUnlisted(l *mirror.Law, texts []law.RevisionID, store *mirror.Store, he
 func (u *Update) salvageLaw(l *mirror.Law, stores []*mirror.Store) (lost []law.RevisionID, err error) {
 	readers := make([]*mirror.PieceReader, len(stores))
 	for i, store := range stores {
-		readers[i] = store.Pieces()
+		readers[i] = store.NewPass().Law()
 	}
 	theirs, texts := &bundle.Law{Law: l, Enclosed: map[law.RevisionID]law.Day{}}, map[law.RevisionID]*mirror.Pieces{}
 	for i := range l.Revisions {

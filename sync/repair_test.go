@@ -232,3 +232,10 @@ func TestRollback(t *testing.T) {
 	s.wantDataDate("2026-03-10")
 	s.wantSound()
 }
+
+func TestAnImportKeepsAFirstGenerationThatLostItsState(t *testing.T) {
+	s, intact := withHistory(t)
+	noError(t, os.Remove(s.syncer.Dir.StatePath()))
+	s.mustImport(s.file(s.egov.Full("2026-03-09")))
+	s.wantSameAs(intact)
+}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"runtime/debug"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/sync"
 )
@@ -47,6 +49,9 @@ func (a *app) newDaemon(shared bool) *sync.Daemon {
 			result, err := a.newSyncer(out).Refresh(ctx)
 			out.clear()
 			a.reportFailures(result.Total())
+			if errors.Is(err, mirror.ErrDamaged) { // no retry will mend it
+				err = fmt.Errorf("%w。%s", err, a.remedy(err))
+			}
 			return result, err
 		},
 	}

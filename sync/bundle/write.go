@@ -96,8 +96,9 @@ func (w *writer) records(ctx context.Context, c *Contents) error {
 	if err := w.countUsers(c); err != nil {
 		return err
 	}
+	pass := c.Store.NewPass()
 	for _, l := range c.Laws {
-		if err := errors.Join(ctx.Err(), w.texts(c.Store.Pieces(), l)); err != nil {
+		if err := errors.Join(ctx.Err(), w.texts(pass.Law(), l)); err != nil {
 			return err
 		}
 	}
