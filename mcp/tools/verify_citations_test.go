@@ -3,8 +3,11 @@ package tools_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 )
 
@@ -141,7 +144,7 @@ func TestVerifyCitationsAsksOnce(t *testing.T) { // SPEC-EGOV-VERIFY-CITATIONS-0
 	}
 }
 
-func TestVerifyNeverTakesAnOutageForAbsence(t *testing.T) { // SPEC-EGOV-VERIFY-CITATIONS-019, 034, 035, 036, 043
+func TestVerifyNeverTakesAnOutageForAbsence(t *testing.T) { // SPEC-EGOV-VERIFY-CITATIONS-019, 034, 035, 036
 	unknown := citationList(`"law_name":"月面法","article":"1"`)
 	for _, c := range []struct {
 		fault           egovtest.Fault
@@ -161,6 +164,9 @@ func TestVerifyNeverTakesAnOutageForAbsence(t *testing.T) { // SPEC-EGOV-VERIFY-
 		mirrored.Call(t, "verify_text", mcptest.Args{"text": "月面法1条、火星法1条、星空保全法1条"}).Check(mcptest.Want{"citations.*.status": "not_checked,not_checked,found"})
 	}
 	live, mirrored, offline := mcptest.Live(t, verifyWorld()), mcptest.Mirrored(t, verifyWorld()), mcptest.Mirrored(t, verifyWorld(), mcptest.Offline)
+	slow := mcptest.Live(t, verifyWorld(), func(o *egov.Options, _ *source.Config) { o.Timeout = 20 * time.Millisecond })
+	slow.EGov.Fail(egovtest.Fault{Hang: true})
+	slow.Call(t, "verify_citations", unknown).Check(mcptest.Want{"code": "SOURCE_TIMEOUT", "retryable": "true"})
 	live.EGov.Close()
 	mirrored.EGov.Close()
 	live.Call(t, "verify_citations", unknown).Check(mcptest.Want{"code": "SOURCE_UNAVAILABLE", "retryable": "true"})

@@ -43,14 +43,15 @@ func (d *draftVerifier) judge(ctx context.Context, c prose.Citation, siblings []
 	return verdict, err
 }
 
-// hedge weakens the verdict on a citation whose law is only a guess. Such a one is never not_found,
-// and where the text may mean its own article, only a matching caption or quotation makes it found.
+// hedge weakens the verdict on a citation whose law is only a guess. Such a one is never not_found
+// or deleted, and where the text may mean its own article, only a matching caption or quotation makes
+// it found.
 func hedge(c prose.Citation, v draftVerdict) draftVerdict {
 	confirmed := v.Status == statusFound && (v.Quoted || prose.Describes(c.Bracket, v.Caption))
 	switch {
 	case c.Confidence == prose.Unlikely && !confirmed:
 		return draftVerdict{finding: *findingf(statusNotChecked, "%s", uncheckedKinds[prose.Document])}
-	case v.Status == statusNotFound:
+	case v.Status == statusNotFound, v.Status == statusDeleted:
 		return draftVerdict{finding: *findingf(statusAmbiguous, "法令名がありません。直前の法令のことなら、%s", v.Reason)}
 	}
 	v.Inferred = v.LawID != ""
