@@ -145,7 +145,7 @@ func (c *comparison) match(olds, news []*provision, count int) {
 
 func (c *comparison) pair(a, b *provision) {
 	change := Change{Kind: Modified, Old: a.index, New: b.index, Reworded: true}
-	if a.name != b.name {
+	if a.name != b.name && (a.title != b.title || a.title == "") {
 		change.Kind, change.Reworded = Renumbered, a.body != b.body
 	}
 	a.paired, b.paired, c.partner[a.index] = true, true, b.index

@@ -89,12 +89,16 @@ func TestCompare(t *testing.T) {
 }
 
 func TestMarkupIsNoChange(t *testing.T) {
-	const text = "（灯火）／第一条" + keeper + "ただし、休止中は、この限りでない。／一 灯台 光を発する塔／別表／|灯台|千円|"
+	const text = "（灯火）／第一条" + keeper + "ただし、休止中は、この限りでない。／一 灯台 光を発する塔／２ 霧笛も同じ。／別表／|灯台|千円|"
 	for name, edits := range map[string][]string{
-		"attributes":  {"<Paragraph ", `<Paragraph Hide="false" `},
-		"indentation": {"<Sentence", "\n\t <Sentence", "日没から", "日没から\n   "},
-		"sentences":   {"日の出まで、", "日の出まで、</Sentence><Sentence>"},
-		"spaces":      {"光を", "光を　"},
+		"attributes":                     {"<Paragraph ", `<Paragraph Hide="false" `},
+		"indentation":                    {"<Sentence", "\n\t <Sentence", "日没から", "日没から\n   "},
+		"sentences":                      {"日の出まで、", "日の出まで、</Sentence><Sentence>"},
+		"a caption after the title":      {"<ArticleCaption>（灯火）</ArticleCaption>", "", "</ArticleTitle>", "</ArticleTitle><ArticleCaption>（灯火）</ArticleCaption>"},
+		"a paragraph number in a circle": {">２<", ">○２<"},
+		"a paragraph number left out":    {">２<", "><"},
+		"a mistaken Num":                 {`<Article Num="1"`, `<Article Num="7"`},
+		"spaces":                         {"光を", "光を　"},
 	} {
 		before, after := document(t, text), document(t, text, edits...)
 		if before.Provisions[0].Sum == after.Provisions[0].Sum {

@@ -11,10 +11,19 @@ import (
 type line struct {
 	label, text string
 	num         string // a paragraph's number, which old laws do not print
-	heading     bool   // a caption or title: never abridged
-	opens       bool   // the label is an article's title
+	paragraph   bool
+	heading     bool // a caption or title: never abridged
+	opens       bool // the label is an article's title
 	children    []*line
 	passage     // of the text and the children, without the label
+}
+
+// number returns what a line is known by: its label, however a paragraph's is printed.
+func (l *line) number() string {
+	if l.paragraph && !l.opens {
+		return l.num
+	}
+	return l.label
 }
 
 // cellGap stands between the cells of a table row.
@@ -52,7 +61,7 @@ func appendLines(lines []*line, n *law.Node) []*line {
 	case isLevel(n.Tag):
 		l := &line{}
 		if n.Tag == "Paragraph" {
-			l.num = n.Attr("Num")
+			l.paragraph, l.num = true, paragraphNumber(n)
 		}
 		for _, c := range n.Children {
 			switch part, _ := strings.CutPrefix(c.Tag, n.Tag); part {
@@ -145,7 +154,7 @@ func measure(lines []*line) []string {
 		if l.words == "" {
 			words := appendSqueezed(nil, l.text)
 			for j, key := range measure(l.children) {
-				words = append(append(words, l.children[j].label...), key...)
+				words = append(append(words, l.children[j].number()...), key...)
 			}
 			l.words = string(words)
 		}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -14,6 +15,7 @@ type provision struct {
 	group
 	index   int
 	name    string // its number, or an appendix's printed name
+	title   string // an article's number as printed, which outweighs a mistaken Num attribute
 	caption string
 	passage
 
@@ -34,15 +36,16 @@ func read(d *law.Document, i int) (*provision, error) {
 		return nil, err
 	}
 	p := &provision{index: i, caption: squeeze(law.Caption(node)), deleted: IsDeleted(node)}
-	scratch := buffers.Get().(*[]byte)
+	scratch, _ := buffers.Get().(*[]byte)
 	*scratch = appendWords((*scratch)[:0], node, &p.figures)
 	p.whole, p.words = xxh3.Hash(*scratch), string(*scratch)
 	buffers.Put(scratch)
 	switch place := d.Provisions[i].Place; place.Kind {
 	case law.Article:
-		p.name = string(place.Num)
-		p.whole = xxh3.HashStringSeed(p.name, p.whole)
-		p.words = strings.Replace(p.words, squeeze(node.Child("ArticleTitle").Text()), "", 1)
+		p.name, p.title = string(place.Num), squeeze(node.Child("ArticleTitle").Text())
+		if p.words = strings.TrimPrefix(p.words, p.title); p.title == "" {
+			p.whole = xxh3.HashStringSeed(p.name, p.whole)
+		}
 	case law.Appendix:
 		p.name = AppendixName(node)
 		p.words, p.caption = strings.Replace(p.words, p.name, "", 1), strings.TrimPrefix(p.caption, p.name)
@@ -113,10 +116,35 @@ func appendWords(dst []byte, n *law.Node, figures *uint64) []byte {
 	case "Fig":
 		*figures = xxh3.HashStringSeed(n.Attr("src"), *figures)
 	}
+	// e-Gov has moved captions from one side of the number to the other, so their order is fixed here.
+	first := ""
+	switch n.Tag {
+	case "Article":
+		first = "ArticleTitle"
+		dst = appendSqueezed(dst, n.Child(first).Text())
+	case "Paragraph":
+		first = "ParagraphCaption"
+		dst = append(appendSqueezed(dst, n.Child(first).Text()), paragraphNumber(n)...)
+	}
 	for _, c := range n.Children {
-		dst = appendWords(dst, c, figures)
+		if c.Tag != "ParagraphNum" && (first == "" || c.Tag != first) {
+			dst = appendWords(dst, c, figures)
+		}
 	}
 	return dst
+}
+
+// paragraphNumber returns a paragraph's number in ASCII digits, or "" for the first. Old laws have none
+// of their own, and e-Gov has supplied them variously as ○２, ②, ２ and nothing.
+func paragraphNumber(n *law.Node) string {
+	number := n.Attr("Num")
+	if printed := strings.Trim(n.Child("ParagraphNum").Text(), "○〇 　"); printed != "" {
+		number = norm.NFKC.String(printed)
+	}
+	if number == "1" {
+		return ""
+	}
+	return number
 }
 
 func squeeze(s string) string { return string(appendSqueezed(nil, s)) }

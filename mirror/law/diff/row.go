@@ -131,7 +131,7 @@ func Counterpart(before, after, child *law.Node) *law.Node {
 }
 
 func (l *line) inPlaceOf(other *line) bool {
-	return l.heading == other.heading && l.label == other.label && l.num == other.num
+	return l.heading == other.heading && (l.number() == other.number() || l.opens && other.opens)
 }
 
 func (l *line) likeness(other *line) float32 {
@@ -167,11 +167,11 @@ func (t *table) compare(olds, news []*line, depth int) {
 			return
 		}
 		a, b := olds[p.old], news[p.new]
-		same, moved := a.words == b.words, a.shown() != b.shown()
+		same, moved := a.words == b.words, a.number() != b.number()
 		switch {
 		case same && !moved && t.changesOnly:
 		case same && !a.heading:
-			if len(quiet) > 0 && moved != (olds[quiet[0].old].shown() != news[quiet[0].new].shown()) || a.opens || b.opens {
+			if len(quiet) > 0 && moved != (olds[quiet[0].old].number() != news[quiet[0].new].number()) || a.opens || b.opens {
 				flush()
 			}
 			if quiet = append(quiet, p); a.opens || b.opens {
@@ -239,6 +239,6 @@ func abridged(olds, news []*line) (before, after Cell) {
 		}
 		return first + "～" + last
 	}
-	a, b := span(olds), span(news)
-	return labelled(a, a != b, Cell{{Text: Omitted}}), labelled(b, a != b, Cell{{Text: Omitted}})
+	moved := olds[0].number() != news[0].number()
+	return labelled(span(olds), moved, Cell{{Text: Omitted}}), labelled(span(news), moved, Cell{{Text: Omitted}})
 }
