@@ -44,9 +44,6 @@ var variables = []struct{ name, help string }{
 	{envTools, "core なら、TypeScript 版にある 14 のツールだけを出す。既定: all"},
 }
 
-// maxSavedBytes caps what callers over HTTP can save.
-const maxSavedBytes = 1 << 30
-
 // settings is the environment, read and checked.
 type settings struct {
 	dir mirror.Dir // absolute
@@ -135,9 +132,6 @@ func (a *app) readPaths() (err error) {
 	base = cmp.Or(base, string(a.dir))
 	a.cacheDir = filepath.Join(base, "cache")
 	a.files.Dir = cmp.Or(absolute(envFilesDir), filepath.Join(base, "files"))
-	if a.args.has(flagHTTP) {
-		a.files.MaxTotalBytes = maxSavedBytes
-	}
 	return err
 }
 
