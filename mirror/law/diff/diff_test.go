@@ -3,6 +3,7 @@ package diff_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,10 +99,11 @@ func TestMarkupIsNoChange(t *testing.T) {
 		"a paragraph number in a circle": {">２<", ">○２<"},
 		"a paragraph number left out":    {">２<", "><"},
 		"a mistaken Num":                 {`<Article Num="1"`, `<Article Num="7"`},
+		"a paragraph in a cell":          {"<TableColumn>", `<TableColumn><Paragraph Num="2"><ParagraphNum/><ParagraphSentence>`, "</TableColumn>", "</ParagraphSentence></Paragraph></TableColumn>"},
 		"spaces":                         {"光を", "光を　"},
 	} {
 		before, after := document(t, text), document(t, text, edits...)
-		if before.Provisions[0].Sum == after.Provisions[0].Sum {
+		if slices.Equal(before.Provisions, after.Provisions) {
 			t.Fatalf("%s: the edit did nothing", name)
 		}
 		if got := describe(t, before, after); got != "" {

@@ -115,6 +115,14 @@ func appendWords(dst []byte, n *law.Node, figures *uint64) []byte {
 		return dst
 	case "Fig":
 		*figures = xxh3.HashStringSeed(n.Attr("src"), *figures)
+	case "TableColumn": // the same printed lines are paragraphs in one revision and sentences in another
+		n.Walk(func(c *law.Node) bool {
+			if c.Tag == "" || c.Tag == "Fig" {
+				dst = appendWords(dst, c, figures)
+			}
+			return c.Tag != "Rt"
+		})
+		return dst
 	}
 	// e-Gov has moved captions from one side of the number to the other, so their order is fixed here.
 	first := ""
