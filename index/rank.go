@@ -9,7 +9,7 @@ import (
 )
 
 // Signals are the reasons, besides BM25, for a hit's score.
-type Signals uint16
+type Signals uint32
 
 // The signals. Their weights are in signalWeights.
 const (
@@ -21,6 +21,20 @@ const (
 	InAct
 	InSuppl
 	LawName
+	CaptionEnd
+	CaptionStart
+	CoreLaw
+	BasicCode
+	CitedLaw
+	CitedArticle
+
+	// Find has weights of its own, and these signals besides.
+	NamedLaw
+	RelatedLaw
+	CitedInQuestion
+	Implements
+	TitleWords
+	Exception
 )
 
 // signalWeights gives each signal's name in responses and what it adds to the score.
@@ -38,6 +52,19 @@ var signalWeights = []struct {
 	{InAct, "act", 0.03},
 	{InSuppl, "supplementary_provision", -0.15},
 	{LawName, "law_meta (法令名・略称・番号でヒット)", 0},
+	// Japanese puts the head of a phrase last: 債権等の消滅時効 is about 時効, and 時効の援用 a little less.
+	{CaptionEnd, "caption_ends_with_word", 0.03},
+	{CaptionStart, "caption_starts_with_word", 0.02},
+	{CoreLaw, "core_law", 0.06},
+	{BasicCode, "basic_code", 0.06},
+	{CitedLaw, "widely_cited_law", 0.02},
+	{CitedArticle, "often_cited_article", 0.02},
+	{NamedLaw, "law_named_in_question", 0},
+	{RelatedLaw, "law_related_to_question", 0},
+	{CitedInQuestion, "cited_in_question", 0},
+	{Implements, "implements_cited_article", 0},
+	{TitleWords, "law_title_has_words", 0},
+	{Exception, "exception_to_a_rule", 0},
 }
 
 // Names returns the names of the signals that are set.
@@ -148,18 +175,12 @@ func (r *ranker) lawSignals(l int32) (signals Signals) {
 	if len(r.byLaw) > 0 {
 		signals = r.byLaw[l]
 	}
-	if r.laws[l].act {
-		signals |= InAct
-	}
-	return signals
+	return signals | r.laws[l].signals()
 }
 
 func (r *ranker) rank(at int32, m match) candidate {
 	p := &r.places[at]
-	signals := r.lawSignals(p.law)
-	if p.suppl {
-		signals |= InSuppl
-	}
+	signals := r.lawSignals(p.law) | p.signals()
 	if m.caption {
 		signals |= CaptionMatch
 	}

@@ -29,6 +29,9 @@ type viewLaw struct {
 	names     string // folded: title, abbreviations and number, a line each
 	letters   letterSet
 	act       bool  // an Act or the Constitution
+	core      bool  // in the dictionary of the laws that practitioners use
+	basic     bool  // one of the basicCodes
+	citers    int32 // for an Act, how many laws cite it
 	first     int32 // its places are places[first:end]
 	end       int32
 }
@@ -39,6 +42,7 @@ type place struct {
 	next    int32  // another place of the same provision, plus 1
 	heading int32  // the division that it opens, as an index into headings, plus 1
 	number  uint32 // numberHash of an article's number
+	cited   uint8  // in an Act, the number of bits in the count of the provisions that cite it
 	suppl   bool
 	kind    law.Kind
 }
@@ -89,6 +93,10 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 func (v *View) add(lawIndex int32, skeleton *mirror.Skeleton) error {
 	l := &v.laws[lawIndex]
 	l.first = int32(len(v.places))
+	cited, err := v.weigh(l)
+	if err != nil {
+		return err
+	}
 	for i, id := range skeleton.IDs {
 		if int(id) >= len(v.first) {
 			return ErrDamaged
@@ -98,6 +106,9 @@ func (v *View) add(lawIndex int32, skeleton *mirror.Skeleton) error {
 		v.first[id] = int32(len(v.places))
 		if p.Kind == law.Article {
 			v.places[len(v.places)-1].number = numberHash(p.Num)
+			if p.Suppl == 0 && len(cited.Articles) > 0 {
+				v.places[len(v.places)-1].cited = citedLevel(cited.Article(p.Num))
+			}
 		}
 	}
 	l.end = int32(len(v.places))
@@ -124,6 +135,9 @@ func (v *View) lawIndex(id string) int {
 	}
 	return i
 }
+
+// Searches reports whether the view has a law.
+func (v *View) Searches(id string) bool { return v.lawIndex(id) >= 0 }
 
 // allowed returns, by position, the laws among ids (or all, if there are none) that have that type
 // (or any, if it is ""). It returns nil when every law is allowed.

@@ -32,7 +32,7 @@ func All(src *source.Source) []Tool {
 		getAttachmentTool(src),
 		getLawFileTool(src),
 
-		// findArticlesTool(src),
+		findArticlesTool(src),
 		compareRevisionsTool(src),
 		listChangesTool(src),
 		getCitingArticlesTool(src),

@@ -1,0 +1,232 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// Question is a search for the provisions that answer a question in ordinary Japanese.
+type Question struct {
+	// Text is the question without the names of laws and the citations that the fields below hold.
+	Text string
+
+	Laws    []string // law ids; none means all
+	LawType string
+
+	// Named are the laws that the question names, and Related those made under them or on its topic.
+	Named, Related []string
+	// Cited are the provisions that it cites, and Implementing those that fill in what they delegate.
+	Cited, Implementing []Provision
+	// Articles are the numbers that it gives without a law.
+	Articles []law.Num
+
+	Limit int
+}
+
+// Provision names a provision of a law.
+type Provision struct {
+	LawID string
+	law.Place
+}
+
+// shortlist is how many provisions are read. It does not depend on the limit, so neither does the order.
+const shortlist = 80
+
+// contender is a provision that may answer.
+type contender struct {
+	candidate
+	fit     fit
+	hit     Hit
+	passage string // its text, from the line that fits best
+}
+
+func byScore(a, b contender) int { return a.compare(b.candidate) }
+
+// finder is the state of one question.
+type finder struct {
+	*View
+	reading
+	total   float32       // the weight of all the clues
+	letters [][]letterSet // of each word of each clue
+	byLaw   []Signals
+	byPlace map[int32]Signals
+	numbers []uint32
+}
+
+// Find returns the provisions that fit a question best. The index proposes a shortlist, which is
+// then read and ranked. Scores compare the hits of one question only.
+func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
+	defer mirror.Guard(&err)()
+	f := finder{View: v, reading: readQuestion(q.Text)}
+	if err := f.mark(q); err != nil {
+		return nil, err
+	}
+	var all []evidence
+	if f.clues, all, err = v.ix.gather(ctx, f.clues); err != nil {
+		return nil, err
+	}
+	for _, c := range f.clues {
+		f.total += c.weight
+		letters := make([]letterSet, len(c.words))
+		for i, word := range c.words {
+			letters[i] = lettersOf(word)
+		}
+		f.letters = append(f.letters, letters)
+	}
+	best := f.propose(all, v.allowed(q.Laws, q.LawType))
+	// In order of place, neighbours share a block of the store.
+	slices.SortFunc(best, func(a, b contender) int { return cmp.Compare(a.at, b.at) })
+	reader := v.store.Provisions()
+	for i := range best {
+		if err := cmp.Or(ctx.Err(), f.examine(reader, &best[i])); err != nil {
+			return nil, err
+		}
+	}
+	best = slices.DeleteFunc(best, func(c contender) bool { return c.score == 0 })
+	f.settle(best)
+	words := slices.DeleteFunc(f.words, func(word string) bool { return utf8.RuneCountInString(word) == 1 })
+	for _, c := range best[:min(len(best), q.Limit)] {
+		c.hit.Rank, c.hit.Signals = -10*float64(c.score), c.signals
+		c.hit.Score = Base(c.hit.Rank)
+		c.hit.Snippet = snippet(c.passage, "", law.Fold(c.passage), words)
+		hits = append(hits, c.hit)
+	}
+	return hits, nil
+}
+
+// mark notes the laws and places that the question points to.
+func (f *finder) mark(q Question) error {
+	f.byLaw, f.byPlace = make([]Signals, len(f.laws)), map[int32]Signals{}
+	for signal, ids := range map[Signals][]string{NamedLaw: q.Named, RelatedLaw: q.Related} {
+		for _, id := range ids {
+			if i := f.lawIndex(id); i >= 0 {
+				f.byLaw[i] |= signal
+			}
+		}
+	}
+	for signal, provisions := range map[Signals][]Provision{CitedInQuestion: q.Cited, Implements: q.Implementing} {
+		for _, p := range provisions {
+			i := f.lawIndex(p.LawID)
+			if i < 0 {
+				continue
+			}
+			skeleton, err := f.store.Skeleton(f.laws[i].selection.Revision.ID)
+			if err != nil {
+				return err
+			}
+			if at := skeleton.Find(p.Place); at >= 0 {
+				f.byPlace[f.laws[i].first+int32(at)] |= signal
+			}
+		}
+	}
+	for _, num := range q.Articles {
+		f.numbers = append(f.numbers, numberHash(num))
+	}
+	return nil
+}
+
+// propose returns the shortlist.
+func (f *finder) propose(all []evidence, allowed []bool) []contender {
+	var most evidence
+	for id, e := range all {
+		if e.text > most.text || e.caption > most.caption {
+			for at := f.first[id]; at != 0; at = f.places[at-1].next {
+				if allowed == nil || allowed[f.places[at-1].law] {
+					most = evidence{max(most.text, e.text), max(most.caption, e.caption)}
+				}
+			}
+		}
+	}
+	byLaw := make([]fit, len(f.laws))
+	priors := make([]float32, len(f.laws))
+	for i := range f.laws {
+		byLaw[i] = f.lawFit(i)
+		priors[i] = byLaw[i].score()
+	}
+	var best []contender
+	var floor float32
+	trim := func() {
+		slices.SortFunc(best, byScore)
+		if len(best) >= shortlist {
+			best, floor = best[:shortlist], best[shortlist-1].score
+		}
+	}
+	pointed := len(f.byPlace) > 0 || len(f.numbers) > 0 || len(f.clues) == 0
+	for id, e := range all {
+		if e.text == 0 && !pointed {
+			continue
+		}
+		text, caption := ratio(e.text, most.text), ratio(e.caption, max(most.caption, most.text/2))
+		for next := f.first[id]; next != 0; next = f.places[next-1].next {
+			at, p := next-1, &f.places[next-1]
+			if allowed != nil && !allowed[p.law] {
+				continue
+			}
+			signals := f.byLaw[p.law]
+			if pointed {
+				signals |= f.pointers(at)
+			}
+			if e.text == 0 && signals&pointing == 0 && (len(f.clues) > 0 || signals&NamedLaw == 0) {
+				continue
+			}
+			score := priors[p.law] + placeScore(p, signals) + proposalText*text + proposalCaption*caption
+			if score < floor {
+				continue
+			}
+			c := contender{candidate: candidate{at: at, score: score, signals: signals}, fit: byLaw[p.law]}
+			c.fit[textFit] = text
+			if best = append(best, c); len(best) == 4*shortlist {
+				trim()
+			}
+		}
+	}
+	trim()
+	return best
+}
+
+// pointing are the signals that make a provision a hit whatever its words.
+const pointing = CitedInQuestion | Implements | ArticleMatch
+
+func (f *finder) pointers(at int32) (signals Signals) {
+	p := &f.places[at]
+	if f.byLaw[p.law] != 0 {
+		signals = f.byPlace[at]
+	}
+	if !p.suppl && slices.Contains(f.numbers, p.number) {
+		signals |= ArticleMatch
+	}
+	return signals
+}
+
+// examine reads a contender. Its score becomes 0 if its text does not bear the index out.
+func (f *finder) examine(reader *mirror.ProvisionReader, c *contender) error {
+	hit, text, err := f.read(reader, c.candidate)
+	if err != nil {
+		return err
+	}
+	c.hit = hit
+	if body, ok := strings.CutPrefix(text, hit.Caption+"\n"); ok && body != "" {
+		text = body
+	}
+	for range f.measure(c, law.Fold(hit.Caption), law.Fold(hit.Path), law.Fold(text)) {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	c.passage = text
+	if c.fit[passageFit] == 0 && len(f.clues) > 0 && c.signals&pointing == 0 {
+		c.score = 0
+	}
+	return nil
+}
+
+func ratio(part, whole float32) float32 {
+	if whole == 0 {
+		return 0
+	}
+	return part / whole
+}
