@@ -3,8 +3,10 @@ package index
 import (
 	"cmp"
 	"container/heap"
-	"slices"
+	"math/bits"
+"slices"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -67,6 +69,13 @@ var signalWeights = []struct {
 	{Exception, "exception_to_a_rule", 0},
 }
 
+var weightOfBit = func() (weights [32]float32) {
+	for _, w := range signalWeights {
+		weights[bits.TrailingZeros32(uint32(w.signal))] = w.weight
+	}
+	return weights
+}()
+
 // Names returns the names of the signals that are set.
 func (s Signals) Names() []string {
 	var names []string
@@ -99,10 +108,8 @@ type candidate struct {
 
 func newCandidate(at int32, bm25 float32, signals Signals) candidate {
 	score := float32(Base(float64(bm25)))
-	for _, w := range signalWeights {
-		if signals&w.signal != 0 {
-			score += w.weight
-		}
+	for rest := signals; rest != 0; rest &= rest - 1 {
+		score += weightOfBit[bits.TrailingZeros32(uint32(rest))]
 	}
 	return candidate{at: at, score: min(max(score, 0), 1), bm25: bm25, signals: signals}
 }
@@ -142,6 +149,7 @@ type ranker struct {
 	byLaw    map[int32]Signals
 	articles []int32 // in a scoped query, the places of the articles that it names
 	numbers  []law.Num
+	edges    map[mirror.ProvisionID]Signals // of the captions that start or end with a word
 }
 
 func (v *View) newRanker(q Query, wordings [][]string) (*ranker, error) {
@@ -168,7 +176,36 @@ func (v *View) newRanker(q Query, wordings [][]string) (*ranker, error) {
 	}
 	slices.Sort(r.articles)
 	r.articles = slices.Compact(r.articles)
-	return r, nil
+	return r, r.findEdges()
+}
+
+// findEdges looks each word up together with a bracket of the caption, which the index holds too.
+func (r *ranker) findEdges() error {
+	if len(r.wordings) == 0 {
+		return nil
+	}
+	r.edges = map[mirror.ProvisionID]Signals{}
+	for i := range r.ix.segments {
+		s := &r.ix.segments[i]
+		dictionary, err := s.Dictionary(captionField)
+		if err != nil {
+			return err
+		}
+		for _, word := range r.wordings[0] {
+			for signal, edge := range map[Signals]string{CaptionStart: "(" + word, CaptionEnd: word + ")"} {
+				postings, err := s.matchWord(dictionary, edge)
+				if err != nil {
+					return err
+				}
+				for _, p := range postings {
+					for member := range p.levels.members() {
+						r.edges[s.groups[p.group][member].id] |= signal
+					}
+				}
+			}
+		}
+	}
+	return nil
 }
 
 func (r *ranker) lawSignals(l int32) (signals Signals) {
@@ -182,7 +219,7 @@ func (r *ranker) rank(at int32, m match) candidate {
 	p := &r.places[at]
 	signals := r.lawSignals(p.law) | p.signals()
 	if m.caption {
-		signals |= CaptionMatch
+		signals |= CaptionMatch | r.edges[m.id]
 	}
 	for _, words := range r.wordings {
 		if p.heading != 0 && containsAll(r.headings[p.heading-1], words) {
