@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +23,7 @@ type Question struct {
 	// Named are the laws that the question names, and Related those made under them or on its topic.
 	Named, Related []string
 	// Cited are the provisions that it cites, and Implementing those that fill in what they delegate.
+	// Their laws must be among the Named or the Related.
 	Cited, Implementing []Provision
 	// Articles are the numbers that it gives without a law.
 	Articles []law.Num
@@ -46,17 +48,16 @@ type contender struct {
 	passage string // its text, from the line that fits best
 }
 
-func byScore(a, b contender) int { return a.compare(b.candidate) }
-
 // finder is the state of one question.
 type finder struct {
 	*View
 	reading
-	total   float32       // the weight of all the clues
-	letters [][]letterSet // of each word of each clue
-	byLaw   []Signals
-	byPlace map[int32]Signals
-	numbers []uint32
+	total     float32       // the weight of all the clues
+	letters   [][]letterSet // of each word of each clue
+	byLaw     []Signals
+	byPlace   map[int32]Signals
+	pointedTo []bool // by provision id, for those in byPlace
+	numbers   []uint32
 }
 
 // Find returns the provisions that fit a question best. The index proposes a shortlist, which is
@@ -100,9 +101,32 @@ func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
 	return hits, nil
 }
 
+// Holds reports whether the view has a provision.
+func (v *View) Holds(p Provision) (bool, error) {
+	at, _, err := v.locate(p)
+	return at >= 0, err
+}
+
+// locate returns the index of a provision in places, or -1, and its id.
+func (v *View) locate(p Provision) (int32, mirror.ProvisionID, error) {
+	i := v.lawIndex(p.LawID)
+	if i < 0 {
+		return -1, 0, nil
+	}
+	skeleton, err := v.store.Skeleton(v.laws[i].selection.Revision.ID)
+	if err != nil {
+		return -1, 0, err
+	}
+	if at := skeleton.Find(p.Place); at >= 0 {
+		return v.laws[i].first + int32(at), skeleton.IDs[at], nil
+	}
+	return -1, 0, nil
+}
+
 // mark notes the laws and places that the question points to.
 func (f *finder) mark(q Question) error {
 	f.byLaw, f.byPlace = make([]Signals, len(f.laws)), map[int32]Signals{}
+	f.pointedTo = make([]bool, len(f.first))
 	for signal, ids := range map[Signals][]string{NamedLaw: q.Named, RelatedLaw: q.Related} {
 		for _, id := range ids {
 			if i := f.lawIndex(id); i >= 0 {
@@ -112,16 +136,13 @@ func (f *finder) mark(q Question) error {
 	}
 	for signal, provisions := range map[Signals][]Provision{CitedInQuestion: q.Cited, Implements: q.Implementing} {
 		for _, p := range provisions {
-			i := f.lawIndex(p.LawID)
-			if i < 0 {
-				continue
-			}
-			skeleton, err := f.store.Skeleton(f.laws[i].selection.Revision.ID)
+			at, id, err := f.locate(p)
 			if err != nil {
 				return err
 			}
-			if at := skeleton.Find(p.Place); at >= 0 {
-				f.byPlace[f.laws[i].first+int32(at)] |= signal
+			if at >= 0 {
+				f.byPlace[at] |= signal
+				f.pointedTo[id] = true
 			}
 		}
 	}
@@ -143,26 +164,29 @@ func (f *finder) propose(all []evidence, allowed []bool) []contender {
 			}
 		}
 	}
-	byLaw := make([]fit, len(f.laws))
+	perText, perCaption := ratio(1, most.text), ratio(1, max(most.caption, most.text/2))
 	priors := make([]float32, len(f.laws))
 	for i := range f.laws {
-		byLaw[i] = f.lawFit(i)
-		priors[i] = byLaw[i].score()
+		m := f.lawFit(i)
+		priors[i] = m.score()
 	}
-	var best []contender
+	var best []candidate
 	var floor float32
 	trim := func() {
-		slices.SortFunc(best, byScore)
+		slices.SortFunc(best, candidate.compare)
 		if len(best) >= shortlist {
 			best, floor = best[:shortlist], best[shortlist-1].score
 		}
 	}
-	pointed := len(f.byPlace) > 0 || len(f.numbers) > 0 || len(f.clues) == 0
+	// Most provisions fall short of the floor in any law, and are passed over by their id alone.
+	ceiling := slices.Max(append(priors, 0)) + placeScore(&place{cited: math.MaxUint8}, 0)
+	pointed := len(f.byPlace) > 0 || len(f.numbers) > 0
 	for id, e := range all {
-		if e.text == 0 && !pointed {
+		text := e.text * perText
+		words := proposalText*text + proposalCaption*perCaption*e.caption
+		if (text == 0 || ceiling+words < floor) && len(f.numbers) == 0 && !f.pointedTo[id] {
 			continue
 		}
-		text, caption := ratio(e.text, most.text), ratio(e.caption, max(most.caption, most.text/2))
 		for next := f.first[id]; next != 0; next = f.places[next-1].next {
 			at, p := next-1, &f.places[next-1]
 			if allowed != nil && !allowed[p.law] {
@@ -172,22 +196,25 @@ func (f *finder) propose(all []evidence, allowed []bool) []contender {
 			if pointed {
 				signals |= f.pointers(at)
 			}
-			if e.text == 0 && signals&pointing == 0 && (len(f.clues) > 0 || signals&NamedLaw == 0) {
+			if e.text == 0 && signals&pointing == 0 {
 				continue
 			}
-			score := priors[p.law] + placeScore(p, signals) + proposalText*text + proposalCaption*caption
+			score := priors[p.law] + placeScore(p, signals) + words
 			if score < floor {
 				continue
 			}
-			c := contender{candidate: candidate{at: at, score: score, signals: signals}, fit: byLaw[p.law]}
-			c.fit[textFit] = text
-			if best = append(best, c); len(best) == 4*shortlist {
+			if best = append(best, candidate{at: at, score: score, bm25: text, signals: signals}); len(best) == 4*shortlist {
 				trim()
 			}
 		}
 	}
 	trim()
-	return best
+	contenders := make([]contender, len(best))
+	for i, c := range best {
+		contenders[i] = contender{candidate: c, fit: f.lawFit(int(f.places[c.at].law))}
+		contenders[i].fit[textFit] = c.bm25
+	}
+	return contenders
 }
 
 // pointing are the signals that make a provision a hit whatever its words.
@@ -218,7 +245,7 @@ func (f *finder) examine(reader *mirror.ProvisionReader, c *contender) error {
 		_, text, _ = strings.Cut(text, "\n")
 	}
 	c.passage = text
-	if c.fit[passageFit] == 0 && len(f.clues) > 0 && c.signals&pointing == 0 {
+	if c.fit[passageFit] == 0 && c.signals&pointing == 0 {
 		c.score = 0
 	}
 	return nil

@@ -45,7 +45,7 @@ const (
 
 func (f *fit) score() (sum float32) {
 	for i, measure := range f {
-		sum += float32(fitWeights[i] * measure) // the conversion forbids a fused multiply-add, so platforms agree
+		sum += fitWeights[i] * measure
 	}
 	return sum
 }
@@ -63,19 +63,16 @@ func placeScore(p *place, signals Signals) float32 {
 		score += 2
 	}
 	if signals&Implements != 0 {
-		score += 0.5
+		score += 1.5
 	}
 	return score
 }
 
 func (f *finder) lawFit(i int) (m fit) {
 	l := &f.laws[i]
-	m[lawAuthority] = min(float32(math.Log2(float64(1+l.citers)))/8, 1)
-	for measure, is := range [measures]bool{coreLaw: l.core, isAct: l.act, namedLaw: f.byLaw[i]&NamedLaw != 0, basicCode: l.basic, relatedLaw: f.byLaw[i] == RelatedLaw} {
-		if is {
-			m[measure] = 1
-		}
-	}
+	m[lawAuthority] = float32(min(bits.Len32(uint32(l.citers)), 8)) / 8
+	m[isAct], m[coreLaw], m[basicCode] = oneIf(l.act), oneIf(l.core), oneIf(l.basic)
+	m[namedLaw], m[relatedLaw] = oneIf(f.byLaw[i]&NamedLaw != 0), oneIf(f.byLaw[i] == RelatedLaw)
 	var possible uint64
 	for i, letters := range f.letters {
 		for j := range letters {
@@ -86,6 +83,13 @@ func (f *finder) lawFit(i int) (m fit) {
 	}
 	m[titleFit] = f.weigh(f.cluesIn(l.names, possible))
 	return m
+}
+
+func oneIf(is bool) float32 {
+	if is {
+		return 1
+	}
+	return 0
 }
 
 // cluesIn has a bit for each clue that a folded text has, among those wanted.
@@ -206,5 +210,5 @@ func (f *finder) settle(best []contender) {
 		c.score = max(c.fit.score()+placeScore(p, c.signals), 0.01)
 		c.signals |= f.laws[p.law].signals() | p.signals()
 	}
-	slices.SortFunc(best, byScore)
+	slices.SortFunc(best, func(a, b contender) int { return a.compare(b.candidate) })
 }

@@ -12,6 +12,8 @@ const (
 	maxClues = 64
 	// maxRarity keeps one odd word from outweighing the rest of a question.
 	maxRarity = 8
+	// commonFrom is the number of provisions below which no word counts as common, in a small mirror.
+	commonFrom = 1000
 	// A long article is as likely to be the answer as a short one, so length counts less than in BM25.
 	questionLengthWeight = 0.4
 )
@@ -26,6 +28,16 @@ func (ix *Index) gather(ctx context.Context, clues []clue) ([]clue, []evidence, 
 	if err != nil {
 		return nil, nil, err
 	}
+	// Words such as 前項 and 法律 tell little and cost most of the time, so they serve only for want of others.
+	found, all, err := ix.accumulate(ctx, clues, max(ix.provisions/8, commonFrom))
+	if err == nil && len(found) == 0 {
+		return ix.accumulate(ctx, clues, ix.provisions)
+	}
+	return found, all, err
+}
+
+// accumulate passes over the clues that more than that many provisions have.
+func (ix *Index) accumulate(ctx context.Context, clues []clue, common int) ([]clue, []evidence, error) {
 	all := make([]evidence, ix.provisions)
 	text, caption := ix.newTally(), ix.newTally()
 	var found []clue
@@ -33,7 +45,7 @@ func (ix *Index) gather(ctx context.Context, clues []clue) ([]clue, []evidence, 
 		if err := cmp.Or(ctx.Err(), text.count(textField, c)); err != nil {
 			return nil, nil, err
 		}
-		if text.provisions == 0 {
+		if text.provisions == 0 || text.provisions > common {
 			continue
 		}
 		if err := caption.count(captionField, c); err != nil {

@@ -39,7 +39,7 @@ const boilerplate = `教え 下さ 正しい 誤って 誤り 適切 次の 以�
 	定め 関す 関し 係る 基づ 対し 対す 該当 当た 具体的 内容は 方法は 制度 ルール 知りた 我が 私 自分 本当 一般的 及び 又は 並び 若しく 等 際 的 方 事 者 時 出来`
 
 // longestEntry is the most characters that an entry's word can have.
-const longestEntry = 12
+const longestEntry = 14
 
 var thesaurus = sync.OnceValue(func() map[string]meaning {
 	entries := map[string]meaning{}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"container/heap"
 	"math/bits"
-"slices"
+	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -55,7 +55,7 @@ var signalWeights = []struct {
 	{InSuppl, "supplementary_provision", -0.15},
 	{LawName, "law_meta (法令名・略称・番号でヒット)", 0},
 	// Japanese puts the head of a phrase last: 債権等の消滅時効 is about 時効, and 時効の援用 a little less.
-	{CaptionEnd, "caption_ends_with_word", 0.03},
+	{CaptionEnd, "caption_ends_with_word", 0.04},
 	{CaptionStart, "caption_starts_with_word", 0.02},
 	{CoreLaw, "core_law", 0.06},
 	{BasicCode, "basic_code", 0.06},
@@ -160,17 +160,13 @@ func (v *View) newRanker(q Query, wordings [][]string) (*ranker, error) {
 		}
 	}
 	for _, id := range q.Laws {
-		i := v.lawIndex(id)
-		if i < 0 || len(q.Articles) == 0 {
-			continue
-		}
-		skeleton, err := v.store.Skeleton(v.laws[i].selection.Revision.ID)
-		if err != nil {
-			return nil, err
-		}
 		for _, num := range q.Articles {
-			if at := skeleton.Find(law.Place{Num: num}); at >= 0 {
-				r.articles = append(r.articles, v.laws[i].first+int32(at))
+			at, _, err := v.locate(Provision{id, law.Place{Num: num}})
+			if err != nil {
+				return nil, err
+			}
+			if at >= 0 {
+				r.articles = append(r.articles, at)
 			}
 		}
 	}

@@ -159,3 +159,20 @@ func BenchmarkFindArticles(b *testing.B) {
 		})
 	}
 }
+
+func TestWordSearchPutsTheBasicRuleEarly(t *testing.T) {
+	r := reference(t)
+	for keyword, expected := range map[string]string{
+		"時効": "民法 166", "解雇": "労働契約法 16", "敷金 返還": "民法 622の2", "相殺": "民法 505", "不法行為": "民法 709",
+		"有給休暇": "労働基準法 39", "窃盗": "刑法 235", "遺留分": "民法 1042", "株主総会 招集": "会社法 296",
+	} {
+		answer := r.Call(t, "search_fulltext", args{"keyword": keyword, "limit": 5})
+		hits := answer.List("hits.*.law_title")
+		for i, article := range answer.List("hits.*.article_num") {
+			hits[i] += " " + article
+		}
+		if !slices.Contains(hits, expected) {
+			t.Errorf("%s: %s is not among %v", keyword, expected, hits)
+		}
+	}
+}

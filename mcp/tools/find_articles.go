@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -76,25 +77,47 @@ func findArticles(ctx context.Context, r request, args findArticlesArgs) (respon
 	}
 	response.Hits, response.Count, response.NamedLaws = hitsOf(hits), len(hits), q.named
 	response.Meta, response.Freshness = r.callMeta(args.At, source.Provenance{Origin: source.FromMirror}), r.freshness()
-
-	// Without this, the hits from other laws would pass for the answer.
-	var unsearched []string
-	for _, l := range slices.Concat(response.LawScope, q.named) {
-		if !view.Searches(l.LawID) && !slices.Contains(unsearched, l.LawTitle) {
-			unsearched = append(unsearched, l.LawTitle)
-			example := Example("law_name", l.LawID)
-			if args.At != "" {
-				example = example.With("at", args.At)
-			}
-			response.NextActions = append(response.NextActions, Action{"get_toc", l.LawTitle + "の状態と目次を確かめられます", example})
-		}
-	}
-	if len(unsearched) > 0 {
-		response.Notices = append(response.Notices, notice{Kind: noticeIncomplete,
-			Message: listSome(unsearched) + " は、その時点で施行中の本文がミラーにないため、探していません"})
-	}
 	if len(hits) == 0 {
 		response.Note = "手がかりになる語を含む条文がありません。何についての質問かを、具体的な言葉で書いてください"
 	}
-	return response, nil
+	err = response.reportGaps(view, q, args.At)
+	return response, err
+}
+
+// reportGaps says which laws and articles were asked for and could not be searched. Otherwise the
+// hits from elsewhere would pass for them.
+func (response *findArticlesResponse) reportGaps(view *index.View, q questionReading, at law.Day) error {
+	var seen, unsearched, missing []string
+	for _, l := range slices.Concat(response.LawScope, q.named) {
+		if slices.Contains(seen, l.LawID) {
+			continue
+		}
+		seen = append(seen, l.LawID)
+		if !view.Searches(l.LawID) {
+			unsearched = append(unsearched, l.LawTitle)
+		} else if response.Count > 0 {
+			continue
+		}
+		example := Example("law_name", l.LawID)
+		if at != "" {
+			example = example.With("at", at)
+		}
+		response.NextActions = append(response.NextActions, Action{"get_toc", l.LawTitle + "の目次から探せます", example})
+	}
+	for _, c := range q.citations {
+		held, err := view.Holds(c.Provision)
+		if err != nil {
+			return err
+		}
+		if !held && (c.LawID == "" || view.Searches(c.LawID)) && !slices.Contains(missing, c.raw) {
+			missing = append(missing, c.raw)
+		}
+	}
+	if len(unsearched) > 0 {
+		response.Notices = append(response.Notices, notice{Kind: noticeIncomplete, Message: listSome(unsearched) + "は、その時点で施行中の本文がミラーにないため、探していません"})
+	}
+	if len(missing) > 0 {
+		response.Notices = append(response.Notices, notice{Kind: noticeIncomplete, Message: "質問にある " + listSome(missing) + " は、ミラーの施行中の条文に見当たりません。結果は別の条文です"})
+	}
+	return nil
 }

@@ -20,7 +20,14 @@ import (
 // questionReading is how a find_articles question was understood.
 type questionReading struct {
 	index.Question
-	named []scopedLaw
+	named     []scopedLaw
+	citations []questionCitation
+}
+
+// questionCitation has no LawID if it is not of a law that we know in its present form: 旧民法, 条例.
+type questionCitation struct {
+	raw string
+	index.Provision
 }
 
 // maxFollowed bounds the named laws whose subordinate legislation is looked up.
@@ -37,7 +44,12 @@ func (r request) readQuestion(question string, at law.Day) (q questionReading, e
 	citations := prose.Scan(question, names).Citations
 	name := func(word string) (lawID string) {
 		id, err := r.ResolveLocally(word, at)
-		if err != nil || id.Via == source.ViaTopic {
+		if base, suffix := ref.Family(word); err != nil && suffix != "" { // 労基法施行規則
+			if parent, missing := r.ResolveLocally(base, at); missing == nil {
+				id, err = r.ResolveLocally(parent.Title+suffix, at)
+			}
+		}
+		if err != nil || id.ID == "" || id.Via == source.ViaTopic {
 			return ""
 		}
 		if !slices.Contains(q.Named, id.ID) {
@@ -46,21 +58,27 @@ func (r request) readQuestion(question string, at law.Day) (q questionReading, e
 		return id.ID
 	}
 	for _, c := range citations {
-		if c.Article == 0 || c.Suppl {
+		if c.Article == 0 {
 			continue
 		}
-		if c.Kind == prose.Unnamed {
+		if c.Kind == prose.Unnamed && !c.Suppl {
 			q.Articles = append(q.Articles, c.Article.Num())
-		} else if c.Kind <= prose.Perhaps {
-			if id := name(cmp.Or(c.Name, c.Number)); id != "" {
-				q.Cited = append(q.Cited, index.Provision{LawID: id, Place: law.Place{Num: c.Article.Num()}})
-			}
+			continue
 		}
+		p := index.Provision{Place: law.Place{Num: c.Article.Num()}}
+		if c.Suppl {
+			p.Suppl = 1
+		}
+		if (c.Kind == prose.Statute || c.Kind == prose.Perhaps) && c.SupplNumber == "" {
+			p.LawID = name(cmp.Or(c.Name, c.Number))
+		}
+		q.citations = append(q.citations, questionCitation{c.Raw, p})
+		q.Cited = append(q.Cited, p)
 	}
 	q.Text = withoutChains(withoutNames(question, names, func(word string) bool { return name(word) != "" }))
 	for _, entry := range abbrev.All() {
 		for _, alias := range entry.Aliases {
-			if strings.Contains(q.Text, alias) {
+			if strings.Contains(q.Text, alias) { // a topic, such as インボイス
 				q.Related = append(q.Related, entry.LawID)
 			}
 		}
@@ -82,17 +100,18 @@ func (r request) addSubordinates(q *index.Question, id string, at law.Day) error
 	}
 	var cited []ref.Number
 	for _, p := range q.Cited {
-		if number, _ := ref.Bounds(p.Num); p.LawID == id {
+		if number, _ := ref.Bounds(p.Num); p.LawID == id && p.Suppl == 0 {
 			cited = append(cited, number)
 		}
 	}
-	if err != nil || len(cited) == 0 || len(children) == 0 {
+	if err != nil || len(cited) == 0 {
 		return err
 	}
 	citers, err := store.Citers(record, r.When(at), id, func(c *mirror.Citation) bool {
 		return c.Relation == ref.Implements && c.From.Suppl == 0 && slices.Contains(cited, c.Article)
 	})
 	for _, citer := range citers {
+		q.Related = append(q.Related, citer.Law.ID)
 		for _, c := range citer.Citations {
 			q.Implementing = append(q.Implementing, index.Provision{LawID: citer.Law.ID, Place: c.From})
 		}
@@ -107,10 +126,7 @@ func withoutNames(text string, names prose.Names, accept func(name string) bool)
 		longest := 0
 		// Short names with other endings (会社, 家事) are everyday words too, and 会社法人 names no law.
 		if strings.ContainsRune("法律令則", last) && !strings.HasPrefix(text[end:], "人") {
-			for _, catalog := range names {
-				_, n := catalog.EndingAt(text[:end])
-				longest = max(longest, n)
-			}
+			longest = nameEndingAt(text[:end], names)
 		}
 		if start := end - longest; longest > size && text[start:end] != "法令" && ref.StartsWord(text[:start]) && accept(text[start:end]) {
 			text, size = text[:start]+" "+text[end:], longest
@@ -118,6 +134,19 @@ func withoutNames(text string, names prose.Names, accept func(name string) bool)
 		end -= size
 	}
 	return text
+}
+
+// nameEndingAt returns the size of the longest name that a text ends with, or 0.
+func nameEndingAt(text string, names prose.Names) (longest int) {
+	base, suffix := ref.Family(text)
+	for _, catalog := range names {
+		_, whole := catalog.EndingAt(text)
+		longest = max(longest, whole)
+		if _, parent := catalog.EndingAt(base); parent > 0 {
+			longest = max(longest, parent+len(suffix))
+		}
+	}
+	return longest
 }
 
 // withoutChains blanks 第5条第2項 and the like.
