@@ -194,7 +194,10 @@ func (r request) compare(c *comparison, args compareArgs) error {
 // locateInBoth returns the place of the provision asked for in each text, or nil where that lacks it.
 // A 附則 is counted as in the later text.
 func (r request) locateInBoth(c *comparison, result *diff.Result, args compareArgs) (before, after *law.Place, err error) {
-	a := address{Article: args.Article, SupplIndex: args.SupplIndex}
+	a, err := address{Article: args.Article, SupplIndex: args.SupplIndex}.unpacked()
+	if err != nil {
+		return nil, nil, err
+	}
 	at, missing := r.locateProvision(c.to, string(c.to.Revision.ID), a)
 	if missing == nil {
 		after, c.only = &at.place, at.place.Label()

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -42,7 +43,7 @@ func (r request) openArticle(ctx context.Context, args articleArgs) (text *sourc
 	}
 	s.Freshness = r.freshness()
 	s.Notices, err = r.provisionNotices(text, at)
-	return text, at, articleMeta{r.meta(text), at.place.String(), orNull(args.Paragraph)}, s, err
+	return text, at, articleMeta{r.meta(text), at.place.String(), orNull(cmp.Or(at.paragraph, args.Paragraph))}, s, err
 }
 
 type referencesResponse struct {

@@ -38,11 +38,11 @@ func getLawTool(src *source.Source) Tool {
 		Core:        true,
 		Schema: Schema{
 			LawName(),
-			String("article", "条番号（例: 709、30の2、第三十条の二）、別表の題名（例: 別表第一）、本則、前文、または検索結果の article_num"),
+			String("article", "条番号（例: 709、30の2、第三十条の二、附則第3条）、別表の題名（例: 別表第一）、本則、前文、または検索結果の article_num"),
 			Integer("paragraph", "項番号。省くと条の全体"),
 			NumberOrString("item", "号番号（例: 8、8の2）。項が複数ある条では paragraph も必要"),
 			Enum("format", "markdown は本文、json は XML の木、toc は目次", "markdown", "json", "toc").Or("markdown"),
-			Integer("suppl_index", "附則の条を読むときの、附則の番号（get_toc の suppl_provisions[].index）"),
+			Integer("suppl_index", "附則の条を読むときの、附則の番号（get_toc の suppl_provisions[].index）。省くと「附則第3条」は制定時の附則"),
 			At(),
 		},
 	}, getLaw)
@@ -66,6 +66,9 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 			response.Notices = append(response.Notices, notice{Kind: noticeIncomplete, Message: "article が無いため、paragraph と item は使わずに目次を返しています"})
 		}
 		response.Markdown = r.page(contents.heading, contents.markdown(), "", response.Meta, response.Notices)
+		return response, err
+	}
+	if args.address, err = args.unpacked(); err != nil {
 		return response, err
 	}
 	at, err := r.locate(text, args.LawName, args.address)

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,14 +10,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
-
-// address is a provision, paragraph or item as a caller asks for it.
-type address struct {
-	Article    string  `json:"article"`
-	Paragraph  int     `json:"paragraph"`
-	Item       Numeral `json:"item"`
-	SupplIndex int     `json:"suppl_index"`
-}
 
 // located is what an address leads to. After an error, it has as much as was found.
 type located struct {
@@ -49,6 +42,10 @@ const maxSuggestions = 5
 
 // locate finds a provision, paragraph or item. name is what suggested calls use for the law.
 func (r request) locate(text *source.Text, name string, a address) (located, error) {
+	a, err := a.unpacked()
+	if err != nil {
+		return located{}, err
+	}
 	l, err := r.locateProvision(text, name, a)
 	if err != nil {
 		return l, err
@@ -121,16 +118,25 @@ func checkSuppl(text *source.Text, name string, index int) error {
 }
 
 func (r request) locateProvision(text *source.Text, name string, a address) (l located, err error) {
-	l.place, err = law.ParsePlace(a.Article)
+	var bareSuppl bool
+	l.place, bareSuppl, err = a.place()
 	byTitle := err != nil && law.NamesAppendix(a.Article)
 	if err != nil && !byTitle {
 		return l, Errorf(CodeInvalidArticleNum, "条番号を読めません: %s", a.Article).
-			WithHint("709、30の2、第30条の2、第三十条の二、別表第一、本則、前文 のように指定してください。項と号は paragraph と item に、附則は suppl_index に指定します")
+			WithHint("709、30の2、第30条の2、第三十条の二、第30条の2第1項、附則第3条、別表第一、本則、前文 のように、1 つの条だけを指定してください。法令名・見出し・ただし書などは含めません")
 	}
 	if l.place.Suppl != 0 && a.SupplIndex != 0 && l.place.Suppl != a.SupplIndex {
 		return l, Invalid("article と suppl_index が別の附則を指しています", Issue{"suppl_index", "article の附則の番号と違います"})
 	}
 	l.place.Suppl = max(l.place.Suppl, a.SupplIndex)
+	if bareSuppl && l.place.Suppl == 0 {
+		// Lawyers mean the law's own 附則 unless they name an amending law.
+		l.place.Suppl = 1 + slices.IndexFunc(text.Suppls, func(s law.Suppl) bool { return s.AmendLawNum == "" })
+		if l.place.Suppl == 0 || l.place.Kind == law.Article && text.Find(l.place) < 0 {
+			e := Errorf(CodeArticleNotFound, "%s の制定時の附則に「%s」は収録されていません", text.Revision.Title, a.Article)
+			return l, r.offerSuppls(e, text, name, a, l.place.Num)
+		}
+	}
 	if err := checkSuppl(text, name, l.place.Suppl); err != nil {
 		return l, err
 	}
@@ -176,28 +182,22 @@ func (r request) locateAppendix(text *source.Text, name string, a address) (l lo
 func (r request) missingProvision(text *source.Text, name string, a address, place law.Place) *Error {
 	e := Errorf(CodeArticleNotFound, "%s に%sはありません", text.Revision.Title, place.Label())
 	loose := text.Find(law.Place{Kind: law.Paragraphs, Suppl: place.Suppl}) >= 0
-	var suppls []int
-	if place.Kind == law.Article && place.Suppl == 0 {
-		suppls = text.SupplsWith(place.Num)
-	}
+	start := place
+	start.Num, _ = place.Num.Bounds()
 	switch {
+	case start != place && text.Find(start) >= 0:
+		return Errorf(CodeInvalidArticleNum, "article に指定できる条は 1 つです: %s", a.Article).
+			WithHint("条ごとに呼び出すか、章や節を get_law_range で読んでください").WithActions(tocAction(text, name))
+	case place.Kind == law.Paragraphs && place.Suppl > 0:
+		e.Message = fmt.Sprintf("%s の%sは条に分かれています", text.Revision.Title, place.Label())
+		return e.WithHint("条番号を指定するか、全体を get_law_range で読んでください").WithActions(supplRangeAction(text, name, place.Suppl))
 	case text.Standing == mirror.NotYetInForce && text.Revision.EmptyMain && place.Suppl == 0:
 		first := firstWithText(text)
 		e.Message = fmt.Sprintf("%s の本則は未施行です。施行日は %s です", text.Revision.Title, takesEffect(first))
 		return e.WithHint("施行後の条文は next_actions の呼び出しで読めます").WithActions(*readRevision(first, &place))
-	case len(suppls) > 0:
-		var names []string
-		for n, index := range suppls {
-			if names = append(names, fmt.Sprintf("附則(%d) %s", index, text.Suppls[index-1].Origin())); n < maxSuggestions {
-				example := withDay(Example("law_name", name).With("article", a.Article), text)
-				if r.Tool == "get_law" {
-					example = r.Args
-				}
-				e.WithActions(Action{"get_law", names[n] + " の" + place.Label() + "を読めます", example.With("suppl_index", index)})
-			}
-		}
+	case place.Kind == law.Article && place.Suppl == 0 && len(text.SupplsWith(place.Num)) > 0:
 		e.Message = fmt.Sprintf("%s の本則に%sはありません", text.Revision.Title, place.Label())
-		return e.WithHint("同じ番号の条が附則にあります: " + strings.Join(names, "、") + "。附則の条なら suppl_index を指定してください")
+		return r.offerSuppls(e, text, name, a, place.Num)
 	case loose && place.Suppl > 0:
 		return e.WithHint("この附則は条に分かれておらず、項だけでできています").WithActions(tocAction(text, name), supplRangeAction(text, name, place.Suppl))
 	case loose:
@@ -205,4 +205,29 @@ func (r request) missingProvision(text *source.Text, name string, a address, pla
 			tocAction(text, name), Action{"get_law", "本則の全体を読めます", withDay(Example("law_name", name).With("article", "本則"), text)})
 	}
 	return e.WithHint("目次で条番号を確かめてください").WithActions(tocAction(text, name))
+}
+
+// maxNamedSuppls bounds a hint: a tax law has a 第2条 in a hundred of its 附則.
+const maxNamedSuppls = 10
+
+// offerSuppls points from a missing article to the 附則 that have its number.
+func (r request) offerSuppls(e *Error, text *source.Text, name string, a address, num law.Num) *Error {
+	suppls := text.SupplsWith(num)
+	if len(suppls) == 0 {
+		return e.WithHint("目次で附則の番号と条番号を確かめてください").WithActions(tocAction(text, name))
+	}
+	var names []string
+	for n, index := range suppls[:min(len(suppls), maxNamedSuppls)] {
+		if names = append(names, fmt.Sprintf("附則(%d) %s", index, text.Suppls[index-1].Origin())); n < maxSuggestions {
+			example := withDay(Example("law_name", name).With("article", a.Article), text)
+			if r.Tool == "get_law" {
+				example = r.Args
+			}
+			e.WithActions(Action{"get_law", names[n] + " の" + num.Label("条") + "を読めます", example.With("suppl_index", index)})
+		}
+	}
+	if more := len(suppls) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("ほか %d 本（一覧は get_toc）", more))
+	}
+	return e.WithHint("同じ番号の条が附則にあります: " + strings.Join(names, "、") + "。附則の条なら suppl_index を指定してください")
 }

@@ -182,7 +182,8 @@ func (v *verifier) checkListed(ctx context.Context, c listedCitation, result *ci
 
 // addParagraph proposes the first paragraph that has the item.
 func addParagraph(text *source.Text, name string, a address, provision *law.Node) Action {
-	item, _ := law.ParseNumOrRange(law.Typed(a.Item.Text), "号") // no paragraph has an unreadable one
+	unpacked, _ := a.unpacked()                                        // locate has accepted it
+	item, _ := law.ParseNumOrRange(law.Typed(unpacked.Item.Text), "号") // no paragraph has an unreadable one
 	example := Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, item), 1)[0])
 	if a.SupplIndex > 0 {
 		example = example.With("suppl_index", a.SupplIndex)
