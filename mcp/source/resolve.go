@@ -124,6 +124,9 @@ func (s *Session) ResolveLocally(name string, at law.Day) (Identity, error) {
 	if len(claims) == 0 && entry.LawID != "" {
 		return fromDictionary, nil
 	}
+	if len(claims) == 0 && !inDictionary {
+		return s.resolveCompound(name, searched, at)
+	}
 	id, err := choose(name, searched, claims)
 	if via == ViaTopic {
 		id.Via = via

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
@@ -11,6 +12,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // failure is the one place where errors from below get their codes. What it does not know, it
@@ -68,6 +70,22 @@ var standingNames = map[mirror.Standing]string{
 	mirror.NotListed: "現行の一覧に無し", mirror.NotEnacted: "公布前", mirror.Unproven: "その時点の状態は不明",
 }
 
+var endsInArticle = regexp.MustCompile(numeral + ` *[条項号](?:の` + numeral + `)*$`)
+
+// surplus names what was passed together with a law's name, or returns "".
+func surplus(name string) string {
+	_, _, numbered := law.CutLawNum(name)
+	switch {
+	case numbered:
+		return "題名と法令番号が同じ法令のものだと確かめられません。どちらか一方だけを渡してください。"
+	case strings.Contains(name, "://"):
+		return "URL ではなく、その中の法令 ID（例: 129AC0000000089）を渡してください。"
+	case endsInArticle.MatchString(law.Narrow(name)) && !law.LooksLikeLawNum(name):
+		return "法令名に条番号は含めません。条は article に指定してください。"
+	}
+	return ""
+}
+
 func (r request) unknownName(e *source.NameError) *Error {
 	failure := Errorf(CodeLawNotFound, "%s", e)
 	if len(e.Candidates) == 0 {
@@ -76,7 +94,7 @@ func (r request) unknownName(e *source.NameError) *Error {
 			hint = "略称辞書にもこのミラーにも見つかりません。表記を確かめてください。e-Gov には問い合わせていないため、廃止された法令や、" +
 				string(r.Mirror.Record.DataDate()) + " より後に公布された法令の可能性は残ります"
 		}
-		return failure.WithHint(hint).WithActions(
+		return failure.WithHint(surplus(e.Name)+hint).WithActions(
 			Action{"resolve_abbreviation", "略称・通称かどうかを確かめられます", Example("abbr", e.Name)}, searchLawAction(e.Name))
 	}
 	var names []string

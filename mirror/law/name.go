@@ -34,6 +34,16 @@ func InnerTitle(title string) string {
 	return inner
 }
 
+// CutLawNum splits a name from the law number in brackets after it: 民法（明治29年法律第89号）.
+func CutLawNum(s string) (name, number string, ok bool) {
+	open := strings.LastIndexAny(s, "（(")
+	if open <= 0 {
+		return "", "", false
+	}
+	number = strings.Trim(s[open:], "（()）")
+	return strings.TrimSpace(s[:open]), number, LooksLikeLawNum(number)
+}
+
 var (
 	lawNumForm = regexp.MustCompile(`^(明治|大正|昭和|平成|令和)\d+年.*(\d号|憲法|令|決定|規則[\d-]+)$`)
 	firstYear  = regexp.MustCompile(`^(..)1年`)
