@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
@@ -43,12 +44,32 @@ type Server struct {
 // New returns a server that lists the tools in the given order.
 func New(all []tools.Tool, opts Options) *Server {
 	s := &Server{opts: opts, log: cmp.Or(opts.Logger, slog.Default())}
+	var hidden []string
 	for _, t := range all {
 		if t.Core || !opts.Core {
 			s.tools = append(s.tools, t)
+		} else {
+			hidden = append(hidden, t.Name)
 		}
 	}
+	s.opts.Instructions = withoutMention(opts.Instructions, hidden)
+	for i := range s.tools {
+		s.tools[i].Description = withoutMention(s.tools[i].Description, hidden)
+	}
 	return s
+}
+
+// withoutMention drops the sentences that name any of those tools.
+func withoutMention(text string, names []string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(text) {
+		for sentence := range strings.SplitAfterSeq(line, "。") {
+			if !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(sentence, name) }) {
+				kept.WriteString(sentence)
+			}
+		}
+	}
+	return kept.String()
 }
 
 // Result is the outcome of a call.
@@ -82,6 +103,7 @@ func (s *Server) call(ctx context.Context, call tools.Call, raw []byte) (result 
 	if call.Args, invalid = checkArgs(tool, raw); invalid != nil {
 		return failure(call.Tool, invalid)
 	}
+	call.Core = s.opts.Core
 	value, err := tool.Run(ctx, call)
 	if err == nil {
 		result.Value = value

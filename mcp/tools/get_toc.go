@@ -48,7 +48,7 @@ func getTOCTool(src *source.Source) Tool {
 	return reading(src, Tool{
 		Name:        "get_toc",
 		Title:       "目次",
-		Description: "法令の目次（編・章・節と条の見出し、附則、別表）を返します。大きな法令では depth で階層を絞ります。path は get_law_range に渡せます。",
+		Description: "法令の目次（編・章・節と条の見出し、附則、別表）を返します。民法や会社法の全体は 15 万字を超えるため、大きな法令は depth: 2 から始めてください。path は get_law_range に渡せます。",
 		Core:        true,
 		Schema: Schema{
 			LawName(),

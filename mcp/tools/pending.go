@@ -31,6 +31,8 @@ type effect struct {
 type event struct {
 	pending int // an index into Selection.Pending
 	what    string
+	deleted bool
+	place   law.Place // where the provision then stands, unless it is deleted
 }
 
 // forecasts are kept by the hashes of every text that they were read from, so no sync can make one wrong.
@@ -59,7 +61,11 @@ func (r request) pendingNotices(text *source.Text, at located) ([]notice, error)
 			}
 		}
 		if sentences = append(sentences, r.amendedOn(l, previous, revision)+e.what); n.NextAction == nil {
-			n.NextAction = compareAction(l.ID, previous.ID, revision.ID, at.place)
+			if !r.Core {
+				n.NextAction = compareAction(l.ID, previous.ID, revision.ID, at.place)
+			} else if !e.deleted {
+				n.NextAction = readRevision(revision, &e.place)
+			}
 		}
 	}
 	n.Message = at.label() + "には公布済みの改正があります: " + strings.Join(sentences, "。")
@@ -85,7 +91,7 @@ func (r request) forecast(text *source.Text, at located) (events []event, err er
 		if s, err = r.follow(&t, text.Pending[i]); err != nil {
 			return nil, err
 		} else if s != (effect{}) {
-			events = append(events, event{i, s.describe(was, t)})
+			events = append(events, event{i, s.describe(was, t), s.deleted, t.place})
 		}
 	}
 	forecasts().Add(string(key), events)

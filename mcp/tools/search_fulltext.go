@@ -150,7 +150,7 @@ func searchFulltext(ctx context.Context, r request, args searchFulltextArgs) (an
 	response.Filters.LawType, response.Filters.Domain.Note = orNull(args.LawType), "分野による絞り込みは行っていません"
 	response.ShortTokens = shortTokensOf(k.Words, result.Hits)
 	switch next := args.Offset + response.Count; {
-	case result.Total == 0:
+	case result.Total == 0 && !r.Core:
 		example := Example("question", keyword)
 		if args.At != "" {
 			example = example.With("at", args.At)

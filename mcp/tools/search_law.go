@@ -49,7 +49,7 @@ func searchLawTool(src *source.Source) Tool {
 	return reading(src, Tool{
 		Name:        "search_law",
 		Title:       "法令名の検索",
-		Description: "題名の一部や略称から法令を探します。本文は探しません（本文は search_fulltext か find_articles）。",
+		Description: "題名の一部や略称から法令を探します。本文は探しません（本文は search_fulltext）。",
 		Core:        true,
 		Schema: Schema{
 			String("keyword", "題名の一部か略称（例: 労働基準、消法）").NotBlank(`探したい法令名・略称・キーワードを指定してください（例: "消費税"、"労基"）`),

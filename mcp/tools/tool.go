@@ -33,6 +33,8 @@ type Call struct {
 	Args Args
 	// Remote is set for calls that arrive over HTTP.
 	Remote bool
+	// Core is set when only the core tools are served, so that no other may be suggested.
+	Core bool
 }
 
 // Again suggests the same call with one argument swapped or added.
