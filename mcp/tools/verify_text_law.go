@@ -239,7 +239,9 @@ func (d *draftVerifier) unknown(s prose.Source, e *source.NameError) *finding {
 	}
 	if s.Tail != "" {
 		if id, err := d.ResolveLocally(s.Tail, d.at); err == nil {
-			verdict.among(id.Listed)
+			if verdict.among(id.Listed); !s.Phrase {
+				verdict.Reason += "。「" + s.Tail + "」のことなら、前の語との間に読点を入れるか、「」で囲んでください"
+			}
 		}
 	}
 	return verdict.among(e.Candidates...)

@@ -51,17 +51,23 @@ func (c *Captions) Contradicts(bracket, headings string, text Wording) (wrong bo
 	if owner, ok := c.articles[fold(bracket)]; ok {
 		return true, owner
 	}
-	if IsRemark(bracket) || mostlyIn(bracket, fold(headings)+text.whole) {
+	if IsRemark(bracket) {
 		return false, ""
 	}
-	return strings.ContainsFunc(bracket, isHiragana) || mostlyIn(bracket, c.all.String()), ""
+	own := share(bracket, fold(headings)+text.whole)
+	if particle.MatchString(bracket) { // shaped as a caption is
+		return own < 1.0/3, ""
+	}
+	return own < 0.5 && share(bracket, c.all.String()) >= 0.75, ""
 }
 
-// mostlyIn reports whether at least half of a phrase's kanji and katakana stand in pairs that a
-// folded text has too.
-func mostlyIn(phrase, text string) bool {
+var particle = regexp.MustCompile(`[のにをと]|及び|又は`)
+
+// share returns how much of a phrase's kanji stands in pairs that a folded text has too, or 1 if it
+// has no pairs. Loanwords are left out: they are how people restate a statute (インボイス, システム).
+func share(phrase, text string) float64 {
 	total, shared := 0, 0
-	for word := range strings.FieldsFuncSeq(phrase, func(r rune) bool { return !inWord(r) || r == '等' }) {
+	for word := range strings.FieldsFuncSeq(phrase, func(r rune) bool { return !isKanji(r) || r == '等' }) {
 		if utf8.RuneCountInString(word) < 2 {
 			continue
 		}
@@ -73,5 +79,8 @@ func mostlyIn(phrase, text string) bool {
 			}
 		}
 	}
-	return 2*shared >= total
+	if total == 0 {
+		return 1
+	}
+	return float64(shared) / float64(total)
 }

@@ -11,7 +11,12 @@ var (
 		従来 実際 直接 当然 別途 本来 元来 元々 今回 今般 今後 近年 同時 同様 一応 一見 一切 結局 依然 当初 従前 至急 早速 再度 適宜 随時 常時 即時 都度 是非 到底 勿論 無論
 		根拠 参照 参考 出典 条文 法条 該当 所謂 乃至 実務上 法律上 契約上 形式上 事実上 理論上 解釈上 条文上 判例上 性質上 手続上 税務上 法文上 文言上 実質上 原則上 規定上
 		当社 弊社 貴社 御社 同社 原告 被告 控訴人 被控訴人 上告人 被上告人 申立人 相手方 被告人 裁判所 判例 通説 全て 違反
-		請求権 規定 問題 主張 判決`)
+		請求権 規定 問題 主張 判決
+		毎日 毎週 毎月 毎年 毎期 毎回 先日 本日 昨日 今日 後日 翌日 当日 同日 先週 今週 先月 今月 来月 翌月 昨年 今年 本年 来年 翌年 同年 当期 前期 今期 最近 将来 以前 以来
+		前回 次回 今度 先般 過日 当面 当分 普段 通例 本当 絶対 多分 大抵 大体 一度 一旦 一律 一部 全部 各自 各々 逐一 順次 極力 最低限 他面 半面`)
+	// adverbial make an adverb of a longer word: 契約締結後, 退職時, 運用上. Titles have notAdverbial.
+	adverbial    = wordsOf("後 時 上 中")
+	notAdverbial = wordsOf("臨時 戦時 戦後 海上 陸上 水上 地上 向上 集中")
 	// particles do so only as a whole word: 海上保険法 is not 保険法 after 上.
 	particles = wordsOf("新 現 各 又 尚 且 及 並 即 約 例 注 他 際 間 後 時 中 上 等 為 故 点 旨 国 今 即 甲 乙 丙 日本 日本国 関連 関係 適用 準用 法令 法律")
 
@@ -81,6 +86,9 @@ func (s *scanner) wordBefore(start int) string {
 // runningText reports whether a word before a name is no part of it.
 func runningText(word string) bool {
 	if word = word[:len(word)-formerMarks.ends(word)]; word == "" || adverbs.ends(word) > 0 {
+		return true
+	}
+	if adverbial.ends(word) > 0 && notAdverbial.ends(word) == 0 && utf8.RuneCountInString(word) > 2 {
 		return true
 	}
 	for size := particles.ends(word); size > 0; size = particles.ends(word) {
