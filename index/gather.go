@@ -29,7 +29,7 @@ func (ix *Index) gather(ctx context.Context, clues []clue) ([]clue, []evidence, 
 		return nil, nil, err
 	}
 	// Words such as 前項 and 法律 tell little and cost most of the time, so they serve only for want of others.
-	found, all, err := ix.accumulate(ctx, clues, max(ix.provisions/8, commonFrom))
+	found, all, err := ix.accumulate(ctx, clues, max(ix.provisions/12, commonFrom))
 	if err == nil && len(found) == 0 {
 		return ix.accumulate(ctx, clues, ix.provisions)
 	}

@@ -121,7 +121,8 @@ func readQuestion(question string) reading {
 		}
 		i += max(size, 1)
 	}
-	for start, end := 0, 0; start < len(text); start = end {
+	var end int
+	for start := 0; start < len(text); start = end {
 		s := scriptOf(text[start])
 		for end = start + 1; end < len(text) && scriptOf(text[end]) == s; {
 			end++

@@ -117,7 +117,10 @@ func TestFindArticlesRanksAsRecorded(t *testing.T) {
 	for _, set := range []struct {
 		name      string
 		questions []labelledQuestion
-	}{{"public", publicQuestions(t)}, {"dev", ownQuestions(t, r, "dev")}, {"held-out", ownQuestions(t, r, "held-out")}} {
+	}{
+		{"public", publicQuestions(t)}, {"dev", ownQuestions(t, r, "dev")},
+		{"held-out", ownQuestions(t, r, "held-out")}, {"unseen", ownQuestions(t, r, "unseen")},
+	} {
 		if *misses != "" && !strings.Contains(*misses, set.name) {
 			continue
 		}
