@@ -244,11 +244,23 @@ func (s *splitter) add(n *Node, span Span, p Provision, inRun bool) {
 		return
 	}
 	if p.Kind == Article {
-		p.Num = Num(n.Attr("Num"))
+		p.Num = articleNum(n.Attr("Num"), s.src[span.Start:span.End])
 	}
 	s.outline.Provisions = append(s.outline.Provisions, p)
 	s.spans = append(s.spans, span)
 	s.tags = append(s.tags, n.Tag)
+}
+
+// articleNum is the Num attribute, unless the article is printed under another plain number, which is
+// the one that people cite. e-Gov has a 第百四十二条 with Num="7".
+func articleNum(attr, xml string) Num {
+	_, title, _ := strings.Cut(xml, "<ArticleTitle>第")
+	printed, size := ScanNumber(title)
+	if own, err := strconv.Atoi(attr); err == nil && printed > 0 && own != printed && strings.HasPrefix(title[size:], "条</") &&
+		!strings.Contains(xml[:len(xml)-len(title)], "<Paragraph") { // else the title is a quoted article's
+		return Num(strconv.Itoa(printed))
+	}
+	return Num(attr)
 }
 
 // numberAppendices counts appendices by kind and then in document order, as the TypeScript server

@@ -77,7 +77,8 @@ func (w *markdown) paragraph(n *Node) {
 		w.line("**"+num.Label("項")+"**", "")
 	}
 	for _, c := range n.Children {
-		if c.Tag != "ParagraphNum" {
+		// A few laws have the paragraph's sentence typed into the element for its number.
+		if c.Tag != "ParagraphNum" || strings.Contains(c.Text(), "。") {
 			w.block(c, "")
 		}
 	}

@@ -28,6 +28,11 @@ func TestMarkdownAndBody(t *testing.T) {
 			"題\n\n| 欄 |\n| --- |\n| a\\|b<br>c |\n\n備考\n注", "題\n欄\na|b　c\n備考　注",
 		},
 		{
+			"a sentence in the paragraph's number",
+			article(`</Paragraph><Paragraph Num="2"><ParagraphNum>２　星を数える。</ParagraphNum><ParagraphSentence><Sentence/></ParagraphSentence>`),
+			"**第2項**\n２　星を数える。 ", "２　星を数える。",
+		},
+		{
 			"a power and a formula",
 			article("<ParagraphSentence><Sentence>10<Sup>3</Sup>は\n    <ArithFormula><Fig src=\"./pict/a.jpg\"/></ArithFormula>\n  による。</Sentence></ParagraphSentence>"),
 			"10<sup>3</sup>は［図: ./pict/a.jpg］による。", "103は\nによる。",
@@ -57,5 +62,22 @@ func TestAQuotedParagraphCannotPassForTheArticlesOwn(t *testing.T) {
 	node, err := f.Node(f.Find(law.Place{Num: "1"}))
 	if want := "次のように改める。\n第九条 引用。\n２ 引用の二。"; err != nil || law.Markdown(node) != want {
 		t.Errorf("got %q, %v, want %q", law.Markdown(node), err, want)
+	}
+}
+
+func TestPrintedNumbersWinOverAttributes(t *testing.T) {
+	f := split(t, `<Law><LawNum>一</LawNum><LawBody><MainProvision><Article Num="7"><ArticleTitle>第百四十二条</ArticleTitle><Paragraph Num="1">`+
+		`<Item Num="1"><ItemTitle>六</ItemTitle></Item><Item Num="2"><ItemTitle>イ</ItemTitle></Item></Paragraph></Article></MainProvision></LawBody></Law>`)
+	if got := f.Provisions[0].Num; got != "142" {
+		t.Errorf("article %s, want 142", got)
+	}
+	article, err := f.Node(0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for num, want := range map[law.Num]string{"6": "六", "2": "イ", "1": ""} {
+		if got := article.Child("Paragraph").Numbered("Item", num).Text(); got != want {
+			t.Errorf("item %s is %q, want %q", num, got, want)
+		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
+	"strconv"
 	"strings"
 )
 
@@ -79,7 +80,7 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	}
 }
 
-// Numbered returns the child with that tag whose Num is num or, failing that, a merged range
+// Numbered returns the child with that tag whose number is num or, failing that, a merged range
 // (2:4) that covers it. It returns nil when there is none.
 func (n *Node) Numbered(tag string, num Num) *Node {
 	var covering *Node
@@ -87,13 +88,25 @@ func (n *Node) Numbered(tag string, num Num) *Node {
 		if c.Tag != tag {
 			continue
 		}
-		if own := Num(c.Attr("Num")); own == num {
+		if own := c.number(); own == num {
 			return c
 		} else if covering == nil && own.Covers(num) {
 			covering = c
 		}
 	}
 	return covering
+}
+
+// number is the Num attribute, or an item's printed number, which is what people cite. In a few laws
+// the two differ.
+func (n *Node) number() Num {
+	if n.Tag == "Item" {
+		title := strings.TrimSpace(n.Child("ItemTitle").Text())
+		if value, size := ScanNumber(title); value > 0 && size == len(title) && !strings.ContainsAny(n.Attr("Num"), "_:") {
+			return Num(strconv.Itoa(value))
+		}
+	}
+	return Num(n.Attr("Num"))
 }
 
 // MarshalJSON writes the tag/attr/children tree that e-Gov's API uses.
