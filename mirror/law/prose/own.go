@@ -55,7 +55,7 @@ func (s *scanner) headingAt(at int) (ref.Number, bool) {
 		end++
 	}
 	if _, past := s.enclosed(end, "（", maxCaption); past > 0 {
-		return c.Article, s.gaps[past] != noGap || !isHiragana(first(s.text[past:])) && first(s.text[past:]) != '、'
+		return c.Article, s.gaps[past] != noGap || strings.HasPrefix(s.text[past:], "この") || !isHiragana(first(s.text[past:])) && first(s.text[past:]) != '、'
 	}
 	return c.Article, (s.gaps[end] != noGap || first(s.text[end:]) == ' ') && !strings.ContainsRune("のにはをが（、", first(strings.TrimPrefix(s.text[end:], " ")))
 }
