@@ -53,7 +53,7 @@ var (
 
 // LawNumKey is the form in which law numbers (法令番号) are compared. It ignores the numerals' style
 // and the month and day that a 附則 adds: 平成元年六月二八日法律第三九号 is 平成1年法律39号.
-func LawNumKey(number string) string {
+func LawNumKey(number string) string { //nolint:revive // LawNum is 法令番号, and Num is an article's number
 	key := Arabic(strings.Replace(NameKey(number), "元年", "1年", 1))
 	if strings.HasSuffix(key, "号") { // without a serial number, the date is what tells laws apart
 		key = monthDay.ReplaceAllString(key, "年")
