@@ -5,6 +5,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -99,13 +100,37 @@ func (g *Generation) release() {
 }
 
 // generations follows sync_state.json. Each call costs one stat, and sees what was published before
-// it began.
+// it began. Between calls a timer does the same stat, so that an idle server does not keep a replaced
+// generation on disk.
 type generations struct {
 	dir mirror.Dir
 
 	mu      sync.Mutex
 	seen    os.FileInfo
 	current *Generation
+	watch   *time.Timer // runs while current is set
+}
+
+const watchInterval = time.Second
+
+// dropIfReplaced lets go of the current generation once it is no longer the published one. The next
+// call opens that.
+func (gs *generations) dropIfReplaced() {
+	gs.mu.Lock()
+	defer gs.mu.Unlock()
+	if info, _ := os.Stat(gs.dir.StatePath()); gs.current != nil && sameFile(info, gs.seen) {
+		gs.watch.Reset(watchInterval)
+		return
+	}
+	gs.drop()
+}
+
+func (gs *generations) drop() {
+	if gs.current != nil {
+		gs.watch.Stop()
+		gs.current.release()
+		gs.current = nil
+	}
 }
 
 func (gs *generations) acquire() (*Generation, error) {
@@ -123,10 +148,10 @@ func (gs *generations) acquire() (*Generation, error) {
 				continue
 			}
 		}
-		gs.current.release()
-		if gs.current, gs.seen = next, info; err != nil {
+		if gs.drop(); err != nil {
 			return nil, err
 		}
+		gs.current, gs.seen, gs.watch = next, info, time.AfterFunc(watchInterval, gs.dropIfReplaced)
 		break
 	}
 	gs.current.users.Add(1)
@@ -140,6 +165,5 @@ func sameFile(a, b os.FileInfo) bool {
 func (gs *generations) close() {
 	gs.mu.Lock()
 	defer gs.mu.Unlock()
-	gs.current.release()
-	gs.current = nil
+	gs.drop()
 }
