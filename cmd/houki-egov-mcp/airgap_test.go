@@ -1,0 +1,60 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
+)
+
+func TestWhatIsPrefetchedCrossesAnAirGap(t *testing.T) {
+	outside, inside := mirroredShell(t), newShell(t)
+	carry := func(flags ...string) {
+		bundle := filepath.Join(t.TempDir(), "laws.bundle")
+		outside.run(0, append([]string{flagExport, bundle}, flags...)...)
+		inside.run(0, flagOffline, flagImport, bundle)
+	}
+	type answer struct {
+		Code string
+		Meta struct {
+			Source   string
+			Revision string `json:"law_revision_id"`
+		}
+		Saved struct{ Path string }
+	}
+	call := func(exit int, args ...string) (got answer) {
+		t.Helper()
+		inside.must(json.Unmarshal([]byte(inside.run(exit, slices.Concat([]string{flagOffline, flagJSON, flagCall}, args)...).stdout.String()), &got))
+		return got
+	}
+	repealed := []string{"get_law", "law_name=夜間広告塔臨時措置法", "article=1", "at=2020-01-01"}
+
+	outside.run(0, flagPrefetch, "星空法").prints("星空保全法（" + egovtest.SampleAct + "）: 5 版と添付ファイル … 件を保存しました")
+	carry()
+	inside.egov.SetToday("2026-03-20")
+	for at, want := range map[string]string{"2018-01-01": egovtest.SampleActFirst, "2020-03-31": egovtest.SampleActFirst, "2020-04-01": egovtest.SampleActPast} {
+		if got := call(0, "get_law", "law_name=星空保全法", "article=1", "at="+at).Meta; got.Revision != want || got.Source != "cache" {
+			t.Errorf("at %s: %+v, want %s from the cache", at, got, want)
+		}
+	}
+	saved, err := os.ReadFile(call(0, "get_attachment", "law_name=星空保全法", "src="+egovtest.SamplePDF, "save=true").Saved.Path)
+	if want := outside.egov.Revisions(egovtest.SampleAct)[0].Attachments[egovtest.SamplePDF]; err != nil || !slices.Equal(saved, want) {
+		t.Errorf("the attachment is %q: %v", saved, err)
+	}
+	if got := call(1, "get_law", "law_name=飛行郵便事業法", "article=1", "at=2020-01-01"); got.Code != "SOURCE_UNAVAILABLE" {
+		t.Errorf("the past of a law that was not prefetched: %+v", got)
+	}
+	call(1, repealed...)
+
+	outside.run(0, flagPrefetch, "夜間広告塔臨時措置法")
+	carry(flagSince, "2026-03-09")
+	if got := call(0, repealed...).Meta; got.Revision != outside.egov.Revisions(egovtest.SampleRepealed)[0].ID() {
+		t.Errorf("a repealed law, after a bundle of changes: %+v", got)
+	}
+	if inside.dials.Load() != 0 {
+		t.Error("the inside used the network")
+	}
+}
