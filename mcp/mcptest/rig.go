@@ -86,8 +86,8 @@ func (r *Rig) Import(archives ...egovtest.Archive) {
 	}
 }
 
-// ImportFile takes a zip into a mirror.
-func ImportFile(ctx context.Context, dir mirror.Dir, path string) (counts sync.Counts, err error) {
+// ImportFile takes a zip into a mirror, after any edits to its list.
+func ImportFile(ctx context.Context, dir mirror.Dir, path string, edits ...func(*sync.Archive)) (counts sync.Counts, err error) {
 	writer, err := dir.Lock()
 	if err != nil {
 		return counts, err
@@ -98,6 +98,9 @@ func ImportFile(ctx context.Context, dir mirror.Dir, path string) (counts sync.C
 		return counts, err
 	}
 	defer func() { err = errors.Join(err, archive.Close()) }()
+	for _, edit := range edits {
+		edit(archive)
+	}
 	update, err := sync.Begin(writer)
 	if err != nil {
 		return counts, err
