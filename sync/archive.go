@@ -19,13 +19,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Limits on an archive. e-Gov's full one has 21,000 entries, a 6 MB list and 3.6 GB of XML.
-const (
-	maxEntries       = 1_000_000
-	maxListBytes     = 128 << 20
-	maxUnpackedBytes = 64 << 30
-)
-
 // ErrBadArchive marks a file that is not one of e-Gov's archives, or is damaged.
 var ErrBadArchive = errors.New("e-Gov の法令アーカイブとして読めません")
 
@@ -86,10 +79,13 @@ func (a *Archive) read() error {
 	for _, f := range a.zip.File {
 		name := baseName(f)
 		if unpacked += min(f.UncompressedSize64, maxUnpackedBytes); unpacked >= maxUnpackedBytes {
-			return fmt.Errorf("展開後の大きさが上限の %d GB を超えています", maxUnpackedBytes>>30)
+			return errUnpacksHugely
 		}
 		stem, isXML := strings.CutSuffix(name, ".xml")
 		if id, ok := law.ParseRevisionID(stem); ok && isXML {
+			if twin := a.xml[id]; twin != nil && (twin.CRC32 != f.CRC32 || twin.UncompressedSize64 != f.UncompressedSize64) {
+				return fmt.Errorf("同じ版の XML が 2 つあり、中身が違います（%s、%s）。正しい方だけを入れてください", twin.Name, f.Name)
+			}
 			a.xml[id] = f
 		} else if name == fullListName || dailyListName.MatchString(name) {
 			lists = append(lists, f)
@@ -107,6 +103,12 @@ func (a *Archive) read() error {
 	}
 	if !slices.ContainsFunc(a.Rows, func(row Row) bool { return a.xml[row.ID] != nil }) {
 		return errors.New("一覧にある法令の XML が 1 つも入っていません")
+	}
+	var listed int64
+	for _, row := range a.Rows { // rows that name one file many times unpack it as often
+		if listed += a.size(row.ID); listed >= maxUnpackedBytes {
+			return errUnpacksHugely
+		}
 	}
 	if unlisted := a.countUnlisted(); unlisted > 0 {
 		a.Notes = append(a.Notes, fmt.Sprintf("一覧に行のない XML が %d 個あります。これらは取り込みません", unlisted))
@@ -164,6 +166,8 @@ func (a *Archive) stampedDate() law.Day {
 	return proven
 }
 
+var errUnpacksHugely = fmt.Errorf("展開後の大きさが上限の %d GB を超えています", maxUnpackedBytes>>30)
+
 // errTooLarge is an entry past its limit.
 var errTooLarge = errors.New("大きすぎます")
 
@@ -181,6 +185,14 @@ func unpack(f *zip.File, limit uint64) (string, error) {
 	content.Grow(int(f.UncompressedSize64))
 	_, err = io.Copy(&content, r)
 	return content.String(), err
+}
+
+// size returns the bytes that XML would unpack.
+func (a *Archive) size(id law.RevisionID) int64 {
+	if f := a.xml[id]; f != nil && f.UncompressedSize64 <= law.MaxXMLBytes {
+		return int64(f.UncompressedSize64)
+	}
+	return 0
 }
 
 // XML returns a revision's file. A file that is missing or too large is law.ErrMalformed, which

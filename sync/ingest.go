@@ -98,7 +98,9 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []Row) (Counts, 
 		if !r.Stored() {
 			r.Header = row.Header
 		}
-		changed, err := u.takeText(r, a.Date, a.XML)
+		release := u.room.forBytes(a.size(row.ID))
+		changed, err := u.takeText(r, row.Header, a.Date, a.XML)
+		release()
 		switch {
 		case errors.Is(err, law.ErrMalformed):
 			counts.Failures = append(counts.Failures, Failure{row.ID, err})
@@ -116,15 +118,16 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []Row) (Counts, 
 }
 
 // takeText stores the XML that e-Gov gave for a revision on that day, unless newer XML is stored. A
-// law.ErrMalformed is also recorded in the revision, which keeps any text that it had.
-func (u *Update) takeText(r *mirror.Revision, on law.Day, read func(law.RevisionID) (string, error)) (changed bool, err error) {
+// law.ErrMalformed is also recorded in the revision, which keeps any text that it had. listed is what
+// came with the XML to say which law it is.
+func (u *Update) takeText(r *mirror.Revision, listed law.Header, on law.Day, read func(law.RevisionID) (string, error)) (changed bool, err error) {
 	if r.Stored() && on < r.TextOn {
 		return false, nil
 	}
 	xml, err := read(r.ID)
 	if err == nil {
 		if hash := xxh3.HashString128(xml); hash != r.Hash {
-			if err = u.storeText(r, xml); err == nil {
+			if err = u.storeText(r, listed, xml); err == nil {
 				r.Hash, changed, err = hash, true, u.putArrival(r.ID, on)
 			}
 		}
@@ -152,9 +155,17 @@ func markUnreadable(r *mirror.Revision, on law.Day, reason string) {
 	}
 }
 
-func (u *Update) storeText(r *mirror.Revision, xml string) error {
+func (u *Update) storeText(r *mirror.Revision, listed law.Header, xml string) error {
+	release, err := u.room.forTrees(xml)
+	if err != nil {
+		return err
+	}
+	defer release()
 	file, err := law.Split(xml)
 	if err != nil {
+		return err
+	}
+	if err := checkIdentity(r.ID, listed.Num, file.Header); err != nil {
 		return err
 	}
 	emptyMain, err := file.MainIsEmpty()
@@ -167,7 +178,7 @@ func (u *Update) storeText(r *mirror.Revision, xml string) error {
 	}
 	r.Header = law.Header{
 		Title: cmp.Or(file.Title, r.Title), Kana: cmp.Or(file.Kana, r.Kana), Abbrev: file.Abbrev, Num: file.Num,
-		Type: cmp.Or(file.Type, r.Type), Promulgated: cmp.Or(file.Promulgated, r.Promulgated),
+		Type: cmp.Or(file.Type, r.Type), Promulgated: promulgation(file.Header, cmp.Or(listed.Promulgated, r.Promulgated)),
 	}
 	r.Units, r.EmptyMain = len(file.Provisions), emptyMain
 	return errors.Join(u.index.Add(added...), u.analyseEarly(r, file))

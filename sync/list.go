@@ -36,11 +36,20 @@ func parseList(text string) (rows []Row, skipped []string, err error) {
 	if !utf8.ValidString(text) {
 		return nil, nil, errors.New("文字コードが UTF-8 ではありません。表計算ソフトで保存し直した場合は、元のファイルを使ってください")
 	}
-	reader := csv.NewReader(strings.NewReader(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff"))))
+	// The reader keeps some 40 bytes for each cell, so it is never shown more than one row may hold.
+	rest := &io.LimitedReader{R: strings.NewReader(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")))}
+	reader := csv.NewReader(rest)
 	reader.FieldsPerRecord = -1
 	var columns map[string]int
-	for {
+	ofLaw := map[string]int{}
+	for count := 0; ; count++ {
+		rest.N = maxRowBytes
 		record, err := reader.Read()
+		if rest.N == 0 {
+			return nil, nil, fmt.Errorf("1 行の長さが上限の %d KB を超えています", maxRowBytes>>10)
+		} else if count > maxLines {
+			return nil, nil, fmt.Errorf("空の行を含む行の数が上限の %d を超えています", maxLines)
+		}
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -64,6 +73,12 @@ func parseList(text string) (rows []Row, skipped []string, err error) {
 			return nil, nil, fmt.Errorf("%d 行目: %w", line, err)
 		default:
 			rows = append(rows, row)
+			if ofLaw[row.ID.LawID()]++; len(rows) > maxRows || ofLaw[row.ID.LawID()] > maxRowsOfALaw {
+				return nil, nil, fmt.Errorf("%d 行目: 版の数が上限（全体で %d、1 法令で %d）を超えています", line, maxRows, maxRowsOfALaw)
+			}
+		}
+		if len(skipped) > maxSkippedRows {
+			return nil, nil, fmt.Errorf("読めない行が上限の %d を超えています（%s）", maxSkippedRows, skipped[0])
 		}
 	}
 	if len(rows) == 0 {

@@ -104,7 +104,9 @@ func (r *run) mergeLaws(ctx context.Context, b *bundleFile, a *Archive) (total C
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
 	err = b.EachLaw(groupCtx, func(theirs *bundle.Law, texts bundle.Texts) error {
+		release := r.room.forBytes(int64(theirs.Held + texts.Largest()))
 		group.Go(func() error {
+			defer release()
 			counts, err := r.mergeLaw(theirs, func(their *mirror.Revision) (string, error) {
 				if texts[their.ID] == nil {
 					return "", r.withoutText(b, their)
@@ -163,7 +165,7 @@ func (u *Update) mergeLaw(theirs *bundle.Law, read func(*mirror.Revision) (strin
 		}
 		r, changed := l.Hear(their), false
 		if needed {
-			changed, err = u.takeText(r, their.TextOn, func(law.RevisionID) (string, error) { return xml, nil })
+			changed, err = u.takeText(r, their.Header, their.TextOn, func(law.RevisionID) (string, error) { return xml, nil })
 			if err != nil && !errors.Is(err, law.ErrMalformed) {
 				return counts, err
 			}

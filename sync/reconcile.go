@@ -60,8 +60,12 @@ func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
 			} else if err != nil {
 				return err
 			}
+			if id, _ := law.ParseRevisionID(data.Revision.ID); id != rev.ID {
+				continue
+			}
 			// It counts as the word of that zip's day, so that any later zip replaces it.
-			_, err = r.takeText(rev, rev.UnreadableOn, func(law.RevisionID) (string, error) { return string(data.XML), nil })
+			listed := law.Header{Num: cmp.Or(data.Info.Num, rev.Num)}
+			_, err = r.takeText(rev, listed, rev.UnreadableOn, func(law.RevisionID) (string, error) { return string(data.XML), nil })
 			if errors.Is(err, law.ErrMalformed) {
 				continue
 			}

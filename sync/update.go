@@ -17,6 +17,7 @@ type Update struct {
 	draft  *mirror.Draft
 	index  *index.Writer
 	graph  graph
+	room   room
 	// fresh says that it starts from nothing, and badIndex that it starts from a store without a usable index.
 	fresh, badIndex bool
 }
@@ -29,7 +30,7 @@ func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
 	indexed := make(chan bool, 1)
 	go func() { indexed <- generation != 0 && checkIndex(w.Dir, generation) == nil }()
 	draft, err := w.BeginFrom(generation)
-	u := &Update{Record: w.State.Record, writer: w, draft: draft, fresh: generation == 0}
+	u := &Update{Record: w.State.Record, writer: w, draft: draft, room: newRoom(), fresh: generation == 0}
 	base := ""
 	if <-indexed {
 		base = w.Dir.IndexPath(generation)

@@ -148,6 +148,9 @@ func (s *splitter) cut(parent, n *Node, start int, empty bool) (int, error) {
 		n.Tag == "TOC" || n.Tag == "SupplProvisionLabel" || strings.HasSuffix(n.Tag, "Title") {
 		return 0, nil
 	}
+	if len(s.cuts) == maxProvisions {
+		return 0, s.fail("条や別表の数が上限の %d を超えています", maxProvisions)
+	}
 	var err error
 	if !empty {
 		err = s.skipContent(n)

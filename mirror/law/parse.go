@@ -14,6 +14,8 @@ const (
 	MaxDepth    = 200
 	// MaxElements bounds the memory of one tree. A 17 MB law has about 200,000 elements.
 	MaxElements = 2_000_000
+	// maxProvisions bounds the memory of an outline.
+	maxProvisions = 100_000
 )
 
 // ErrMalformed marks XML that is not well-formed, is not a law, or is past a limit.

@@ -180,6 +180,18 @@ func (t Texts) XML(r *mirror.Revision) (string, error) {
 	return xml, nil
 }
 
+// Largest returns the size of the largest file.
+func (t Texts) Largest() (largest int) {
+	for _, pieces := range t {
+		size := 0
+		for _, piece := range pieces {
+			size += len(piece)
+		}
+		largest = max(largest, size)
+	}
+	return largest
+}
+
 // EachLaw visits every law in order, with its enclosed texts. It returns nil only if the bundle ends
 // where it should.
 func (b *Bundle) EachLaw(ctx context.Context, visit func(*Law, Texts) error) error {
@@ -193,6 +205,7 @@ func (b *Bundle) EachLaw(ctx context.Context, visit func(*Law, Texts) error) err
 					return nil
 				}
 			}
+			laws[0].Held = t.ownBytes
 			if err := visit(laws[0], texts); err != nil {
 				return err
 			}

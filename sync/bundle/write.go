@@ -22,6 +22,8 @@ type Law struct {
 	*mirror.Law
 	// Enclosed has the revisions whose text is in the bundle, each with its mirror.Store.Arrival.
 	Enclosed map[law.RevisionID]law.Day
+	// Held is the memory that its Texts take, once EachLaw has read them.
+	Held int
 }
 
 // Contents is what goes into a bundle.
