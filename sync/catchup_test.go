@@ -348,8 +348,9 @@ func TestDiskAndSegmentsDoNotCreep(t *testing.T) {
 		s.amend(n, day, day)
 		day = day.Add(1)
 		s.syncOn(day)
-		if _, segments, generations := s.footprint(); segments > 4 || generations > 2 {
-			t.Fatalf("after %d syncs: %d segments, %d generations", n, segments, generations)
+		// bleve may leave the files of segments that it has just merged for the next sync to remove.
+		if _, files, generations := s.footprint(); s.searchedSegments() > 4 || files > 12 || generations > 2 {
+			t.Fatalf("after %d syncs: %d segments in %d files, %d generations", n, s.searchedSegments(), files, generations)
 		}
 	}
 	// The yardstick holds the same revisions, taken in by one update.

@@ -1,12 +1,16 @@
 package sync_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/blevesearch/bleve/v2"
+	"github.com/blevesearch/bleve/v2/index/scorch"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -142,6 +146,19 @@ func (s *site) footprint() (bytes int64, segments, generations int) {
 		s.Errorf("downloads were left behind: %v", left)
 	}
 	return bytes, segments, len(found)
+}
+
+// searchedSegments returns how many segments a search of the current generation reads.
+func (s *site) searchedSegments() int {
+	s.Helper()
+	opened, err := bleve.OpenUsing(s.syncer.Dir.IndexPath(s.state().Generation), map[string]any{"read_only": true})
+	noError(s.T, err)
+	engine, err := opened.Advanced()
+	noError(s.T, err)
+	reader, err := engine.Reader()
+	noError(s.T, err)
+	defer func() { noError(s.T, errors.Join(reader.Close(), opened.Close())) }()
+	return len(reader.(*scorch.IndexSnapshot).Segments())
 }
 
 // amend publishes a new text of the sample's 星の日に関する法律, under the nth amending law.
