@@ -110,10 +110,17 @@ func (a *Archive) read() error {
 			return errUnpacksHugely
 		}
 	}
-	if unlisted := a.countUnlisted(); unlisted > 0 {
-		a.Notes = append(a.Notes, fmt.Sprintf("一覧に行のない XML が %d 個あります。これらは取り込みません", unlisted))
+	parts := dailyListName.FindStringSubmatch(baseName(lists[0]))
+	switch unlisted, skipped := a.unlisted(), len(a.Notes); {
+	case parts != nil && skipped > 0 && len(unlisted) <= maxSkippedRows:
+		// These are the files of the skipped rows. Ignoring them would leave the old text in force, unremarked.
+		for _, id := range unlisted {
+			a.Rows = append(a.Rows, Row{ID: id, lost: true})
+		}
+	case len(unlisted) > 0:
+		a.Notes = append(a.Notes, fmt.Sprintf("一覧に行のない XML が %d 個あります。これらは取り込みません", len(unlisted)))
 	}
-	if parts := dailyListName.FindStringSubmatch(baseName(lists[0])); parts != nil {
+	if parts != nil {
 		year, _ := strconv.Atoi(parts[1])
 		a.Date, err = law.ParseDay(strconv.Itoa(reiwaOffset+year) + parts[2])
 		return err
@@ -123,12 +130,12 @@ func (a *Archive) read() error {
 	return nil
 }
 
-func (a *Archive) countUnlisted() int {
+func (a *Archive) unlisted() []law.RevisionID {
 	unlisted := maps.Clone(a.xml)
 	for _, row := range a.Rows {
 		delete(unlisted, row.ID)
 	}
-	return len(unlisted)
+	return slices.Sorted(maps.Keys(unlisted))
 }
 
 // stampedDate reads a full archive's date from its entries, never from the clock.

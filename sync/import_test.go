@@ -286,3 +286,22 @@ func TestARowWithoutARevisionIsSkippedAndReported(t *testing.T) {
 		t.Errorf("counts %+v, warnings %q", result.Total(), s.warnings)
 	}
 }
+
+func TestALostRowOfADailyZipDoesNotLeaveTheOldTextUnremarked(t *testing.T) {
+	s := mirrored(t)
+	old := s.selected(egovtest.SampleNoArticle, egovtest.SampleToday).Revision.ID
+	amended := s.amend(1, "2026-03-10", "2026-03-10")
+	s.egov.SetToday("2026-03-11")
+	daily := s.egov.Daily("2026-03-10")
+	daily.Rows = append(daily.Rows, s.egov.Full("2026-03-09").Rows...)
+	result := s.mustImport(s.repack(daily, replacing(".csv", "/20260310_", "/?", "/20240401_", "/?")))
+	if got := s.wantText("2026-03-11", string(old), mirror.Confirmed); got.Overdue == nil || string(got.Overdue.ID) != amended.ID() {
+		t.Errorf("nothing casts doubt on the old text: %+v", got)
+	}
+	if got := result.Census.Unreadable; len(got) != 1 || string(got[0].ID) != amended.ID() {
+		t.Errorf("unreadable %v", got)
+	}
+	s.wantText("2026-03-11", egovtest.SampleActCurrent, mirror.Confirmed) // its row was known
+	s.syncOn("2026-03-11")
+	s.wantText("2026-03-11", amended.ID(), mirror.Confirmed)
+}

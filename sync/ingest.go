@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
@@ -81,6 +82,14 @@ func (u *Update) Apply(ctx context.Context, a *Archive, progress func(done, tota
 	return total, nil
 }
 
+// unknownListing stands in for a lost row. The calendar does not put such a revision in force, and
+// once its date has passed, the text before it is served only with a notice.
+var unknownListing = mirror.Listing{Flagged: true, Note: "一覧の行を読めなかったため、施行されたかどうかは未確認"}
+
+func readLostRow(law.RevisionID) (string, error) {
+	return "", fmt.Errorf("%w: 一覧のこの版の行を読めません", law.ErrMalformed)
+}
+
 // applyLaw takes in the rows of one law.
 func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []Row) (Counts, error) {
 	var counts Counts
@@ -94,12 +103,20 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []Row) (Counts, 
 		}
 		before := l.Revision(row.ID)
 		wasFlagged := before != nil && before.Flagged
+		read := a.XML
+		if row.lost && before != nil {
+			row.Listing, row.Header = before.Listing, before.Header
+		} else if row.lost {
+			if row.Listing, read = unknownListing, readLostRow; len(l.Revisions) > 0 {
+				row.Header = l.Revisions[len(l.Revisions)-1].Header
+			}
+		}
 		r := l.Observe(row.ID, row.Listing, a.Date)
 		if !r.Stored() {
 			r.Header = row.Header
 		}
 		release := u.room.forBytes(a.size(row.ID))
-		changed, err := u.takeText(r, row.Header, a.Date, a.XML)
+		changed, err := u.takeText(r, row.Header, a.Date, read)
 		release()
 		switch {
 		case errors.Is(err, law.ErrMalformed):

@@ -19,6 +19,8 @@ type Row struct {
 	mirror.Listing
 	// These stand in for what the XML lacks, or for all of it when it cannot be read.
 	Header law.Header
+	// lost says that the row could not be read, and only its file gives the id.
+	lost bool
 }
 
 // listColumns are the columns that are read. They are found by name, in any order.
