@@ -158,7 +158,8 @@ func (s *site) searchedSegments() int {
 	reader, err := engine.Reader()
 	noError(s.T, err)
 	defer func() { noError(s.T, errors.Join(reader.Close(), opened.Close())) }()
-	return len(reader.(*scorch.IndexSnapshot).Segments())
+	snapshot, _ := reader.(*scorch.IndexSnapshot)
+	return len(snapshot.Segments())
 }
 
 // amend publishes a new text of the sample's 星の日に関する法律, under the nth amending law.
