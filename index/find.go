@@ -52,12 +52,12 @@ type contender struct {
 type finder struct {
 	*View
 	reading
-	total     float32       // the weight of all the clues
-	letters   [][]letterSet // of each word of each clue
-	byLaw     []Signals
-	byPlace   map[int32]Signals
-	pointedTo []bool // by provision id, for those in byPlace
-	numbers   []uint32
+	total       float32       // the weight of all the clues
+	clueLetters [][]letterSet // of each word of each clue
+	byLaw       []Signals
+	byPlace     map[int32]Signals
+	pointedTo   []bool // by provision id, for those in byPlace
+	numbers     []uint32
 }
 
 // Find returns the provisions that fit a question best. The index proposes a shortlist, which is
@@ -78,7 +78,7 @@ func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
 		for i, word := range c.words {
 			letters[i] = lettersOf(word)
 		}
-		f.letters = append(f.letters, letters)
+		f.clueLetters = append(f.clueLetters, letters)
 	}
 	best := f.propose(all, v.allowed(q.Laws, q.LawType))
 	// In order of place, neighbours share a block of the store.

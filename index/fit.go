@@ -74,10 +74,10 @@ func (f *finder) lawFit(i int) (m fit) {
 	m[isAct], m[coreLaw], m[basicCode] = oneIf(l.act), oneIf(l.core), oneIf(l.basic)
 	m[namedLaw], m[relatedLaw] = oneIf(f.byLaw[i]&NamedLaw != 0), oneIf(f.byLaw[i] == RelatedLaw)
 	var possible uint64
-	for i, letters := range f.letters {
+	for clue, letters := range f.clueLetters {
 		for j := range letters {
-			if l.letters.hasAll(&letters[j]) {
-				possible |= 1 << i
+			if f.letters[i].hasAll(&letters[j]) {
+				possible |= 1 << clue
 			}
 		}
 	}
@@ -208,7 +208,7 @@ func (f *finder) settle(best []contender) {
 		c, p := &best[i], &f.places[best[i].at]
 		c.fit[passageFit] = ratio(c.fit[passageFit], passage)
 		c.score = max(c.fit.score()+placeScore(p, c.signals), 0.01)
-		c.signals |= f.laws[p.law].signals() | p.signals()
+		c.signals |= f.standings[p.law] | p.signals()
 	}
 	slices.SortFunc(best, func(a, b contender) int { return a.compare(b.candidate) })
 }

@@ -208,7 +208,7 @@ func (r *ranker) lawSignals(l int32) (signals Signals) {
 	if len(r.byLaw) > 0 {
 		signals = r.byLaw[l]
 	}
-	return signals | r.laws[l].signals()
+	return signals | r.standings[l]
 }
 
 func (r *ranker) rank(at int32, m match) candidate {
@@ -218,7 +218,7 @@ func (r *ranker) rank(at int32, m match) candidate {
 		signals |= CaptionMatch | r.edges[m.id]
 	}
 	for _, words := range r.wordings {
-		if p.heading != 0 && containsAll(r.headings[p.heading-1], words) {
+		if p.heading != 0 && containsAll(r.heading(p), words) {
 			signals |= HeadingMatch
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -65,10 +66,16 @@ type search struct {
 	confirmedLaws map[int32]bool
 }
 
+// queues keeps the memory of past searches: a common word has 100,000 candidates.
+var queues = sync.Pool{New: func() any { return new(queue) }}
+
 // Search returns a page of confirmed hits. The order does not depend on the page.
 func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 	defer mirror.Guard(&err)()
 	s := search{View: v, reader: v.store.Provisions(), certain: true, confirmedLaws: map[int32]bool{}}
+	spare := queues.Get().(*queue) //nolint:errcheck // the pool holds nothing else
+	s.queue = (*spare)[:0]
+	defer func() { *spare = s.queue; queues.Put(spare) }()
 	for _, words := range [][]string{q.Words, q.Or} {
 		var folded []string
 		for _, word := range words {
@@ -165,7 +172,7 @@ func (s *search) lawsNamed() []int32 {
 	for _, words := range s.wordings {
 		letters := lettersOf(strings.Join(words, ""))
 		for i := range s.laws {
-			if l := &s.laws[i]; l.letters.hasAll(&letters) && containsAll(l.names, words) {
+			if s.letters[i].hasAll(&letters) && containsAll(s.laws[i].names, words) {
 				found = append(found, int32(i))
 			}
 		}

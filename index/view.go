@@ -1,10 +1,14 @@
 package index
 
 import (
+	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -17,17 +21,20 @@ type View struct {
 	ix    *Index
 	store *mirror.Store
 
-	laws     []viewLaw // in order of id
-	places   []place   // by law, then in document order
-	first    []int32   // by provision id: the index in places of one of its places, plus 1
-	headings []string  // folded titles of divisions
+	laws   []viewLaw // in order of id
+	places []place   // by law, then in document order
+	first  []int32   // by provision id: the index in places of one of its places, plus 1
+
+	// These follow laws. A search reads them for every law or candidate, so they are kept compact.
+	letters   []letterSet
+	standings []Signals
 }
 
 type viewLaw struct {
 	id        string
 	selection mirror.Selection
 	names     string // folded: title, abbreviations and number, a line each
-	letters   letterSet
+	headings  []string
 	act       bool  // an Act or the Constitution
 	core      bool  // in the dictionary of the laws that practitioners use
 	basic     bool  // one of the basicCodes
@@ -40,7 +47,7 @@ type viewLaw struct {
 type place struct {
 	law     int32
 	next    int32  // another place of the same provision, plus 1
-	heading int32  // the division that it opens, as an index into headings, plus 1
+	heading int32  // the division that it opens, as an index into its law's headings, plus 1
 	number  uint32 // numberHash of an article's number
 	cited   uint8  // in an Act, the number of bits in the count of the provisions that cite it
 	suppl   bool
@@ -67,65 +74,81 @@ func (set *letterSet) hasAll(other *letterSet) bool {
 
 // NewView lays out what is in force on a day. The laws are those of the store.
 func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mirror.Law, when mirror.When) (*View, error) {
-	v := &View{ix: ix, store: store, first: make([]int32, ix.provisions)}
-	places := 0
+	v := &View{ix: ix, store: store, first: make([]int32, ix.provisions), laws: make([]viewLaw, 0, len(laws))}
+	var places int32
 	for _, l := range laws {
 		if s := record.Select(l, when); s.Searchable {
-			r := s.Revision
-			names := law.Fold(r.Title + "\n" + r.Abbrev + "\n" + r.Num)
-			v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, names: names, letters: lettersOf(names), act: r.Type == "Act" || r.Type == "Constitution"})
-			places += r.Units
+			v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, first: places, end: places + int32(s.Revision.Units)})
+			places += int32(s.Revision.Units)
 		}
 	}
-	v.places = make([]place, 0, places)
-	var skeleton mirror.Skeleton
-	for i := range v.laws {
-		if err := store.ReadSkeleton(v.laws[i].selection.Revision.ID, &skeleton); err != nil {
-			return nil, err
+	v.places, v.letters, v.standings = make([]place, places), make([]letterSet, len(v.laws)), make([]Signals, len(v.laws))
+	ids := make([]mirror.ProvisionID, places)
+	var group errgroup.Group // a process's first search waits for this
+	var taken atomic.Int32
+	for range min(runtime.GOMAXPROCS(0), 4) {
+		group.Go(func() (err error) {
+			var skeleton mirror.Skeleton
+			for i := taken.Add(1) - 1; int(i) < len(v.laws) && err == nil; i = taken.Add(1) - 1 {
+				if err = store.ReadSkeleton(v.laws[i].selection.Revision.ID, &skeleton); err == nil {
+					copy(ids[v.laws[i].first:v.laws[i].end], skeleton.IDs)
+					err = v.fill(i, &skeleton)
+				}
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	for at, id := range ids {
+		if int(id) >= len(v.first) {
+			return nil, ErrDamaged
 		}
-		if err := v.add(int32(i), &skeleton); err != nil {
-			return nil, err
-		}
+		v.places[at].next, v.first[id] = v.first[id], int32(at+1)
 	}
 	return v, nil
 }
 
-func (v *View) add(lawIndex int32, skeleton *mirror.Skeleton) error {
+// fill describes one law and its places.
+func (v *View) fill(lawIndex int32, skeleton *mirror.Skeleton) error {
 	l := &v.laws[lawIndex]
-	l.first = int32(len(v.places))
+	r, places := l.selection.Revision, v.places[l.first:l.end]
+	if len(places) != len(skeleton.Provisions) {
+		return fmt.Errorf("%w: %s の条文の数が合いません", mirror.ErrDamaged, r.ID)
+	}
+	l.names, l.act = law.Fold(r.Title+"\n"+r.Abbrev+"\n"+r.Num), r.Type == "Act" || r.Type == "Constitution"
 	cited, err := v.weigh(l)
 	if err != nil {
 		return err
 	}
-	for i, id := range skeleton.IDs {
-		if int(id) >= len(v.first) {
-			return ErrDamaged
-		}
+	v.letters[lawIndex], v.standings[lawIndex] = lettersOf(l.names), l.signals()
+	for i := range places {
 		p := &skeleton.Provisions[i]
-		v.places = append(v.places, place{law: lawIndex, next: v.first[id], suppl: p.Suppl > 0, kind: p.Kind})
-		v.first[id] = int32(len(v.places))
+		places[i] = place{law: lawIndex, suppl: p.Suppl > 0, kind: p.Kind}
 		if p.Kind == law.Article {
-			v.places[len(v.places)-1].number = numberHash(p.Num)
-			if p.Suppl == 0 && len(cited.Articles) > 0 {
-				v.places[len(v.places)-1].cited = citedLevel(cited.Article(p.Num))
+			if places[i].number = numberHash(p.Num); p.Suppl == 0 && len(cited.Articles) > 0 {
+				places[i].cited = citedLevel(cited.Article(p.Num))
 			}
 		}
 	}
-	l.end = int32(len(v.places))
 	for _, d := range skeleton.Divisions {
 		if d.First == d.End {
 			continue
 		}
-		opener := &v.places[int(l.first)+d.First]
+		opener := &places[d.First]
 		if opener.heading == 0 {
-			v.headings = append(v.headings, "")
-			opener.heading = int32(len(v.headings))
+			l.headings = append(l.headings, "")
+			opener.heading = int32(len(l.headings))
 		}
 		_, title, _ := strings.Cut(d.Title, "　") // after 第五章
-		v.headings[opener.heading-1] += law.Fold(title) + "\n"
+		l.headings[opener.heading-1] += law.Fold(title) + "\n"
 	}
 	return nil
 }
+
+// heading returns the folded titles of the divisions that a place opens, a line each.
+func (v *View) heading(p *place) string { return v.laws[p.law].headings[p.heading-1] }
 
 // lawIndex returns the position of a law in the view, or -1 if it is not searchable.
 func (v *View) lawIndex(id string) int {

@@ -15,6 +15,7 @@ import (
 	"github.com/blevesearch/bleve/v2/index/scorch"
 	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
 	bleveapi "github.com/blevesearch/bleve_index_api"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
@@ -26,6 +27,8 @@ import (
 const (
 	batchPostings = 3_000_000
 	batchBuilders = 2
+	// Past this many, the import's own tables need the memory, and batches are built one at a time.
+	manyProvisions = 1_200_000
 )
 
 // smallSegments merges what daily syncs add, so that search time does not grow with their number,
@@ -37,11 +40,11 @@ var smallSegments = mergeplan.MergePlanOptions{
 
 // Writer adds provisions to the index of an unpublished generation. It is safe for concurrent use.
 type Writer struct {
-	path     string
-	extends  bool
-	open     func() (*scorch.Scorch, error)
-	index    bleve.Index
-	builders chan struct{}
+	path    string
+	extends bool
+	open    func() (*scorch.Scorch, error)
+	index   bleve.Index
+	room    *semaphore.Weighted // for building batches
 
 	mu       sync.Mutex
 	waiting  []member
@@ -52,7 +55,7 @@ type Writer struct {
 // NewWriter returns a writer for an index at path that starts as a copy of the one at base, or empty
 // if base is "". It touches no file until it has something to write.
 func NewWriter(base, path string) *Writer {
-	w := &Writer{path: path, extends: base != "", builders: make(chan struct{}, batchBuilders)}
+	w := &Writer{path: path, extends: base != "", room: semaphore.NewWeighted(batchBuilders)}
 	w.open = sync.OnceValues(func() (engine *scorch.Scorch, err error) {
 		defer mirror.Guard(&err)()
 		if w.index, err = openForWriting(base, path); err != nil {
@@ -113,30 +116,37 @@ func (w *Writer) Add(provisions ...mirror.NewProvision) error {
 	w.waiting = slices.Clone(members[grouped:])
 	w.mu.Unlock()
 	for group := range slices.Chunk(members[:grouped], groupSize) {
-		if err := w.write(w.enqueue(newDocument(group))); err != nil {
-			return err
+		if full, room := w.enqueue(newDocument(group), group[0].id); full != nil {
+			err := w.write(full)
+			if w.room.Release(room); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// enqueue adds a document to the batch, and returns the batch if that fills it.
-func (w *Writer) enqueue(d *document) (full []*document) {
+// enqueue adds a document to the batch. If that fills it, it waits for room to build it, and returns
+// both. It holds the lock meanwhile, so that no further batch piles up.
+func (w *Writer) enqueue(d *document, id mirror.ProvisionID) (full []*document, room int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.batch = append(w.batch, d)
-	if w.postings += d.text.count + d.caption.count + d.members.count; w.postings >= batchPostings {
-		full, w.batch, w.postings = w.batch, nil, 0
+	if w.postings += d.text.count + d.caption.count + d.members.count; w.postings < batchPostings {
+		return nil, 0
 	}
-	return full
+	if room = 1; id > manyProvisions {
+		room = batchBuilders
+	}
+	_ = w.room.Acquire(context.Background(), room) // a build takes seconds
+	full, w.batch, w.postings = w.batch, nil, 0
+	return full, room
 }
 
 func (w *Writer) write(documents []*document) error {
 	if len(documents) == 0 {
 		return nil
 	}
-	w.builders <- struct{}{}
-	defer func() { <-w.builders }()
 	engine, err := w.open()
 	if err != nil {
 		return err

@@ -231,9 +231,14 @@ type provisionTable struct {
 	err  error
 
 	mu   sync.Mutex
-	ids  map[law.Hash]ProvisionID
+	ids  map[shortHash]ProvisionID
 	next ProvisionID
 }
+
+// shortHash is 96 bits of a hash. With an id it fills 16 bytes, where the whole hash would take 24.
+type shortHash [3]uint32
+
+func shorten(h law.Hash) shortHash { return shortHash{uint32(h.Lo), uint32(h.Lo >> 32), uint32(h.Hi)} }
 
 // NewProvision is a provision that the store did not hold before.
 type NewProvision struct {
@@ -278,8 +283,8 @@ func (d *Draft) PutText(id law.RevisionID, file *law.File) (*Skeleton, []NewProv
 func (d *Draft) claim(file *law.File, ids []ProvisionID) (fresh []int, err error) {
 	t := &d.provisions
 	t.load.Do(func() {
-		if t.ids = map[law.Hash]ProvisionID{}; d.base != nil {
-			t.err = d.base.scanHashes(func(id ProvisionID, hash law.Hash) { t.ids[hash], t.next = id, id+1 })
+		if t.ids = map[shortHash]ProvisionID{}; d.base != nil {
+			t.err = d.base.scanHashes(func(id ProvisionID, hash law.Hash) { t.ids[shorten(hash)], t.next = id, id+1 })
 		}
 	})
 	if t.err != nil {
@@ -289,7 +294,7 @@ func (d *Draft) claim(file *law.File, ids []ProvisionID) (fresh []int, err error
 	var known bool
 	t.mu.Lock()
 	for i, span := range file.Spans {
-		if ids[i], known = t.ids[span.Hash]; !known {
+		if ids[i], known = t.ids[shorten(span.Hash)]; !known {
 			unknown = append(unknown, i)
 		}
 	}
@@ -302,8 +307,8 @@ func (d *Draft) claim(file *law.File, ids []ProvisionID) (fresh []int, err error
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, i := range unknown {
-		if ids[i], known = t.ids[file.Spans[i].Hash]; !known {
-			ids[i], t.ids[file.Spans[i].Hash] = t.next, t.next
+		if ids[i], known = t.ids[shorten(file.Spans[i].Hash)]; !known {
+			ids[i], t.ids[shorten(file.Spans[i].Hash)] = t.next, t.next
 			t.next++
 			fresh = append(fresh, i)
 		}

@@ -143,7 +143,7 @@ func TestASuggestedCommandRunsAsPasted(t *testing.T) {
 
 func TestMemorySettingsYieldToTheUsers(t *testing.T) {
 	before := debug.SetMemoryLimit(-1)
-	for chosen, want := range map[string]int64{"": 850 << 20, "2GiB": before} {
+	for chosen, want := range map[string]int64{"": 900 << 20, "2GiB": before} {
 		restore := (&app{Process: Process{Getenv: func(string) string { return chosen }}}).tuneMemory()
 		during := debug.SetMemoryLimit(-1)
 		if restore(); during != want || debug.SetMemoryLimit(-1) != before {

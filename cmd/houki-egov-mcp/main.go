@@ -144,7 +144,7 @@ func (a *app) logf(format string, args ...any) { _, _ = fmt.Fprintf(a.Stderr, fo
 func (a *app) tuneMemory() (restore func()) {
 	limit, percent := debug.SetMemoryLimit(-1), 0
 	if a.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(850 << 20)
+		debug.SetMemoryLimit(900 << 20)
 	}
 	if a.Getenv("GOGC") == "" {
 		percent = debug.SetGCPercent(400)
