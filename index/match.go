@@ -3,14 +3,10 @@ package index
 import (
 	"cmp"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/RoaringBitmap/roaring/v2"
 	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
-	"golang.org/x/sync/errgroup"
-
-	"github.com/houki-egov/houki-egov-mcp/mirror"
 )
 
 // BM25's usual constants.
@@ -144,16 +140,11 @@ type match struct {
 func (ix *Index) matchAll(words []string, visit func(match)) error {
 	matches := make([]wordMatches, len(ix.segments))
 	matching := make([]int, len(words))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range ix.segments {
-		group.Go(func() (err error) {
-			defer mirror.Guard(&err)()
-			matches[i], err = ix.segments[i].matchWords(textField, words)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := inParallel(len(ix.segments), func(_, i int) (err error) {
+		matches[i], err = ix.segments[i].matchWords(textField, words)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	for i := range ix.segments {

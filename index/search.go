@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"container/heap"
 	"context"
 	"slices"
@@ -58,7 +59,7 @@ type Hit struct {
 type search struct {
 	*View
 	wordings [][]string // folded
-	reader   *mirror.ProvisionReader
+	readers  [maxWorkers]*mirror.ProvisionReader
 	queue    queue
 	// certain says that the index alone decides a match, as it does for words of one bigram.
 	certain bool
@@ -72,7 +73,7 @@ var queues = sync.Pool{New: func() any { return new(queue) }}
 // Search returns a page of confirmed hits. The order does not depend on the page.
 func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 	defer mirror.Guard(&err)()
-	s := search{View: v, reader: v.store.Provisions(), certain: true, confirmedLaws: map[int32]bool{}}
+	s := search{View: v, certain: true, confirmedLaws: map[int32]bool{}}
 	spare := queues.Get().(*queue) //nolint:errcheck // the pool holds nothing else
 	s.queue = (*spare)[:0]
 	defer func() { *spare = s.queue; queues.Put(spare) }()
@@ -91,20 +92,21 @@ func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 	}
 	heap.Init(&s.queue)
 	for len(s.queue) > 0 && len(result.Hits) < q.Limit {
-		if err := ctx.Err(); err != nil {
+		// As many as would fill the page if every one were a hit.
+		batch := make([]verdict, min(q.Offset+q.Limit-result.Total, len(s.queue), maxBatch))
+		for i := range batch {
+			batch[i] = verdict{candidate: s.queue.pop(), wanted: result.Total+i >= q.Offset}
+		}
+		if err := cmp.Or(ctx.Err(), s.confirm(batch)); err != nil {
 			return result, err
 		}
-		c := s.queue.pop()
-		onPage := result.Total >= q.Offset
-		hit, ok, err := s.confirm(c, onPage)
-		if err != nil {
-			return result, err
-		}
-		if ok && onPage {
-			result.Hits = append(result.Hits, hit)
-		}
-		if ok {
-			result.count(c)
+		for _, v := range batch {
+			if v.ok && result.Total >= q.Offset {
+				result.Hits = append(result.Hits, v.hit)
+			}
+			if v.ok {
+				result.count(v.candidate)
+			}
 		}
 	}
 	for _, c := range s.queue {
@@ -188,86 +190,4 @@ func containsAll(text string, words []string) bool {
 		}
 	}
 	return true
-}
-
-// confirm checks a candidate against the stored text. The hit is filled in only if it is wanted.
-func (s *search) confirm(c candidate, wanted bool) (hit Hit, ok bool, err error) {
-	if c.signals&LawName != 0 {
-		return s.confirmLaw(c)
-	}
-	if s.certain && !wanted {
-		return hit, true, nil
-	}
-	hit, text, err := s.read(s.reader, c)
-	if err != nil {
-		return hit, false, err
-	}
-	if s.wordings == nil {
-		hit.Snippet = snippet(text, hit.Caption, "", nil)
-		return hit, true, nil
-	}
-	folded := law.Fold(text)
-	for _, words := range s.wordings {
-		if containsAll(folded, words) {
-			if s.confirmedLaws[s.places[c.at].law] = true; wanted {
-				hit.Snippet = snippet(text, hit.Caption, folded, words)
-			}
-			return hit, true, nil
-		}
-	}
-	return hit, false, nil
-}
-
-// confirmLaw accepts a hit on a law's name if none of the law's provisions is a hit.
-func (s *search) confirmLaw(c candidate) (Hit, bool, error) {
-	l := &s.laws[^c.at]
-	hit := c.hit(l)
-	hit.Snippet = l.selection.Revision.Title
-	if s.confirmedLaws[^c.at] {
-		return hit, false, nil
-	}
-	for _, other := range s.queue {
-		if other.at >= l.first && other.at < l.end {
-			if _, ok, err := s.confirm(other, false); ok || err != nil {
-				return hit, false, err
-			}
-		}
-	}
-	return hit, true, nil
-}
-
-// read returns the hit for a candidate provision, without its snippet, and its SearchText.
-func (v *View) read(reader *mirror.ProvisionReader, c candidate) (Hit, string, error) {
-	l := &v.laws[v.places[c.at].law]
-	hit := c.hit(l)
-	skeleton, err := v.store.Skeleton(l.selection.Revision.ID)
-	if err != nil {
-		return hit, "", err
-	}
-	i := c.at - l.first
-	p := skeleton.Provisions[i]
-	xml, err := reader.XML(skeleton.IDs[i])
-	if err != nil {
-		return hit, "", err
-	}
-	node, err := law.ParseProvision(xml, p.Place)
-	if err != nil {
-		return hit, "", err
-	}
-	hit.Place, hit.Caption = &p.Place, law.Caption(node)
-	switch {
-	case p.Suppl > 0:
-		hit.Path = skeleton.Suppls[p.Suppl-1].Label
-	case p.Kind == law.Appendix && hit.Caption == "":
-		hit.Path = "別表"
-	case p.Kind == law.Appendix:
-		hit.Path = hit.Caption
-	default:
-		var titles []string
-		for _, d := range skeleton.Ancestors(p.Division) {
-			titles = append(titles, d.Title)
-		}
-		hit.Path = strings.Join(titles, " ")
-	}
-	return hit, SearchText(node), nil
 }

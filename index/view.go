@@ -2,13 +2,11 @@ package index
 
 import (
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/zeebo/xxh3"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -28,6 +26,8 @@ type View struct {
 	// These follow laws. A search reads them for every law or candidate, so they are kept compact.
 	letters   []letterSet
 	standings []Signals
+
+	huge *lru.Cache[int32, string] // folded texts, by place
 }
 
 type viewLaw struct {
@@ -84,21 +84,16 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 	}
 	v.places, v.letters, v.standings = make([]place, places), make([]letterSet, len(v.laws)), make([]Signals, len(v.laws))
 	ids := make([]mirror.ProvisionID, places)
-	var group errgroup.Group // a process's first search waits for this
-	var taken atomic.Int32
-	for range min(runtime.GOMAXPROCS(0), 4) {
-		group.Go(func() (err error) {
-			var skeleton mirror.Skeleton
-			for i := taken.Add(1) - 1; int(i) < len(v.laws) && err == nil; i = taken.Add(1) - 1 {
-				if err = store.ReadSkeleton(v.laws[i].selection.Revision.ID, &skeleton); err == nil {
-					copy(ids[v.laws[i].first:v.laws[i].end], skeleton.IDs)
-					err = v.fill(i, &skeleton)
-				}
-			}
+	var skeletons [maxWorkers]mirror.Skeleton
+	err := inParallel(len(v.laws), func(worker, i int) error { // a process's first search waits for this
+		l, skeleton := &v.laws[i], &skeletons[worker]
+		if err := store.ReadSkeleton(l.selection.Revision.ID, skeleton); err != nil {
 			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+		}
+		copy(ids[l.first:l.end], skeleton.IDs)
+		return v.fill(int32(i), skeleton)
+	})
+	if err != nil {
 		return nil, err
 	}
 	for at, id := range ids {
@@ -107,7 +102,8 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 		}
 		v.places[at].next, v.first[id] = v.first[id], int32(at+1)
 	}
-	return v, nil
+	v.huge, err = lru.New[int32, string](hugeTexts)
+	return v, err
 }
 
 // fill describes one law and its places.

@@ -1,0 +1,136 @@
+package index
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
+
+// maxBatch is how many candidates are confirmed between two looks at the call's context.
+const maxBatch = 256
+
+// verdict is a candidate as it is checked against the stored text.
+type verdict struct {
+	candidate
+	wanted bool // it may be on the page, so its hit is to be filled in
+	ok     bool
+	hit    Hit
+}
+
+// confirm judges a batch: its provisions, and then the laws that were matched by name.
+func (s *search) confirm(batch []verdict) error {
+	err := inParallel(len(batch), func(worker, i int) error {
+		if batch[i].signals&LawName != 0 {
+			return nil
+		}
+		return s.confirmProvision(worker, &batch[i])
+	})
+	for i := range batch {
+		if batch[i].ok {
+			s.confirmedLaws[s.places[batch[i].at].law] = true
+		}
+	}
+	for i := 0; i < len(batch) && err == nil; i++ {
+		if batch[i].signals&LawName != 0 {
+			err = s.confirmLaw(&batch[i])
+		}
+	}
+	return err
+}
+
+// The largest tables have nearly every pair of katakana, so they are false candidates for query after
+// query, and take tens of milliseconds to read. The folded text of the last few is kept.
+const (
+	hugeTextBytes = 32 << 10
+	hugeTexts     = 8
+)
+
+func (s *search) confirmProvision(worker int, v *verdict) (err error) {
+	if s.certain && !v.wanted {
+		v.ok = true
+		return nil
+	}
+	if folded, ok := s.huge.Get(v.at); ok && s.wordings != nil && s.wordingIn(folded) == nil {
+		return nil
+	}
+	if s.readers[worker] == nil {
+		s.readers[worker] = s.store.Provisions()
+	}
+	var text string
+	if v.hit, text, err = s.read(s.readers[worker], v.candidate); err != nil {
+		return err
+	}
+	folded := law.Fold(text)
+	words := s.wordingIn(folded)
+	if v.ok = words != nil || s.wordings == nil; v.ok && v.wanted {
+		v.hit.Snippet = snippet(text, v.hit.Caption, folded, words)
+	} else if !v.ok && len(folded) >= hugeTextBytes {
+		s.huge.Add(v.at, folded)
+	}
+	return nil
+}
+
+// wordingIn returns the first of the query's wordings whose words are all in a folded text, or nil.
+func (s *search) wordingIn(folded string) []string {
+	if i := slices.IndexFunc(s.wordings, func(words []string) bool { return containsAll(folded, words) }); i >= 0 {
+		return s.wordings[i]
+	}
+	return nil
+}
+
+// confirmLaw accepts a hit on a law's name if none of the law's provisions is a hit.
+func (s *search) confirmLaw(v *verdict) error {
+	l := &s.laws[^v.at]
+	if s.confirmedLaws[^v.at] {
+		return nil
+	}
+	for _, other := range s.queue {
+		if other.at >= l.first && other.at < l.end {
+			provision := verdict{candidate: other}
+			if err := s.confirmProvision(0, &provision); err != nil || provision.ok {
+				return err
+			}
+		}
+	}
+	v.ok, v.hit = true, v.candidate.hit(l)
+	v.hit.Snippet = l.selection.Revision.Title
+	return nil
+}
+
+// read returns the hit for a candidate provision, without its snippet, and its SearchText.
+func (v *View) read(reader *mirror.ProvisionReader, c candidate) (Hit, string, error) {
+	l := &v.laws[v.places[c.at].law]
+	hit := c.hit(l)
+	skeleton, err := v.store.Skeleton(l.selection.Revision.ID)
+	if err != nil {
+		return hit, "", err
+	}
+	i := c.at - l.first
+	p := skeleton.Provisions[i]
+	xml, err := reader.XML(skeleton.IDs[i])
+	if err != nil {
+		return hit, "", err
+	}
+	node, err := law.ParseProvision(xml, p.Place)
+	if err != nil {
+		return hit, "", err
+	}
+	hit.Place, hit.Caption = &p.Place, law.Caption(node)
+	switch {
+	case p.Suppl > 0:
+		hit.Path = skeleton.Suppls[p.Suppl-1].Label
+	case p.Kind == law.Appendix && hit.Caption == "":
+		hit.Path = "別表"
+	case p.Kind == law.Appendix:
+		hit.Path = hit.Caption
+	default:
+		var titles []string
+		for _, d := range skeleton.Ancestors(p.Division) {
+			titles = append(titles, d.Title)
+		}
+		hit.Path = strings.Join(titles, " ")
+	}
+	return hit, SearchText(node), nil
+}
