@@ -37,7 +37,7 @@ func (b *bench) growth(ctx context.Context) error {
 			return err
 		}
 	}
-	header("Archive", "Import", "Disk", "Peak Go heap", "First search", "Search for 損害賠償", "`get_law`")
+	header("Archive", "Import", "Disk", "Peak Go heap", "CPU in the collector", "First search", "Search for 損害賠償", "`get_law`")
 	var took [2]time.Duration
 	for i, c := range []struct{ name, archive, law string }{{"Reference", reference, "民法"}, {"Ten times, with a 40 MB law", grown, hugeLawID}} {
 		done, size, err := b.download(ctx, home, c.archive)
@@ -56,7 +56,7 @@ func (b *bench) growth(ctx context.Context) error {
 			return errors.Join(err1, err2, err3)
 		}
 		took[i] = done.took
-		row(c.name, span(done.took), megabytes(size), megabytes(done.heap), span(first), span(again), span(read))
+		row(c.name, span(done.took), megabytes(size), megabytes(done.heap), collectorShare(done.log), span(first), span(again), span(read))
 	}
 	fmt.Printf("\nThe import takes %s as long.\n", ratio(took[1], took[0]))
 	return os.RemoveAll(b.path(home))
@@ -98,6 +98,10 @@ func grow(reference string, w io.Writer) error {
 		if serials[r.ID.LawID()] == 0 {
 			serials[r.ID.LawID()] = len(serials) + 1
 		}
+		// One list entry spells its number differently, and a copy's id cannot vouch for it.
+		_, number, _ := strings.Cut(xml, "<LawNum>")
+		number, _, _ = strings.Cut(number, "<")
+		r.Header.Num = strings.Clone(number)
 		for n := 1; n < copies; n++ {
 			mark := string([]rune("子丑寅卯辰巳午未申酉")[n])
 			copied := strings.ReplaceAll(xml, "</Sentence>", mark+"</Sentence>")
@@ -131,7 +135,7 @@ func (h *hugeLaw) add(xml string) error {
 		if source, _ := file.XML(i); file.Provisions[i].Kind == law.Article {
 			_, rest, _ := strings.Cut(source, ">")
 			h.articles++
-			fmt.Fprintf(h, `<Article Num="%d">%s`, h.articles, rest)
+			fmt.Fprintf(&h.Builder, `<Article Num="%d">%s`, h.articles, rest)
 		}
 	}
 	return err

@@ -115,6 +115,9 @@ func ratio[T time.Duration | int64](a, b T) string {
 	if a == 0 || b == 0 {
 		return "-"
 	}
+	if a >= 100*b {
+		return fmt.Sprintf("%dx", int64(a/b))
+	}
 	return fmt.Sprintf("%.3gx", float64(a)/float64(b))
 }
 

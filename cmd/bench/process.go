@@ -46,6 +46,16 @@ func heapIn(log []byte) (peak, live int64) {
 	return peak << 20, live << 20
 }
 
+var gcShare = regexp.MustCompile(`gc \d+ @\S+ (\d+%):`)
+
+// collectorShare returns the part of a run's CPU time that the collector took.
+func collectorShare(log []byte) (share string) {
+	for _, line := range gcShare.FindAllSubmatch(log, -1) {
+		share = string(line[1])
+	}
+	return share
+}
+
 func (b *bench) execute(ctx context.Context, home string, env []string, args ...string) (outcome, error) {
 	start := time.Now()
 	log, err := b.command(ctx, home, append(env, traceHeap), args...).CombinedOutput()

@@ -17,7 +17,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// moreQueries were written after the search was tuned, and include its worst cases.
+// moreQueries are a second list, with more rare words and with the search's worst cases.
 //
 //go:embed queries.txt
 var moreQueries []byte

@@ -113,7 +113,7 @@ func writeZip(w io.Writer, day law.Day, entries func(add func(name string, conte
 	// e-Gov's entries have only a DOS time stamp, with no zone. Setting Modified would add one.
 	var stamp zip.FileHeader
 	t := day.Time()
-	stamp.SetModTime(time.Date(t.Year(), t.Month(), t.Day(), 15, 2, 0, 0, time.UTC)) //nolint:staticcheck // see above
+	stamp.SetModTime(time.Date(t.Year(), t.Month(), t.Day(), 15, 2, 0, 0, time.UTC))
 	stamp.Modified, stamp.Method = time.Time{}, zip.Deflate
 	z := zip.NewWriter(w)
 	entries(func(name string, content []byte) {
