@@ -146,7 +146,7 @@ func (c *Client) exchange(caller context.Context, r request) error {
 		return fmt.Errorf("e-Gov の接続先（HOUKI_EGOV_BASE_URL）を URL として読めません: %w", withoutURL(err))
 	}
 	req.Header.Set("User-Agent", "houki-egov-mcp/"+c.opts.Version+" (+https://github.com/houki-egov/houki-egov-mcp)")
-	resp, err := c.http.Do(req) //nolint:bodyclose // the caller closes it, through its wrapper
+	resp, err := c.http.Do(req) //nolint:bodyclose // closed below, under another name
 	if err != nil {
 		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
 			connecting.Store(true) // an injected transport reports no trace events
