@@ -46,18 +46,6 @@ func (s *Store) Cited(id string) (*Cited, error) {
 	return c, optional(s.get(citedBucket, id, func(v []byte) error { return decode(v, c.fields) }))
 }
 
-// EachCited visits, in order of id, every law that is cited. The Cited is reused between calls.
-func (s *Store) EachCited(visit func(id string, c *Cited)) error {
-	var c Cited
-	return s.scan(citedBucket, "", func(k, v []byte) error {
-		err := decode(v, c.fields)
-		if err == nil {
-			visit(string(k), &c)
-		}
-		return err
-	})
-}
-
 // CountCitations brings the Cited of those laws up to date with what PutCitations has saved.
 func (d *Draft) CountCitations(ids []string) error {
 	store, err := d.Store()
