@@ -12,15 +12,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// SearchText returns what a search reads in a provision, before folding: its caption, if it has one,
-// on a line of its own, and then its body.
-func SearchText(provision *law.Node) string {
-	if caption := law.Caption(provision); caption != "" {
-		return caption + "\n" + law.Body(provision)
-	}
-	return law.Body(provision)
-}
-
 // terms is a packed list of terms. Each entry is the term's frequency in 8 bytes, its length in 1, and
 // the term. As a map of bleve's own types it would take ten times the memory.
 type terms struct {

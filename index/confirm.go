@@ -99,7 +99,7 @@ func (s *search) confirmLaw(v *verdict) error {
 	return nil
 }
 
-// read returns the hit for a candidate provision, without its snippet, and its SearchText.
+// read returns the hit for a candidate provision, without its snippet, and its law.CaptionAndBody.
 func (v *View) read(reader *mirror.ProvisionReader, c candidate) (Hit, string, error) {
 	l := &v.laws[v.places[c.at].law]
 	hit := c.hit(l)
@@ -132,5 +132,5 @@ func (v *View) read(reader *mirror.ProvisionReader, c candidate) (Hit, string, e
 		}
 		hit.Path = strings.Join(titles, " ")
 	}
-	return hit, SearchText(node), nil
+	return hit, law.CaptionAndBody(node), nil
 }

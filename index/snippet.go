@@ -11,7 +11,7 @@ const (
 	snippetLead   = 30
 )
 
-// snippet cuts a passage from the body of a SearchText, and wraps the words in <b>. folded is the
+// snippet cuts a passage from the body of a law.CaptionAndBody, and wraps the words in <b>. folded is the
 // folded text, which has the same characters in the same places. Without words, or with all of them
 // in the caption, it is the start of the body.
 func snippet(text, caption, folded string, words []string) string {

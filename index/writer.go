@@ -108,7 +108,7 @@ func clone(base, path string) error {
 func (w *Writer) Add(provisions ...mirror.NewProvision) error {
 	members := make([]member, len(provisions))
 	for i, p := range provisions {
-		members[i] = member{p.ID, SearchText(p.Node), strings.Clone(law.Caption(p.Node))}
+		members[i] = member{p.ID, law.CaptionAndBody(p.Node), strings.Clone(law.Caption(p.Node))}
 	}
 	w.mu.Lock()
 	members = append(w.waiting, members...)

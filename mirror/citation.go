@@ -2,7 +2,6 @@ package mirror
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"maps"
 	"slices"
@@ -271,7 +270,9 @@ func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error
 	for _, link := range c.stored {
 		if byLink[link] == nil {
 			cited = append(cited, link.Law)
-			d.hold(link.key(id), nil)
+			if err := d.putLink(link.key(id), nil); err != nil {
+				return nil, err
+			}
 		}
 	}
 	for _, link := range links {
@@ -281,19 +282,11 @@ func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error
 			}
 		})
 		cited = append(cited, link.Law)
-		d.hold(link.key(id), value)
+		if err := d.putLink(link.key(id), value); err != nil {
+			return nil, err
+		}
 	}
 	probes := slices.Sorted(maps.Keys(c.Probes))
 	c.stored = links
 	return cited, errors.Join(d.put(citersBucket, id, encode(analysedFields(&c.Revisions))), d.put(linksBucket, id, encode(linkFields(&probes, &links))))
-}
-
-// hold is put for a link, whose keys come in no order.
-func (d *Draft) hold(key string, value []byte) {
-	if value != nil {
-		value = binary.LittleEndian.AppendUint32(value, checksum([]byte(key), value))
-	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.held = append(d.held, entry{citationsBucket, key, value})
 }

@@ -1,7 +1,6 @@
 package mirror
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -120,21 +119,4 @@ func NewCatalog(laws []*Law) *ref.Laws {
 		}
 	}
 	return ref.NewLaws(entries)
-}
-
-// ChangedLaws returns each law that the draft has changed, as it was and as it is. A new law had no revisions.
-func (d *Draft) ChangedLaws() (before, after []*Law, err error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for id, data := range d.laws {
-		was, is := &Law{ID: id}, &Law{}
-		if d.base != nil {
-			err = optional(d.base.get(lawsBucket, id, func(v []byte) error { return decode(v, was.fields) }))
-		}
-		if err = cmp.Or(err, decode(data, is.fields)); err != nil {
-			return nil, nil, err
-		}
-		before, after = append(before, was), append(after, is)
-	}
-	return before, after, nil
 }

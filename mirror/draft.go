@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
-	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -13,7 +13,6 @@ import (
 	"go.etcd.io/bbolt"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Draft is the next generation while it is being written. Nothing is copied until something
@@ -30,21 +29,32 @@ type Draft struct {
 
 	mu       sync.Mutex
 	store    *Store            // the copy, once there is one
-	laws     map[string][]byte // the laws changed so far
+	laws     map[string][]byte // the laws changed so far; nil for one that is in the store by now
 	queue    []entry
-	held     []entry // queued by Store: written together and in order, they fill their pages
 	queued   int     // bytes
+	links    backlog // queued by Store
 	finished bool
 
 	provisions provisionTable
 }
 
 type entry struct {
-	bucket, key string
-	value       []byte // nil deletes the key
+	Bucket, Key string
+	Value       []byte // nil deletes the key
 }
 
-// flushBytes bounds the memory of one bbolt transaction.
+// newEntry adds the checksum to a value, which it keeps.
+func newEntry(bucket, key string, value []byte) entry {
+	if value != nil {
+		value = binary.LittleEndian.AppendUint32(value, checksum([]byte(key), value))
+	}
+	return entry{bucket, key, value}
+}
+
+// size estimates the entry's memory.
+func (e entry) size() int { return 64 + len(e.Key) + cap(e.Value) }
+
+// flushBytes bounds the memory of one bbolt transaction, and of the links that wait for theirs.
 const flushBytes = 16 << 20
 
 // Begin starts the next generation. Call Close when done, whether or not it was published.
@@ -54,6 +64,7 @@ func (w *Writer) Begin() (*Draft, error) { return w.BeginFrom(w.State.Generation
 func (w *Writer) BeginFrom(base int) (*Draft, error) {
 	d := &Draft{dir: w.Dir, baseGen: base, laws: map[string][]byte{}}
 	d.Generation = slices.Max(append(w.Dir.generations(), w.State.Generation)) + 1
+	d.links = backlog{dir: w.Dir.GenerationPath(d.Generation), limit: flushBytes}
 	d.prepared = sync.OnceValue(d.prepare)
 	if d.baseGen == 0 {
 		return d, d.prepared()
@@ -101,20 +112,38 @@ func (d *Draft) Changed() bool {
 func (d *Draft) Store() (*Store, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.queue, d.held = append(d.queue, d.held...), nil
-	err := d.flush()
+	err := d.links.drain(d.enqueue)
+	if err == nil {
+		err = d.flush()
+	}
 	return cmp.Or(d.store, d.base), err
 }
 
 // put queues a value, which it keeps. A nil value deletes the key.
 func (d *Draft) put(bucket, key string, value []byte) error {
-	if value != nil {
-		value = binary.LittleEndian.AppendUint32(value, checksum([]byte(key), value))
-	}
+	e := newEntry(bucket, key, value)
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.queue = append(d.queue, entry{bucket, key, value})
-	if d.queued += len(key) + cap(value); d.queued < flushBytes {
+	if bucket == lawsBucket {
+		d.laws[key] = value
+	}
+	return d.enqueue(e)
+}
+
+// putLink is put for a link of the citation graph, whose keys come in no order.
+func (d *Draft) putLink(key string, value []byte) error {
+	e := newEntry(citationsBucket, key, value)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err := d.prepared(); err != nil {
+		return err
+	}
+	return d.links.add(e)
+}
+
+func (d *Draft) enqueue(e entry) error {
+	d.queue = append(d.queue, e)
+	if d.queued += e.size(); d.queued < flushBytes {
 		return nil
 	}
 	return d.flush()
@@ -130,18 +159,21 @@ func (d *Draft) flush() (err error) {
 	defer Guard(&err)()
 	queue := d.queue
 	d.queue, d.queued = nil, 0
-	slices.SortStableFunc(queue, func(a, b entry) int { return cmp.Or(cmp.Compare(a.bucket, b.bucket), cmp.Compare(a.key, b.key)) })
+	slices.SortStableFunc(queue, byKey)
 	defer d.store.skeletons.Purge()
 	return d.store.db.Update(func(tx *bbolt.Tx) error {
 		for _, e := range queue {
-			b, err := tx.CreateBucketIfNotExists([]byte(e.bucket))
+			b, err := tx.CreateBucketIfNotExists([]byte(e.Bucket))
 			if err != nil {
 				return err
 			}
-			if b.FillPercent = 0.95; e.value == nil {
-				err = b.Delete([]byte(e.key))
+			if e.Bucket == lawsBucket {
+				d.laws[e.Key] = nil
+			}
+			if b.FillPercent = 0.95; e.Value == nil {
+				err = b.Delete([]byte(e.Key))
 			} else {
-				err = b.Put([]byte(e.key), e.value)
+				err = b.Put([]byte(e.Key), e.Value)
 			}
 			if err != nil {
 				return err
@@ -155,15 +187,16 @@ func (d *Draft) flush() (err error) {
 func (d *Draft) encodedLaw(id string) ([]byte, error) {
 	d.mu.Lock()
 	data, changed := d.laws[id]
+	store := d.base
+	if changed {
+		store = d.store
+	}
 	d.mu.Unlock()
-	if changed || d.base == nil {
+	if data != nil || store == nil {
 		return data, nil
 	}
-	err := d.base.get(lawsBucket, id, func(v []byte) error { data = bytes.Clone(v); return nil })
-	if errors.Is(err, ErrNotStored) {
-		return nil, nil
-	}
-	return data, err
+	err := store.get(lawsBucket, id, func(v []byte) error { data = bytes.Clone(v); return nil })
+	return data, optional(err)
 }
 
 // Law returns a copy of a law to change and pass to PutLaw. An unknown law has no revisions.
@@ -183,15 +216,34 @@ func (d *Draft) PutLaw(l *Law) error {
 	if before, err := d.encodedLaw(l.ID); err != nil || bytes.Equal(data, before) {
 		return err
 	}
-	d.mu.Lock()
-	d.laws[l.ID] = data
-	d.mu.Unlock()
 	for _, key := range l.nameKeys() {
 		if err := d.put(namesBucket, key+"\x00"+l.ID, []byte{}); err != nil {
 			return err
 		}
 	}
-	return d.put(lawsBucket, l.ID, bytes.Clone(data))
+	return d.put(lawsBucket, l.ID, data)
+}
+
+// EachChangedLaw visits each law that the draft has changed, as it was and as it is. A new law had
+// no revisions.
+func (d *Draft) EachChangedLaw(visit func(was, is *Law) error) error {
+	d.mu.Lock()
+	ids := slices.Sorted(maps.Keys(d.laws))
+	d.mu.Unlock()
+	for _, id := range ids {
+		was := &Law{ID: id}
+		is, err := d.Law(id)
+		if err == nil && d.base != nil {
+			err = optional(d.base.get(lawsBucket, id, func(v []byte) error { return decode(v, was.fields) }))
+		}
+		if err == nil {
+			err = visit(was, is)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Finish makes the store durable and closes it.
@@ -210,7 +262,7 @@ func (d *Draft) Finish() error {
 
 // Close releases the draft's files, and removes them unless the state on disk names them.
 func (d *Draft) Close() error {
-	var errs []error
+	errs := []error{d.links.close()}
 	if d.base != nil {
 		errs = append(errs, d.base.Close())
 	}
@@ -223,95 +275,4 @@ func (d *Draft) Close() error {
 		errs = append(errs, os.RemoveAll(d.dir.GenerationPath(d.Generation)))
 	}
 	return errors.Join(errs...)
-}
-
-// provisionTable gives each distinct provision its id.
-type provisionTable struct {
-	load sync.Once
-	err  error
-
-	mu   sync.Mutex
-	ids  map[shortHash]ProvisionID
-	next ProvisionID
-}
-
-// shortHash is 96 bits of a hash. With an id it fills 16 bytes, where the whole hash would take 24.
-type shortHash [3]uint32
-
-func shorten(h law.Hash) shortHash { return shortHash{uint32(h.Lo), uint32(h.Lo >> 32), uint32(h.Hi)} }
-
-// NewProvision is a provision that the store did not hold before.
-type NewProvision struct {
-	ID   ProvisionID
-	Node *law.Node
-}
-
-// PutText stores a revision's file, and returns its skeleton and the provisions that are new to the
-// store. Only those are parsed. If one is malformed (law.ErrMalformed), nothing is stored.
-func (d *Draft) PutText(id law.RevisionID, file *law.File) (*Skeleton, []NewProvision, error) {
-	skeleton := &Skeleton{Outline: *file.Outline, IDs: make([]ProvisionID, len(file.Spans))}
-	fresh, err := d.claim(file, skeleton.IDs)
-	if err != nil {
-		return nil, nil, err
-	}
-	added := make([]NewProvision, len(fresh))
-	var b block
-	for n, i := range fresh {
-		xml, _ := file.XML(i)   // a File is in memory
-		node, _ := file.Node(i) // claim has parsed it
-		added[n] = NewProvision{skeleton.IDs[i], node}
-		if len(b.ends) == 0 {
-			b.first = skeleton.IDs[i]
-		}
-		b.add(file.Spans[i].Hash, xml)
-		if n+1 < len(fresh) && len(b.xml)+file.Spans[fresh[n+1]].Len() <= blockBytes {
-			continue
-		}
-		if err := d.put(blocksBucket, blockKey(b.first), b.encode()); err != nil {
-			return nil, nil, err
-		}
-		b = block{xml: b.xml[:0]}
-	}
-	if err := d.put(framesBucket, string(id), zstdEncoder().EncodeAll([]byte(file.Frame()), nil)); err != nil {
-		return nil, nil, err
-	}
-	return skeleton, added, d.put(skeletonsBucket, string(id), encode(skeleton.fields))
-}
-
-// claim fills in ids and returns the positions of the provisions that this caller must store. They
-// are parsed before they are claimed, so that no revision comes to rely on one that is malformed.
-func (d *Draft) claim(file *law.File, ids []ProvisionID) (fresh []int, err error) {
-	t := &d.provisions
-	t.load.Do(func() {
-		if t.ids = map[shortHash]ProvisionID{}; d.base != nil {
-			t.err = d.base.scanHashes(func(id ProvisionID, hash law.Hash) { t.ids[shorten(hash)], t.next = id, id+1 })
-		}
-	})
-	if t.err != nil {
-		return nil, fmt.Errorf("保存済みの条文を読めません: %w", t.err)
-	}
-	var unknown []int
-	var known bool
-	t.mu.Lock()
-	for i, span := range file.Spans {
-		if ids[i], known = t.ids[shorten(span.Hash)]; !known {
-			unknown = append(unknown, i)
-		}
-	}
-	t.mu.Unlock()
-	for _, i := range unknown {
-		if _, err := file.Node(i); err != nil {
-			return nil, err
-		}
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, i := range unknown {
-		if ids[i], known = t.ids[shorten(file.Spans[i].Hash)]; !known {
-			ids[i], t.ids[shorten(file.Spans[i].Hash)] = t.next, t.next
-			t.next++
-			fresh = append(fresh, i)
-		}
-	}
-	return fresh, nil
 }

@@ -36,7 +36,7 @@ func (u *Update) RebuildCitations() error {
 }
 
 // startEarly lets the first archive of a new mirror be analysed as it is stored.
-func (u *Update) startEarly(byLaw map[string][]Row) {
+func (u *Update) startEarly(byLaw map[string][]*Row) {
 	if u.graph.early = nil; u.writer.State.Generation != 0 || u.graph.listed != nil {
 		return
 	}
@@ -100,21 +100,20 @@ func (u *Update) settleGraph(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	before, after, err := u.draft.ChangedLaws()
+	afresh := map[string]bool{} // the laws to analyse, and whether from nothing
+	var before []*mirror.Law
+	renamed := false
+	err = u.draft.EachChangedLaw(func(was, is *mirror.Law) error {
+		before = append(before, was)
+		analysed, err := store.Analysed(is.ID)
+		if len(unanalysed(is, analysed)) > 0 {
+			afresh[is.ID] = false
+		}
+		renamed = renamed || len(is.Revisions) > 0 && (len(was.Revisions) == 0 || !reflect.DeepEqual(was.RefLaw(), is.RefLaw()))
+		return err
+	})
 	if err != nil {
 		return err
-	}
-	afresh := map[string]bool{} // the laws to analyse, and whether from nothing
-	renamed := false
-	for i, l := range after {
-		analysed, err := store.Analysed(l.ID)
-		if err != nil {
-			return err
-		}
-		if len(unanalysed(l, analysed)) > 0 {
-			afresh[l.ID] = false
-		}
-		renamed = renamed || len(l.Revisions) > 0 && (len(before[i].Revisions) == 0 || !reflect.DeepEqual(before[i].RefLaw(), l.RefLaw()))
 	}
 	if len(afresh) == 0 && !renamed && !u.graph.rebuild {
 		return nil

@@ -45,10 +45,7 @@ const maxWorkers = 6
 
 // Apply takes in an archive, and tells progress, which may be nil, how many of its rows are done.
 func (u *Update) Apply(ctx context.Context, a *Archive, progress func(done, total int)) (Counts, error) {
-	byLaw := map[string][]Row{}
-	for _, row := range a.Rows {
-		byLaw[row.ID.LawID()] = append(byLaw[row.ID.LawID()], row)
-	}
+	byLaw := rowsByLaw(a.Rows)
 	u.startEarly(byLaw)
 	var mu gosync.Mutex
 	var total Counts
@@ -82,6 +79,15 @@ func (u *Update) Apply(ctx context.Context, a *Archive, progress func(done, tota
 	return total, nil
 }
 
+func rowsByLaw(rows []Row) map[string][]*Row {
+	byLaw := map[string][]*Row{}
+	for i := range rows {
+		id := rows[i].ID.LawID()
+		byLaw[id] = append(byLaw[id], &rows[i])
+	}
+	return byLaw
+}
+
 // unknownListing stands in for a lost row. The calendar does not put such a revision in force, and
 // once its date has passed, the text before it is served only with a notice.
 var unknownListing = mirror.Listing{Flagged: true, Note: "一覧の行を読めなかったため、施行されたかどうかは未確認"}
@@ -91,13 +97,14 @@ func readLostRow(law.RevisionID) (string, error) {
 }
 
 // applyLaw takes in the rows of one law.
-func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []Row) (Counts, error) {
+func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts, error) {
 	var counts Counts
 	l, err := u.draft.Law(rows[0].ID.LawID())
 	if err != nil {
 		return counts, err
 	}
-	for _, row := range rows {
+	for _, listed := range rows {
+		row := *listed
 		if err := ctx.Err(); err != nil {
 			return counts, err
 		}

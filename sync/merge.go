@@ -64,13 +64,14 @@ func (b *bundleFile) newestWord() law.Day {
 func (r *run) takeBundle(ctx context.Context, b *bundleFile) error {
 	// Observers and those checks know archives, so it is described as one.
 	a := &Archive{Path: b.file.Name(), Full: b.Since == "", Date: b.Record.DataDate()}
-	byLaw, listed := map[string][]Row{}, &Archive{Path: a.Path}
+	listed := &Archive{Path: a.Path}
 	for _, l := range b.Laws {
+		first := len(a.Rows)
 		for i := range l.Revisions {
-			byLaw[l.ID] = append(byLaw[l.ID], Row{ID: l.Revisions[i].ID, Listing: l.Revisions[i].Listing, Header: l.Revisions[i].Header})
+			a.Rows = append(a.Rows, Row{ID: l.Revisions[i].ID, Listing: l.Revisions[i].Listing, Header: l.Revisions[i].Header})
 		}
-		if a.Rows = append(a.Rows, byLaw[l.ID]...); b.Record.Lists(l.Law) {
-			listed.Rows = append(listed.Rows, byLaw[l.ID][0])
+		if b.Record.Lists(l.Law) {
+			listed.Rows = append(listed.Rows, a.Rows[first])
 		}
 	}
 	if err := r.checkDate(a.Path, b.newestWord()); err != nil {
@@ -81,7 +82,7 @@ func (r *run) takeBundle(ctx context.Context, b *bundleFile) error {
 			return err
 		}
 	}
-	r.startEarly(byLaw)
+	r.startEarly(rowsByLaw(a.Rows))
 	counts, err := r.mergeLaws(ctx, b, a)
 	if err != nil {
 		return fmt.Errorf("%s: %w", a.Path, err)

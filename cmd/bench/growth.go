@@ -83,7 +83,7 @@ func grow(reference string, w io.Writer) error {
 	addLaw := func(id string, r sync.Row, mark, xml string) error {
 		flag := map[bool]string{true: "○"}[r.Flagged]
 		list = append(list, []string{
-			"法律", mark + r.Header.Num, mark + r.Header.Title, "", "", "", r.Amendment.Title, r.Amendment.Num, string(r.Amendment.Promulgated),
+			"法律", mark + r.Header.Num, r.Header.Title + mark, "", "", "", r.Amendment.Title, r.Amendment.Num, string(r.Amendment.Promulgated),
 			"", r.Note, id[:15], "/" + id[:15] + "/" + id[16:], flag,
 		})
 		return add(id+"/"+id+".xml", xml)

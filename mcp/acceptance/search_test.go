@@ -36,7 +36,7 @@ func textInForce(t *testing.T, store *mirror.Store, record *mirror.Record) []sca
 			if err != nil {
 				t.Fatal(err)
 			}
-			all = append(all, scanned{l.ID + " " + p.String(), law.Fold(index.SearchText(node))})
+			all = append(all, scanned{l.ID + " " + p.String(), law.Fold(law.CaptionAndBody(node))})
 		}
 	}
 	return all

@@ -53,14 +53,39 @@ func Caption(provision *Node) string {
 
 // Body returns a provision's plain text without its title and caption: one line for each paragraph,
 // item or table row, with U+3000 after a label and between columns.
-func Body(provision *Node) string {
+func Body(provision *Node) string { return bodyAfter("", provision) }
+
+// CaptionAndBody returns a provision's Caption, if it has one, on a line of its own, and then its Body.
+func CaptionAndBody(provision *Node) string {
+	if caption := Caption(provision); caption != "" {
+		return bodyAfter(caption+"\n", provision)
+	}
+	return Body(provision)
+}
+
+func bodyAfter(head string, provision *Node) string {
 	var w plainWriter
+	w.out.Grow(len(head) + provision.textBytes())
+	w.out.WriteString(head)
+	w.head = len(head)
 	for _, c := range provision.Children {
 		if !isHeading(c.Tag) {
 			w.write(c)
 		}
 	}
 	return w.out.String()
+}
+
+// textBytes estimates the size of the text under n, with a gap before each run.
+func (n *Node) textBytes() int {
+	if n.Tag == "" {
+		return len(n.Data) + len("　")
+	}
+	size := 0
+	for _, c := range n.Children {
+		size += c.textBytes()
+	}
+	return size
 }
 
 // IsDeleted reports whether all that is left of an article, paragraph or item is the word 削除.
@@ -76,15 +101,16 @@ func IsDeleted(n *Node) bool {
 }
 
 type plainWriter struct {
-	out strings.Builder
-	gap string // written before the next words, unless they are the first
+	out  strings.Builder
+	head int    // the bytes in out that come before the body
+	gap  string // written before the next words, unless they are the first
 }
 
 func (w *plainWriter) write(n *Node) {
 	after := ""
 	switch n.Tag {
 	case "":
-		if w.out.Len() > 0 {
+		if w.out.Len() > w.head {
 			w.out.WriteString(w.gap)
 		}
 		w.gap = ""
