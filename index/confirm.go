@@ -21,7 +21,7 @@ type verdict struct {
 
 // confirm judges a batch: its provisions, and then the laws that were matched by name.
 func (s *search) confirm(batch []verdict) error {
-	err := inParallel(len(batch), func(worker, i int) error {
+	err := inParallel(maxWorkers, len(batch), func(worker, i int) error {
 		if batch[i].signals&LawName != 0 {
 			return nil
 		}

@@ -52,12 +52,12 @@ type contender struct {
 type finder struct {
 	*View
 	reading
-	total       float32       // the weight of all the clues
-	clueLetters [][]letterSet // of each word of each clue
-	byLaw       []Signals
-	byPlace     map[int32]Signals
-	pointedTo   []bool // by provision id, for those in byPlace
-	numbers     []uint32
+	total     float32  // the weight of all the clues
+	inTitle   []uint64 // by law, a bit for each clue that its names have
+	byLaw     []Signals
+	byPlace   map[int32]Signals
+	pointedTo []bool // by provision id, for those in byPlace
+	numbers   []uint32
 }
 
 // Find returns the provisions that fit a question best. The index proposes a shortlist, which is
@@ -72,22 +72,29 @@ func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
 	if f.clues, all, err = v.ix.gather(ctx, f.clues); err != nil {
 		return nil, err
 	}
-	for _, c := range f.clues {
+	f.inTitle = make([]uint64, len(f.laws))
+	for n, c := range f.clues {
 		f.total += c.weight
-		letters := make([]letterSet, len(c.words))
-		for i, word := range c.words {
-			letters[i] = lettersOf(word)
+		for _, word := range c.words {
+			for i := range f.letters.lawsWith(word) {
+				if strings.Contains(f.laws[i].names, word) {
+					f.inTitle[i] |= 1 << n
+				}
+			}
 		}
-		f.clueLetters = append(f.clueLetters, letters)
 	}
 	best := f.propose(all, v.allowed(q.Laws, q.LawType))
 	// In order of place, neighbours share a block of the store.
 	slices.SortFunc(best, func(a, b contender) int { return cmp.Compare(a.at, b.at) })
-	reader := v.store.Provisions()
-	for i := range best {
-		if err := cmp.Or(ctx.Err(), f.examine(reader, &best[i])); err != nil {
-			return nil, err
+	var readers [maxWorkers]*mirror.ProvisionReader
+	err = inParallel(maxWorkers, len(best), func(worker, i int) error {
+		if readers[worker] == nil {
+			readers[worker] = v.store.Provisions()
 		}
+		return cmp.Or(ctx.Err(), f.examine(readers[worker], &best[i]))
+	})
+	if err != nil {
+		return nil, err
 	}
 	best = slices.DeleteFunc(best, func(c contender) bool { return c.score == 0 })
 	f.settle(best)
@@ -146,9 +153,7 @@ func (f *finder) mark(q Question) error {
 			}
 		}
 	}
-	for _, num := range q.Articles {
-		f.numbers = append(f.numbers, numberHash(num))
-	}
+	f.numbers = numberHashes(q.Articles)
 	return nil
 }
 

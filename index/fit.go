@@ -73,15 +73,7 @@ func (f *finder) lawFit(i int) (m fit) {
 	m[lawAuthority] = float32(min(bits.Len32(uint32(l.citers)), 8)) / 8
 	m[isAct], m[coreLaw], m[basicCode] = oneIf(l.act), oneIf(l.core), oneIf(l.basic)
 	m[namedLaw], m[relatedLaw] = oneIf(f.byLaw[i]&NamedLaw != 0), oneIf(f.byLaw[i] == RelatedLaw)
-	var possible uint64
-	for clue, letters := range f.clueLetters {
-		for j := range letters {
-			if f.letters[i].hasAll(&letters[j]) {
-				possible |= 1 << clue
-			}
-		}
-	}
-	m[titleFit] = f.weigh(f.cluesIn(l.names, possible))
+	m[titleFit] = f.weigh(f.inTitle[i])
 	return m
 }
 

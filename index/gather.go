@@ -103,6 +103,7 @@ type tally struct {
 	ix         *Index
 	levels     [][]levels // by segment and group
 	provisions int
+	lookup     lookup
 }
 
 func (ix *Index) newTally() *tally {
@@ -121,8 +122,11 @@ func (t *tally) count(field string, c clue) error {
 	t.provisions = 0
 	for i, groups := range t.levels {
 		clear(groups)
+		if err := t.lookup.turnTo(&t.ix.segments[i], field); err != nil {
+			return err
+		}
 		for _, word := range c.words {
-			if err := t.ix.segments[i].unite(field, word, groups); err != nil {
+			if err := t.lookup.unite(groups, word); err != nil {
 				return err
 			}
 		}
@@ -135,27 +139,14 @@ func (t *tally) count(field string, c clue) error {
 
 // unite raises the levels of the groups to those of a word. A lone kanji counts only before hiragana,
 // where it is a word or the stem of one and not a part of a compound.
-func (s *segment) unite(field, word string, groups []levels) error {
-	dictionary, err := s.Dictionary(field)
-	if err != nil {
-		return err
-	}
-	raise := func(group uint32, frequency uint64) { groups[group] = groups[group].most(levelsOf(frequency)) }
+func (l *lookup) unite(groups []levels, word string) error {
 	switch utf8.RuneCountInString(word) {
 	case 1:
-		for entries := dictionary.AutomatonIterator(nil, []byte(word+"ぁ"), []byte(word+"ゖ")); ; {
-			entry, err := entries.Next()
-			if entry == nil {
-				return err
-			}
-			if err := eachPosting(dictionary, entry.Term, raise); err != nil {
-				return err
-			}
-		}
+		return l.raise(groups, word+"ぁ", word+"ゖ")
 	case 2:
-		return eachPosting(dictionary, word, raise)
+		return l.eachPosting(word, func(group uint32, frequency uint64) { groups[group] = groups[group].most(levelsOf(frequency)) })
 	}
-	postings, err := s.matchWord(dictionary, word)
+	postings, err := l.word(word)
 	for _, p := range postings {
 		groups[p.group] = groups[p.group].most(p.levels)
 	}

@@ -73,11 +73,12 @@ func (ix *Index) open(path string) (err error) {
 	}
 	ix.snapshot, _ = reader.(*scorch.IndexSnapshot)
 	var total uint64
+	var members lookup
 	for _, part := range ix.snapshot.Segments() {
 		s := segment{Segment: part.Segment(), groups: make([][groupSize]indexed, part.Segment().Count())}
-		dictionary, err := s.Dictionary(memberField)
+		err := members.turnTo(&s, memberField)
 		for member := 0; member < groupSize && err == nil; member++ {
-			err = eachPosting(dictionary, memberTerm(member), func(group uint32, frequency uint64) {
+			err = members.eachPosting(memberTerm(member), func(group uint32, frequency uint64) {
 				s.groups[group][member] = unpack(frequency)
 				total += uint64(s.groups[group][member].length)
 				ix.provisions++
@@ -95,21 +96,6 @@ func (ix *Index) open(path string) (err error) {
 		err = fmt.Errorf("条文 %s 件のうち %d 件しか読めません", written, ix.provisions)
 	}
 	return err
-}
-
-// eachPosting visits the groups that have a term, in order.
-func eachPosting(dictionary segmentapi.TermDictionary, term string, visit func(group uint32, frequency uint64)) error {
-	list, err := dictionary.PostingsList([]byte(term), nil, nil)
-	if err != nil {
-		return err
-	}
-	for postings := list.Iterator(true, false, false, nil); ; {
-		posting, err := postings.Next()
-		if posting == nil {
-			return err
-		}
-		visit(uint32(posting.Number()), posting.Frequency())
-	}
 }
 
 // expect checks that the index holds each of that many provisions once.

@@ -1,12 +1,8 @@
 package index
 
 import (
-	"cmp"
 	"math"
-	"slices"
-
-	"github.com/RoaringBitmap/roaring/v2"
-	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
+	"unicode/utf8"
 )
 
 // BM25's usual constants.
@@ -25,162 +21,140 @@ func (ix *Index) termWeight(level levels, length uint32) float32 {
 	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*float32(length)/ix.meanLength))
 }
 
-// posting is a group with a member that has all of a word's bigrams. The level of the word is that of
-// its scarcest bigram.
-type posting struct {
-	group  uint32
-	levels levels
+// cursor walks postings in order of group.
+type cursor []posting
+
+// advance drops the postings before a group, and returns its levels.
+func (c *cursor) advance(group uint32) levels {
+	for len(*c) > 0 && (*c)[0].group < group {
+		*c = (*c)[1:]
+	}
+	if len(*c) == 0 || (*c)[0].group != group {
+		return 0
+	}
+	return (*c)[0].levels
 }
 
-// matchWord looks a folded word up in a field of the segment. The result is in order of group.
-func (s *segment) matchWord(dictionary segmentapi.TermDictionary, word string) ([]posting, error) {
-	pairs := pairsOf(word)
-	if len(pairs) == 0 {
-		return s.matchCharacter(dictionary, word)
-	}
-	slices.Sort(pairs)
-	pairs = slices.Compact(pairs)
-	lists := make([]segmentapi.PostingsList, len(pairs))
-	for i, pair := range pairs {
-		var err error
-		if lists[i], err = dictionary.PostingsList([]byte(pair), nil, nil); err != nil || lists[i].Count() == 0 {
-			return nil, err
-		}
-	}
-	slices.SortFunc(lists, func(a, b segmentapi.PostingsList) int { return cmp.Compare(a.Count(), b.Count()) })
-	groups := bitmapOf(lists[0])
-	for _, list := range lists[1:] {
-		groups = roaring.And(groups, bitmapOf(list))
-	}
-	found := make([]posting, 0, groups.GetCardinality())
-	groups.Iterate(func(group uint32) bool {
-		found = append(found, posting{group, lowBits * maxLevel})
-		return true
-	})
-	var postings segmentapi.PostingsIterator
-	for i := 0; i < len(lists) && len(found) > 0; i++ {
-		postings = lists[i].Iterator(true, false, false, postings)
-		kept := found[:0]
-		for _, p := range found {
-			next, err := postings.Advance(uint64(p.group))
-			if err != nil {
-				return nil, err
-			}
-			if p.levels = p.levels.least(levelsOf(next.Frequency())); p.levels != 0 {
-				kept = append(kept, p)
-			}
-		}
-		found = kept
-	}
-	return found, nil
-}
+// cursors are the postings of several words in one field of one segment.
+type cursors []cursor
 
-// matchCharacter unites the terms that begin with a character.
-func (s *segment) matchCharacter(dictionary segmentapi.TermDictionary, character string) ([]posting, error) {
-	found := make([]posting, len(s.groups))
-	for entries := dictionary.AutomatonIterator(nil, []byte(character), []byte(character+"\xff")); ; {
-		entry, err := entries.Next()
-		if entry == nil {
-			return slices.DeleteFunc(found, func(p posting) bool { return p.levels == 0 }), err
-		}
-		err = eachPosting(dictionary, entry.Term, func(group uint32, frequency uint64) {
-			found[group] = posting{group, found[group].levels.most(levelsOf(frequency))}
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-}
-
-// bitmapOf returns the groups of a postings list that is not empty. The bitmap must not be changed.
-func bitmapOf(list segmentapi.PostingsList) *roaring.Bitmap {
-	postings := list.Iterator(false, false, false, nil).(segmentapi.OptimizablePostingsIterator) //nolint:errcheck // zap's are
-	if group, single := postings.DocNum1Hit(); single {
-		return roaring.BitmapOf(uint32(group))
-	}
-	return postings.ActualBitmap()
-}
-
-// wordMatches are the postings of several words in one field of one segment.
-type wordMatches [][]posting
-
-func (s *segment) matchWords(field string, words []string) (wordMatches, error) {
-	dictionary, err := s.Dictionary(field)
-	matches := make(wordMatches, len(words))
+func (l *lookup) words(words []string) (found cursors, err error) {
+	found = make(cursors, len(words))
 	for i := 0; i < len(words) && err == nil; i++ {
-		matches[i], err = s.matchWord(dictionary, words[i])
+		found[i], err = l.word(words[i])
 	}
-	return matches, err
+	return found, err
 }
 
-// advance drops the postings before a group, and returns the members of it that have all the words.
-func (m wordMatches) advance(group uint32) levels {
-	all := lowBits
-	for i, postings := range m {
-		for len(postings) > 0 && postings[0].group < group {
-			postings = postings[1:]
-		}
-		if m[i] = postings; len(postings) == 0 || postings[0].group != group {
-			return 0
-		}
-		all &= postings[0].levels.present()
+// advance drops the postings before a group, and returns its members that have all the words, and
+// those that have some.
+func (cs cursors) advance(group uint32) (all, some levels) {
+	all = lowBits
+	for i := range cs {
+		present := cs[i].advance(group).present()
+		all, some = all&present, some|present
 	}
-	return all
+	return all, some
+}
+
+// meet reports whether any provision has all the words.
+func (cs cursors) meet() bool {
+	rest := append(cursors(nil), cs...)
+	for _, p := range cs[0] {
+		if all, _ := rest.advance(p.group); all != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// segmentMatches is what a segment has of a query's words.
+type segmentMatches struct {
+	text, caption cursors
+	// These have each word's first character after a caption's bracket, and its last before one.
+	starts, ends cursors
+}
+
+func (l *lookup) match(s *segment, words []string) (m segmentMatches, err error) {
+	if err = l.turnTo(s, textField); err == nil {
+		m.text, err = l.words(words)
+	}
+	if err != nil || !m.text.meet() {
+		return m, err
+	}
+	if err = l.turnTo(s, captionField); err == nil {
+		m.caption, err = l.words(words)
+	}
+	if err != nil || !m.caption.meet() {
+		return m, err
+	}
+	var starts, ends []string
+	for _, word := range words {
+		first, _ := utf8.DecodeRuneInString(word)
+		last, _ := utf8.DecodeLastRuneInString(word)
+		starts, ends = append(starts, "（"+string(first)), append(ends, string(last)+"）")
+	}
+	if m.starts, err = l.words(starts); err == nil {
+		m.ends, err = l.words(ends)
+	}
+	return m, err
 }
 
 // match is a provision that has every bigram of every word.
 type match struct {
 	indexed
 	bm25    float32
-	caption bool // its caption has them too
+	signals Signals // of its caption
 }
 
-// matchAll visits the provisions that match all the folded words. Their scores do not depend on how
-// the index happens to be grouped or segmented.
-func (ix *Index) matchAll(words []string, visit func(match)) error {
-	matches := make([]wordMatches, len(ix.segments))
-	matching := make([]int, len(words))
-	err := inParallel(len(ix.segments), func(_, i int) (err error) {
-		matches[i], err = ix.segments[i].matchWords(textField, words)
+// manyMatches is the number from which scoring them is worth waking another thread.
+const manyMatches = 2000
+
+// matchAll visits the provisions that match all the folded words, from several workers at once. Their
+// scores do not depend on how the index happens to be grouped or segmented.
+func (ix *Index) matchAll(words []string, visit func(worker int, m match)) error {
+	matches := make([]segmentMatches, len(ix.segments))
+	var lookups [maxWorkers]lookup
+	err := inParallel(maxWorkers, len(ix.segments), func(worker, i int) (err error) {
+		matches[i], err = lookups[worker].match(&ix.segments[i], words)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	for i := range ix.segments {
-		for w, postings := range matches[i] {
-			for _, p := range postings {
-				matching[w] += p.levels.count()
+	weights, workers := make([]float32, len(words)), maxWorkers
+	for w := range words {
+		matching := 0
+		for i := range matches {
+			for _, p := range matches[i].text[w] {
+				matching += p.levels.count()
 			}
 		}
+		if weights[w] = inverseFrequency(ix.provisions, matching); matching < manyMatches {
+			workers = 1
+		}
 	}
-	weights := make([]float32, len(words))
-	for w := range words {
-		weights[w] = inverseFrequency(ix.provisions, matching[w])
-	}
-	for i, inText := range matches {
-		s := &ix.segments[i]
-		var inCaption wordMatches
-		for _, first := range inText[0] {
-			all := inText.advance(first.group)
+	return inParallel(workers, len(ix.segments), func(worker, i int) error {
+		found := &matches[i]
+		for _, first := range found.text[0] {
+			all, _ := found.text.advance(first.group)
 			if all == 0 {
 				continue
 			}
-			if inCaption == nil {
-				var err error
-				if inCaption, err = s.matchWords(captionField, words); err != nil {
-					return err
-				}
-			}
-			captions := inCaption.advance(first.group)
+			captions, _ := found.caption.advance(first.group)
+			_, starts := found.starts.advance(first.group)
+			_, ends := found.ends.advance(first.group)
 			for member := range all.members() {
-				m := match{indexed: s.groups[first.group][member], caption: captions.of(member) != 0}
-				for w, postings := range inText {
+				m := match{indexed: ix.segments[i].groups[first.group][member]}
+				if captions.of(member) != 0 {
+					m.signals = CaptionMatch | Signals(starts.of(member))*CaptionStart | Signals(ends.of(member))*CaptionEnd
+				}
+				for w, postings := range found.text {
 					m.bm25 += weights[w] * ix.termWeight(postings[0].levels.of(member), m.length)
 				}
-				visit(m)
+				visit(worker, m)
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }

@@ -12,9 +12,10 @@ import (
 // maxWorkers leaves cores for other calls.
 const maxWorkers = 4
 
-// inParallel calls do for 0 to count-1. Each worker has a number below maxWorkers, by which it can
-// keep scratch memory. The caller is one of them: a job here may take less than waking a thread does.
-func inParallel(count int, do func(worker, i int) error) error {
+// inParallel calls do for 0 to count-1, with at most that many workers. Each has a number, from 0, by
+// which it can keep scratch memory. The caller is one of them: a job here may take less than waking a
+// thread does.
+func inParallel(workers, count int, do func(worker, i int) error) error {
 	var taken atomic.Int64
 	var errs [maxWorkers]error
 	work := func(worker int) {
@@ -28,7 +29,7 @@ func inParallel(count int, do func(worker, i int) error) error {
 		}
 	}
 	var others sync.WaitGroup
-	for worker := 1; worker < min(count, maxWorkers, runtime.GOMAXPROCS(0)); worker++ {
+	for worker := 1; worker < min(count, workers, runtime.GOMAXPROCS(0)); worker++ {
 		others.Go(func() { work(worker) })
 	}
 	work(0)

@@ -2,11 +2,9 @@ package index
 
 import (
 	"cmp"
-	"container/heap"
 	"math/bits"
 	"slices"
 
-	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -127,19 +125,21 @@ func (c candidate) hit(l *viewLaw) Hit {
 	return Hit{LawID: l.id, Selection: l.selection, Rank: -float64(c.bm25), Score: float64(c.score), Signals: c.signals}
 }
 
-// queue is a heap of candidates. Only those that reach the page are ever sorted.
-type queue []candidate
-
-func (q queue) Len() int           { return len(q) }
-func (q queue) Less(i, j int) bool { return q[i].compare(q[j]) < 0 }
-func (q queue) Swap(i, j int)      { q[i], q[j] = q[j], q[i] }
-func (q *queue) Push(any)          { panic("the queue is filled before it is ordered") }
-func (q *queue) Pop() any          { *q = (*q)[:len(*q)-1]; return nil }
-
-func (q *queue) pop() candidate {
-	best := (*q)[0]
-	heap.Pop(q)
-	return best
+// order moves the n best candidates to the front, best first. A common word has 100,000, and only
+// those that may reach the page are ever sorted.
+func order(candidates []candidate, n int) {
+	held, trimmed := 0, false
+	for i, c := range candidates {
+		if trimmed && (c.score < candidates[n-1].score || c.compare(candidates[n-1]) > 0) {
+			continue
+		}
+		candidates[held], candidates[i] = c, candidates[held]
+		if held++; held == 2*n {
+			slices.SortFunc(candidates[:held], candidate.compare)
+			held, trimmed = n, true
+		}
+	}
+	slices.SortFunc(candidates[:held], candidate.compare)
 }
 
 // ranker scores the candidates of one query.
@@ -148,12 +148,11 @@ type ranker struct {
 	wordings [][]string
 	byLaw    map[int32]Signals
 	articles []int32 // in a scoped query, the places of the articles that it names
-	numbers  []law.Num
-	edges    map[mirror.ProvisionID]Signals // of the captions that start or end with a word
+	numbers  []uint32
 }
 
 func (v *View) newRanker(q Query, wordings [][]string) (*ranker, error) {
-	r := &ranker{View: v, wordings: wordings, byLaw: map[int32]Signals{}, numbers: q.Articles}
+	r := &ranker{View: v, wordings: wordings, byLaw: map[int32]Signals{}, numbers: numberHashes(q.Articles)}
 	for signal, ids := range map[Signals][]string{TitleMatch: q.TitleOf, AbbrevMatch: q.AbbrevFor} {
 		for _, id := range ids {
 			r.byLaw[int32(v.lawIndex(id))] |= signal
@@ -172,36 +171,7 @@ func (v *View) newRanker(q Query, wordings [][]string) (*ranker, error) {
 	}
 	slices.Sort(r.articles)
 	r.articles = slices.Compact(r.articles)
-	return r, r.findEdges()
-}
-
-// findEdges looks each word up together with a bracket of the caption, which the index holds too.
-func (r *ranker) findEdges() error {
-	if len(r.wordings) == 0 {
-		return nil
-	}
-	r.edges = map[mirror.ProvisionID]Signals{}
-	for i := range r.ix.segments {
-		s := &r.ix.segments[i]
-		dictionary, err := s.Dictionary(captionField)
-		if err != nil {
-			return err
-		}
-		for _, word := range r.wordings[0] {
-			for signal, edge := range map[Signals]string{CaptionStart: "(" + word, CaptionEnd: word + ")"} {
-				postings, err := s.matchWord(dictionary, edge)
-				if err != nil {
-					return err
-				}
-				for _, p := range postings {
-					for member := range p.levels.members() {
-						r.edges[s.groups[p.group][member].id] |= signal
-					}
-				}
-			}
-		}
-	}
-	return nil
+	return r, nil
 }
 
 func (r *ranker) lawSignals(l int32) (signals Signals) {
@@ -213,16 +183,13 @@ func (r *ranker) lawSignals(l int32) (signals Signals) {
 
 func (r *ranker) rank(at int32, m match) candidate {
 	p := &r.places[at]
-	signals := r.lawSignals(p.law) | p.signals()
-	if m.caption {
-		signals |= CaptionMatch | r.edges[m.id]
-	}
+	signals := r.lawSignals(p.law) | p.signals() | m.signals
 	for _, words := range r.wordings {
 		if p.heading != 0 && containsAll(r.heading(p), words) {
 			signals |= HeadingMatch
 		}
 	}
-	if slices.Contains(r.articles, at) || slices.ContainsFunc(r.numbers, func(num law.Num) bool { return p.number == numberHash(num) }) {
+	if slices.Contains(r.articles, at) || slices.Contains(r.numbers, p.number) {
 		signals |= ArticleMatch
 	}
 	return newCandidate(at, m.bm25, signals)

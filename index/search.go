@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"container/heap"
 	"context"
 	"slices"
 	"strings"
@@ -60,23 +59,28 @@ type search struct {
 	*View
 	wordings [][]string // folded
 	readers  [maxWorkers]*mirror.ProvisionReader
-	queue    queue
+	queue    []candidate // those still to be confirmed
 	// certain says that the index alone decides a match, as it does for words of one bigram.
 	certain bool
 	// confirmedLaws are the laws of the provisions confirmed so far, by position.
 	confirmedLaws map[int32]bool
 }
 
-// queues keeps the memory of past searches: a common word has 100,000 candidates.
-var queues = sync.Pool{New: func() any { return new(queue) }}
+// shares are the candidates that each worker has found. The padding gives each a cache line of its own.
+type shares [maxWorkers]struct {
+	found []candidate
+	_     [64]byte
+}
+
+// spareShares keeps the memory of past searches: a common word has 100,000 candidates.
+var spareShares = sync.Pool{New: func() any { return new(shares) }}
 
 // Search returns a page of confirmed hits. The order does not depend on the page.
 func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 	defer mirror.Guard(&err)()
 	s := search{View: v, certain: true, confirmedLaws: map[int32]bool{}}
-	spare := queues.Get().(*queue) //nolint:errcheck // the pool holds nothing else
-	s.queue = (*spare)[:0]
-	defer func() { *spare = s.queue; queues.Put(spare) }()
+	spare := spareShares.Get().(*shares) //nolint:errcheck // the pool holds nothing else
+	defer spareShares.Put(spare)
 	for _, words := range [][]string{q.Words, q.Or} {
 		var folded []string
 		for _, word := range words {
@@ -87,16 +91,20 @@ func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 			s.certain = s.certain && !slices.ContainsFunc(folded, func(w string) bool { return utf8.RuneCountInString(w) > 2 })
 		}
 	}
-	if err := s.collect(q); err != nil {
+	if err := s.collect(q, spare); err != nil {
 		return result, err
 	}
-	heap.Init(&s.queue)
-	for len(s.queue) > 0 && len(result.Hits) < q.Limit {
+	for taken, ordered := 0, 0; len(s.queue) > 0 && len(result.Hits) < q.Limit; {
 		// As many as would fill the page if every one were a hit.
 		batch := make([]verdict, min(q.Offset+q.Limit-result.Total, len(s.queue), maxBatch))
-		for i := range batch {
-			batch[i] = verdict{candidate: s.queue.pop(), wanted: result.Total+i >= q.Offset}
+		if ordered < len(batch) {
+			ordered = 2 * (taken + len(batch))
+			order(s.queue, ordered)
 		}
+		for i := range batch {
+			batch[i] = verdict{candidate: s.queue[i], wanted: result.Total+i >= q.Offset}
+		}
+		s.queue, taken, ordered = s.queue[len(batch):], taken+len(batch), ordered-len(batch)
 		if err := cmp.Or(ctx.Err(), s.confirm(batch)); err != nil {
 			return result, err
 		}
@@ -123,7 +131,7 @@ func (r *Result) count(c candidate) {
 }
 
 // collect fills the queue with every candidate.
-func (s *search) collect(q Query) error {
+func (s *search) collect(q Query, spare *shares) error {
 	r, err := s.newRanker(q, s.wordings)
 	if err != nil {
 		return err
@@ -137,13 +145,14 @@ func (s *search) collect(q Query) error {
 		}
 		return nil
 	}
-	hasCandidate := make([]bool, len(s.laws))
+	for i := range spare {
+		spare[i].found = spare[i].found[:0]
+	}
 	for _, words := range s.wordings {
-		err := s.ix.matchAll(words, func(m match) {
+		err := s.ix.matchAll(words, func(worker int, m match) {
 			for at := s.first[m.id]; at != 0; at = s.places[at-1].next {
-				if l := s.places[at-1].law; allowed == nil || allowed[l] {
-					s.queue = append(s.queue, r.rank(at-1, m))
-					hasCandidate[l] = true
+				if allowed == nil || allowed[s.places[at-1].law] {
+					spare[worker].found = append(spare[worker].found, r.rank(at-1, m))
 				}
 			}
 		})
@@ -151,6 +160,10 @@ func (s *search) collect(q Query) error {
 			return err
 		}
 	}
+	for i := 1; i < len(spare); i++ {
+		spare[0].found = append(spare[0].found, spare[i].found...)
+	}
+	s.queue = spare[0].found
 	if len(s.wordings) > 1 { // keep the better of a provision's two matches
 		slices.SortFunc(s.queue, func(a, b candidate) int {
 			if a.at != b.at {
@@ -160,8 +173,13 @@ func (s *search) collect(q Query) error {
 		})
 		s.queue = slices.CompactFunc(s.queue, func(a, b candidate) bool { return a.at == b.at })
 	}
-	for _, l := range s.lawsNamed() {
-		if (allowed == nil || allowed[l]) && (!s.certain || !hasCandidate[l]) {
+	named := s.lawsNamed()
+	hasHit := make([]bool, len(s.laws))
+	for i := 0; s.certain && len(named) > 0 && i < len(s.queue); i++ {
+		hasHit[s.places[s.queue[i].at].law] = true
+	}
+	for _, l := range named {
+		if (allowed == nil || allowed[l]) && !hasHit[l] {
 			s.queue = append(s.queue, r.rankLaw(l))
 		}
 	}
@@ -172,9 +190,8 @@ func (s *search) collect(q Query) error {
 func (s *search) lawsNamed() []int32 {
 	var found []int32
 	for _, words := range s.wordings {
-		letters := lettersOf(strings.Join(words, ""))
-		for i := range s.laws {
-			if s.letters[i].hasAll(&letters) && containsAll(s.laws[i].names, words) {
+		for i := range s.letters.lawsWith(strings.Join(words, "")) {
+			if containsAll(s.laws[i].names, words) {
 				found = append(found, int32(i))
 			}
 		}

@@ -5,7 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// A snippet has this many characters, and starts up to snippetLead of them before the first match.
+// A snippet has this many characters, and starts up to snippetLead of them before the first match, on
+// the same line.
 const (
 	snippetLength = 120
 	snippetLead   = 30
@@ -19,17 +20,15 @@ func snippet(text, caption, folded string, words []string) string {
 		text = body
 		_, folded, _ = strings.Cut(folded, "\n")
 	}
-	start := 0 // in characters
-	if first := firstMatch(folded, words); first > 0 {
-		start = max(0, utf8.RuneCountInString(folded[:first])-snippetLead)
-		// A line that starts nearby is a better place to begin.
-		if line := utf8.RuneCountInString(folded[:strings.LastIndexByte(folded[:first], '\n')+1]); line > start {
-			start = line
-		}
+	start := max(0, firstMatch(folded, words)) // in folded
+	for lead := 0; lead < snippetLead && start > 0 && folded[start-1] != '\n'; lead++ {
+		_, size := utf8.DecodeLastRuneInString(folded[:start])
+		start -= size
 	}
-	text, folded = text[skip(text, start):], folded[skip(folded, start):]
+	text, folded = text[skip(text, utf8.RuneCountInString(folded[:start])):], folded[start:]
 
 	var out strings.Builder
+	out.Grow(4 * snippetLength)
 	if start > 0 {
 		out.WriteString(" … ")
 	}
@@ -46,15 +45,15 @@ func snippet(text, caption, folded string, words []string) string {
 		}
 		r, size := utf8.DecodeRuneInString(text)
 		_, foldedSize := utf8.DecodeRuneInString(folded)
-		text, folded = text[size:], folded[foldedSize:]
 		switch r {
 		case '\n':
 			out.WriteByte(' ')
 		case '<': // so that the only markup in a snippet is ours
 			out.WriteString("&lt;")
 		default:
-			out.WriteRune(r)
+			out.WriteString(text[:size])
 		}
+		text, folded = text[size:], folded[foldedSize:]
 		if bold > 0 {
 			if bold = max(0, bold-foldedSize); bold == 0 {
 				out.WriteString("</b>")

@@ -23,9 +23,8 @@ type View struct {
 	places []place   // by law, then in document order
 	first  []int32   // by provision id: the index in places of one of its places, plus 1
 
-	// These follow laws. A search reads them for every law or candidate, so they are kept compact.
-	letters   []letterSet
-	standings []Signals
+	letters   *letterIndex
+	standings []Signals // by law. A search reads one for every candidate, so they are kept compact
 
 	huge *lru.Cache[int32, string] // folded texts, by place
 }
@@ -57,19 +56,11 @@ type place struct {
 // numberHash stands for an article number in a quarter of the memory.
 func numberHash(num law.Num) uint32 { return uint32(xxh3.HashString(string(num))) | 1 }
 
-// letterSet is a Bloom filter over characters. It spares a search from reading 9,000 titles.
-type letterSet [4]uint64
-
-func lettersOf(s string) (set letterSet) {
-	for _, r := range s {
-		bit := uint32(r) * 0x9E3779B1 >> 24
-		set[bit>>6] |= 1 << (bit & 63)
+func numberHashes(nums []law.Num) (hashes []uint32) {
+	for _, num := range nums {
+		hashes = append(hashes, numberHash(num))
 	}
-	return set
-}
-
-func (set *letterSet) hasAll(other *letterSet) bool {
-	return other[0]&^set[0]|other[1]&^set[1]|other[2]&^set[2]|other[3]&^set[3] == 0
+	return hashes
 }
 
 // NewView lays out what is in force on a day. The laws are those of the store.
@@ -82,10 +73,10 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 			places += int32(s.Revision.Units)
 		}
 	}
-	v.places, v.letters, v.standings = make([]place, places), make([]letterSet, len(v.laws)), make([]Signals, len(v.laws))
+	v.places, v.standings = make([]place, places), make([]Signals, len(v.laws))
 	ids := make([]mirror.ProvisionID, places)
 	var skeletons [maxWorkers]mirror.Skeleton
-	err := inParallel(len(v.laws), func(worker, i int) error { // a process's first search waits for this
+	err := inParallel(maxWorkers, len(v.laws), func(worker, i int) error { // a process's first search waits for this
 		l, skeleton := &v.laws[i], &skeletons[worker]
 		if err := store.ReadSkeleton(l.selection.Revision.ID, skeleton); err != nil {
 			return err
@@ -102,6 +93,7 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 		}
 		v.places[at].next, v.first[id] = v.first[id], int32(at+1)
 	}
+	v.letters = newLetterIndex(v.laws)
 	v.huge, err = lru.New[int32, string](hugeTexts)
 	return v, err
 }
@@ -118,7 +110,7 @@ func (v *View) fill(lawIndex int32, skeleton *mirror.Skeleton) error {
 	if err != nil {
 		return err
 	}
-	v.letters[lawIndex], v.standings[lawIndex] = lettersOf(l.names), l.signals()
+	v.standings[lawIndex] = l.signals()
 	for i := range places {
 		p := &skeleton.Provisions[i]
 		places[i] = place{law: lawIndex, suppl: p.Suppl > 0, kind: p.Kind}

@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -13,12 +14,13 @@ import (
 
 func BenchmarkSearch(b *testing.B) {
 	list, err := os.ReadFile(corpus.Path(b, "bench/queries.txt"))
-	if err != nil {
+	more, moreErr := os.ReadFile("../../cmd/bench/queries.txt")
+	if err = errors.Join(err, moreErr); err != nil {
 		b.Fatal(err)
 	}
 	r := reference(b)
 	r.Call(b, "search_fulltext", args{"keyword": "法"}).Check(nil)
-	for query := range strings.SplitSeq(strings.TrimSpace(string(list))+"\nの", "\n") {
+	for query := range strings.SplitSeq(strings.TrimSpace(string(list))+"\n"+strings.TrimSpace(string(more)), "\n") {
 		b.Run(query, func(b *testing.B) {
 			for b.Loop() {
 				if result := r.Server.Call(b.Context(), "search_fulltext", fmt.Appendf(nil, `{"keyword":%q}`, query)); result.Err != nil {

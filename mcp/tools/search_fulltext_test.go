@@ -93,6 +93,13 @@ func TestSearchFulltextRules(t *testing.T) {
 		{Name: "15 16 a caption raises and a 附則 lowers", Args: a{"keyword": "彗観法 望遠鏡"}, Want: w{
 			articles: "2,2の2,附則(1) 1", "hits.0.score_reasons.0": "~fts rank -", "hits.0.score_reasons": "~article_caption_match", "hits.2.score_reasons": "~supplementary_provision",
 		}},
+		{Name: "15 a caption must have every word", Args: a{"keyword": "望遠鏡 鑑定"}, Want: w{"hits.0.score_reasons": "!~caption"}},
+		{Name: "15 a caption's first word", Args: a{"keyword": "望遠鏡の"}, Want: w{
+			"hits.0.score_reasons.1": "article_caption_match", "hits.0.score_reasons": "~caption_starts_with_word", "hits.*.score_reasons": "!~caption_ends_with_word",
+		}},
+		{Name: "15 a caption's last word", Args: a{"keyword": "届出"}, Want: w{
+			"hits.0.score_reasons": "~caption_ends_with_word", "hits.*.score_reasons": "!~caption_starts_with_word",
+		}},
 		{Name: "15 the exact title", Args: a{"keyword": "彗星観測法"}, Want: w{"hits.0.law_id": cometAct, "hits.0.score_reasons": "~title_exact_match"}},
 		{Name: "15 an abbreviation", Args: a{"keyword": "彗観法"}, Want: w{"hits.0.score_reasons": "~abbrev_match"}},
 		{Name: "16 a page", Args: a{"keyword": "彗観法 望遠鏡", "limit": 1, "offset": 1}, Want: w{articles: "2の2", "total": "3", "next_actions.0.example.offset": "2"}},

@@ -32,19 +32,20 @@ func narrow(r rune) rune {
 func FoldRune(r rune) rune { return foldWith(foldTable(), r) }
 
 // Fold applies FoldRune to every character, so the nth character of the result is the nth of s.
-func Fold(s string) string { return string(AppendFold(make([]byte, 0, len(s)), s)) }
-
-// AppendFold appends Fold(s) to dst.
-func AppendFold(dst []byte, s string) []byte {
+func Fold(s string) string {
+	var out strings.Builder
+	out.Grow(len(s))
 	table := foldTable()
 	done := 0 // few characters change, so the runs between them are copied whole
 	for i, r := range s {
 		if folded := foldWith(table, r); folded != r {
-			dst = utf8.AppendRune(append(dst, s[done:i]...), folded)
+			out.WriteString(s[done:i])
+			out.WriteRune(folded)
 			done = i + utf8.RuneLen(r)
 		}
 	}
-	return append(dst, s[done:]...)
+	out.WriteString(s[done:])
+	return out.String()
 }
 
 func foldWith(table *[1 << 16]uint16, r rune) rune {
