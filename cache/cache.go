@@ -77,7 +77,7 @@ func (c *Cache) Get(ctx context.Context, r Request, fetch Fetch) (Entry, error) 
 		return Entry{}, err
 	}
 	entry, found := c.Peek(r.Key)
-	if !found || r.expired(entry) {
+	if !found || r.Expired(entry) {
 		fetched, err := c.share(ctx, r, fetch)
 		switch {
 		case err == nil:
@@ -96,8 +96,9 @@ func (c *Cache) Get(ctx context.Context, r Request, fetch Fetch) (Entry, error) 
 	return entry, nil
 }
 
-// expired distrusts an entry from the future, which a wrong clock would keep fresh for years.
-func (r Request) expired(e Entry) bool { return r.Lifetime != 0 && e.Age.Abs() >= r.Lifetime }
+// Expired reports whether an entry is past its lifetime. It distrusts one from the future, which a
+// wrong clock would keep fresh for years.
+func (r Request) Expired(e Entry) bool { return r.Lifetime != 0 && e.Age.Abs() >= r.Lifetime }
 
 func (c *Cache) share(ctx context.Context, r Request, fetch Fetch) (Entry, error) {
 	flight := c.flights.DoChan(r.Key, func() (_ any, err error) {
@@ -108,7 +109,7 @@ func (c *Cache) share(ctx context.Context, r Request, fetch Fetch) (Entry, error
 			}
 		}()
 		// Another flight may have landed since the caller looked.
-		if entry, found := c.Peek(r.Key); found && !r.expired(entry) {
+		if entry, found := c.Peek(r.Key); found && !r.Expired(entry) {
 			return entry, nil
 		}
 		data, err := fetch(context.WithoutCancel(ctx))

@@ -105,9 +105,6 @@ func TestEviction(t *testing.T) {
 	if got := held(c, "abcdpqx"); got != "acdpq" {
 		t.Errorf("held %s", got)
 	}
-	if err := errors.Join(c.Drop("a"), c.Drop("p"), c.Drop("z")); err != nil || held(c, "acdpq") != "cdq" {
-		t.Errorf("after Drop: %s, %v", held(c, "acdpq"), err)
-	}
 }
 
 func TestDamageIsRefetched(t *testing.T) {

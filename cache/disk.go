@@ -67,11 +67,6 @@ func (c *Cache) touch(shelf, name string) {
 	_ = os.Chtimes(c.path(shelf, name), time.Time{}, c.opts.Now())
 }
 
-// Drop removes an entry, pinned or not. A missing entry is no error.
-func (c *Cache) Drop(key string) error {
-	return errors.Join(remove(c.path(pinned, fileName(key))), remove(c.path(recent, fileName(key))))
-}
-
 func remove(path string) error {
 	// A read-only file system refuses even to remove what is not there.
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {

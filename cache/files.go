@@ -2,7 +2,6 @@ package cache
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -26,26 +25,35 @@ type Saved struct {
 	Bytes int64
 }
 
+// Size writes a number of bytes for a person: 12.3 KB.
+func Size(bytes int64) string {
+	switch n := float64(bytes); {
+	case bytes < 1<<10:
+		return fmt.Sprintf("%d B", bytes)
+	case bytes < 1<<20:
+		return fmt.Sprintf("%.1f KB", n/(1<<10))
+	case bytes < 1<<30:
+		return fmt.Sprintf("%.1f MB", n/(1<<20))
+	default:
+		return fmt.Sprintf("%.2f GB", n/(1<<30))
+	}
+}
+
 // TooLargeError is a file that was not saved because of its size.
 type TooLargeError struct {
-	Bytes int64 // as far as it was read
-	Limit int64
+	Bytes, Limit int64
 }
 
 func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("ファイルが上限の %d バイトを超えています（%d バイト）", e.Limit, e.Bytes)
 }
 
-// Save writes content to Dir/folder/name, with both names cleaned, replacing any file there in
+// Save writes data to Dir/folder/name, with both names cleaned, replacing any file there in
 // one step. Past egov.MaxFileBytes it writes nothing and returns a *TooLargeError.
-func (f Files) Save(folder, name string, content io.Reader) (Saved, error) {
+func (f Files) Save(folder, name string, data []byte) (_ Saved, err error) {
 	limit := int64(egov.MaxFileBytes)
 	if f.MaxTotalBytes > 0 {
 		limit = min(limit, f.MaxTotalBytes)
-	}
-	data, err := io.ReadAll(io.LimitReader(content, limit+1))
-	if err != nil {
-		return Saved{}, err
 	}
 	if size := int64(len(data)); size > limit {
 		return Saved{}, &TooLargeError{Bytes: size, Limit: limit}

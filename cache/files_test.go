@@ -1,16 +1,13 @@
 package cache_test
 
 import (
-	"bytes"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
-	"testing/iotest"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -24,7 +21,7 @@ func TestNames_SPEC_EGOV_GET_ATTACHMENT_005(t *testing.T) {
 		"nul": "_nul", "COM1.tar.gz": "_COM1.tar.gz", "console.pdf": "console.pdf",
 		strings.Repeat("法", 300) + ".pdf": strings.Repeat("法", 65) + ".pdf",
 	} {
-		saved, err := files.Save(name, name, strings.NewReader(name))
+		saved, err := files.Save(name, name, []byte(name))
 		got, _ := os.ReadFile(saved.Path)
 		if err != nil || saved.Path != filepath.Join(files.Dir, want, want) || string(got) != name || saved.Bytes != int64(len(name)) {
 			t.Errorf("%q: %+v, %v", name, saved, err)
@@ -34,12 +31,9 @@ func TestNames_SPEC_EGOV_GET_ATTACHMENT_005(t *testing.T) {
 
 func TestRefusalsWriteNothing_SPEC_EGOV_GET_ATTACHMENT_027(t *testing.T) {
 	files := cache.Files{Dir: t.TempDir()}
-	_, err := files.Save("a", "big", bytes.NewReader(make([]byte, egov.MaxFileBytes+1)))
+	_, err := files.Save("a", "big", make([]byte, egov.MaxFileBytes+1))
 	if e, ok := errors.AsType[*cache.TooLargeError](err); !ok || e.Bytes != 52_428_801 {
 		t.Errorf("too large: %v", err)
-	}
-	if _, err := files.Save("a", "cut", io.MultiReader(strings.NewReader("half"), iotest.ErrReader(errDown))); !errors.Is(err, errDown) {
-		t.Errorf("cut short: %v", err)
 	}
 	if left, _ := os.ReadDir(files.Dir); len(left) > 0 {
 		t.Errorf("left %v", left)
@@ -51,7 +45,7 @@ func TestLinkedFolderIsRefused(t *testing.T) {
 	if err := os.Symlink(outside, filepath.Join(files.Dir, "link")); err != nil {
 		t.Skip(err)
 	}
-	_, err := files.Save("link", "a", strings.NewReader("text"))
+	_, err := files.Save("link", "a", []byte("text"))
 	if left, _ := os.ReadDir(outside); err == nil || len(left) > 0 {
 		t.Errorf("wrote %v, %v", left, err)
 	}
@@ -60,7 +54,7 @@ func TestLinkedFolderIsRefused(t *testing.T) {
 func TestCapRemovesOnlyItsOwnOldestFiles(t *testing.T) {
 	files := cache.Files{Dir: t.TempDir(), MaxTotalBytes: 25}
 	save := func(files cache.Files, folder string) {
-		if _, err := files.Save(folder, "f", strings.NewReader("ten bytes.")); err != nil {
+		if _, err := files.Save(folder, "f", []byte("ten bytes.")); err != nil {
 			t.Error(err)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 )
@@ -228,7 +229,7 @@ func TestRender(t *testing.T) {
 }
 
 func TestSizesAndTimes(t *testing.T) {
-	got := []string{size(1023), size(1843), size(2288858), size(5003636000), duration(518 * time.Millisecond), duration(1500 * time.Millisecond), duration(170 * time.Second)}
+	got := []string{cache.Size(1023), cache.Size(1843), cache.Size(2288858), cache.Size(5003636000), duration(518 * time.Millisecond), duration(1500 * time.Millisecond), duration(170 * time.Second)}
 	if want := "1023 B|1.8 KB|2.2 MB|4.66 GB|518 ms|1.5 s|2m50s"; strings.Join(got, "|") != want {
 		t.Errorf("%q, want %s", got, want)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 
+	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -32,7 +33,7 @@ func runExport(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	a.logf("  %s（%s）: 法令 %d 件、本文 %d 版、キャッシュ %d 件", path, size(info.Size()), done.Laws, done.Texts, done.CacheEntries)
+	a.logf("  %s（%s）: 法令 %d 件、本文 %d 版、キャッシュ %d 件", path, cache.Size(info.Size()), done.Laws, done.Texts, done.CacheEntries)
 	a.logf("  last_sync_date: %s（これを取り込んだミラーへの次の差分は --since %s）", done.DataDate, done.DataDate)
 	a.logf("[完了] 全体 %s", duration(a.Now().Sub(began)))
 	return nil

@@ -16,6 +16,7 @@ const (
 	flagSync      = "--sync"
 	flagImport    = "--import"
 	flagNoChanges = "--no-changes-on"
+	flagPrefetch  = "--prefetch"
 	flagExport    = "--export"
 	flagSince     = "--since"
 	flagRepair    = "--repair"

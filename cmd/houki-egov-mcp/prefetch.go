@@ -9,8 +9,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 )
 
-const flagPrefetch = "--prefetch"
-
 // runPrefetch goes on to the next law after a failure, and fails at the end.
 func runPrefetch(ctx context.Context, a *app) (err error) {
 	if a.client.Offline() {

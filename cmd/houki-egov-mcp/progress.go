@@ -8,6 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
+	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/sync"
@@ -91,7 +92,7 @@ func (p *progress) Downloading(day law.Day, path string, bytes int64) {
 		estimate = fullZipBytes
 	}
 	done := min(bytes, estimate*99/100)
-	p.show("DL "+string(day), done, estimate, p.logLine(day == "", "DL: %d%% (%s)", 100*done/estimate, size(bytes)))
+	p.show("DL "+string(day), done, estimate, p.logLine(day == "", "DL: %d%% (%s)", 100*done/estimate, cache.Size(bytes)))
 }
 
 func (p *progress) Downloaded(day law.Day, d egov.Download) {
@@ -102,11 +103,11 @@ func (p *progress) Downloaded(day law.Day, d egov.Download) {
 		p.say("  差分なし (HTTP %d)", d.Status)
 		return
 	}
-	line := fmt.Sprintf("  DL 完了: %s / %s", size(d.Bytes), duration(p.Now().Sub(p.downloadBegan)))
+	line := fmt.Sprintf("  DL 完了: %s / %s", cache.Size(d.Bytes), duration(p.Now().Sub(p.downloadBegan)))
 	if day == "" {
 		line += fmt.Sprintf(" / attempts=%d", d.Attempts)
 	}
-	p.say("  DL: 100%% (%s)\n%s", size(d.Bytes), line)
+	p.say("  DL: 100%% (%s)\n%s", cache.Size(d.Bytes), line)
 }
 
 func (p *progress) Ingesting(a *sync.Archive, done, total int) {
@@ -128,7 +129,7 @@ func (p *progress) Checked(day sync.CheckedDay) {
 	text := "差分なし"
 	switch day.Outcome {
 	case sync.Changed:
-		text = fmt.Sprintf("%s (%s, %s)", counts(day.Counts), size(day.Bytes), duration(day.Took))
+		text = fmt.Sprintf("%s (%s, %s)", counts(day.Counts), cache.Size(day.Bytes), duration(day.Took))
 	case sync.Hidden:
 		text = "未取得（更新はありますが、zip がありません）"
 	case sync.Unconfirmed:

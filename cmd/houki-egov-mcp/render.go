@@ -73,7 +73,7 @@ func render(answer []byte) string {
 	}
 	for _, field := range root.children {
 		switch {
-		case field.name == "freshness" || field.name == "meta" && markdown != "":
+		case field.name == "freshness":
 		case markdown == "" || field.name == "saved" || strings.HasPrefix(field.name, "next_") && !field.isArray:
 			field.write(&b, "")
 		}

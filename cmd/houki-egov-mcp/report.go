@@ -23,19 +23,6 @@ func counts(c sync.Counts) string {
 	return text
 }
 
-func size(bytes int64) string {
-	switch n := float64(bytes); {
-	case bytes < 1<<10:
-		return fmt.Sprintf("%d B", bytes)
-	case bytes < 1<<20:
-		return fmt.Sprintf("%.1f KB", n/(1<<10))
-	case bytes < 1<<30:
-		return fmt.Sprintf("%.1f MB", n/(1<<20))
-	default:
-		return fmt.Sprintf("%.2f GB", n/(1<<30))
-	}
-}
-
 func duration(d time.Duration) string {
 	switch {
 	case d < time.Second:

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 )
@@ -126,7 +127,7 @@ func (a *app) otherStores() (others []string) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil {
-			others = append(others, fmt.Sprintf("%s (%s, %s)", entry.Name(), size(info.Size()), info.ModTime().Format("2006-01-02 15:04")))
+			others = append(others, fmt.Sprintf("%s (%s, %s)", entry.Name(), cache.Size(info.Size()), info.ModTime().Format("2006-01-02 15:04")))
 		}
 	}
 	return others

@@ -41,7 +41,7 @@ func (s *Session) fetch(ctx context.Context, request cache.Request, get cache.Fe
 	if ctx.Value(cacheOnlyKey{}) == nil {
 		entry, err = s.Cache.Get(ctx, request, get)
 	} else if entry, _ = s.Cache.Peek(request.Key); entry.Hit { // Get would wait for a fetch that hangs
-		entry.Stale = request.Lifetime != 0 && entry.Age.Abs() >= request.Lifetime
+		entry.Stale = request.Expired(entry)
 	} else {
 		err = s.unreachable("直前の要求が失敗したため、しばらく控えています")
 	}

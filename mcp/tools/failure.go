@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -26,9 +25,6 @@ func (r request) failure(err error) error {
 	}
 	if e, ok := errors.AsType[*source.NameError](err); ok {
 		return r.unknownName(e)
-	}
-	if e, ok := errors.AsType[*cache.TooLargeError](err); ok {
-		return tooLarge(e.Bytes, e.Limit, "")
 	}
 	if e, ok := errors.AsType[*mirror.BadDateError](err); ok {
 		return Errorf(CodeInternalError, "%s", e).WithRetryable(false).WithDetail(Detail{Cause: e.Error()}).

@@ -116,8 +116,5 @@ func readFirstAction(args getLawFileArgs, text *source.Text) Action {
 			example = example.With("article", text.Provisions[i].String())
 		}
 	}
-	if args.At != "" {
-		example = example.With("at", args.At)
-	}
-	return Action{"get_law", "条文を読むだけなら、1 条ずつのほうが小さく済みます", example}
+	return Action{"get_law", "条文を読むだけなら、1 条ずつのほうが小さく済みます", onDay(example, args.At)}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
-	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -32,15 +31,15 @@ type relatedResponse struct {
 }
 
 type relatedLaw struct {
-	Relation string `json:"relation"`
-	LawID    string `json:"law_id"`
-	Title    string `json:"title"`
-	LawNum   string `json:"law_num"`
-	LawType  string `json:"law_type"`
-	Abbr     string `json:"abbr,omitempty"`
-	URL      string `json:"url"`
-	Via      string `json:"via"`              // title or enacting_statement
-	Status   string `json:"status,omitempty"` // absent while it is in force
+	Relation string     `json:"relation"`
+	LawID    string     `json:"law_id"`
+	Title    string     `json:"title"`
+	LawNum   string     `json:"law_num"`
+	LawType  string     `json:"law_type"`
+	Abbr     string     `json:"abbr,omitempty"`
+	URL      string     `json:"url"`
+	Via      string     `json:"via"`              // title or enacting_statement
+	Status   noticeKind `json:"status,omitempty"` // absent while it is in force
 }
 
 type guessedTitle struct {
@@ -109,16 +108,12 @@ func guessTitles(id source.Identity) []guessedTitle {
 	return nil
 }
 
-var relatedStatuses = map[mirror.Standing]noticeKind{
-	mirror.NotYetInForce: noticeNotYetInForce, mirror.Repealed: noticeRepealed, mirror.NotListed: noticeNotListed,
-}
-
 func (response *relatedResponse) add(r request, relation, via string, l source.Listed) {
 	if l.ID == response.Law.LawID || slices.ContainsFunc(response.Related, func(old relatedLaw) bool { return old.LawID == l.ID }) {
 		return
 	}
 	entry, _ := abbrev.ByTitle(l.Title)
-	response.Related = append(response.Related, relatedLaw{relation, l.ID, l.Title, l.Num, l.Type, entry.Abbr, egov.LawURL(l.ID), via, string(relatedStatuses[l.Standing])})
+	response.Related = append(response.Related, relatedLaw{relation, l.ID, l.Title, l.Num, l.Type, entry.Abbr, egov.LawURL(l.ID), via, standingKinds[l.Standing]})
 	reason := "目次から、委任を受けた条を探せます"
 	if relation == parentAct || relation == parentOrder {
 		reason = "目次から、委任している条を探せます"

@@ -89,11 +89,13 @@ func (r request) locate(text *source.Text, name string, a address) (located, err
 }
 
 // withDay adds the text's day to a suggested call, which would otherwise read today's law.
-func withDay(example Args, text *source.Text) Args {
-	if text.At == "" {
+func withDay(example Args, text *source.Text) Args { return onDay(example, text.At) }
+
+func onDay(example Args, at law.Day) Args {
+	if at == "" {
 		return example
 	}
-	return example.With("at", text.At)
+	return example.With("at", at)
 }
 
 func tocAction(text *source.Text, name string) Action {

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -22,9 +21,9 @@ func (r request) save(folder, name string, body []byte, url string) (cache.Saved
 	if r.Remote {
 		files.MaxTotalBytes = cmp.Or(files.MaxTotalBytes, remoteFilesBytes)
 	}
-	saved, err := files.Save(folder, name, bytes.NewReader(body))
+	saved, err := files.Save(folder, name, body)
 	if e, ok := errors.AsType[*cache.TooLargeError](err); ok {
-		return saved, tooLarge(int64(len(body)), e.Limit, url)
+		return saved, tooLarge(e.Bytes, e.Limit, url)
 	} else if err != nil {
 		return saved, Errorf(CodeInternalError, "%s", err).WithRetryable(false).WithDetail(Detail{URL: url, Cause: err.Error()}).
 			WithHint("保存先（" + displayPath(files.Dir) + "）の権限と空き容量を確かめるか、HOUKI_EGOV_FILES_DIR で保存先を変えてください")
@@ -33,13 +32,7 @@ func (r request) save(folder, name string, body []byte, url string) (cache.Saved
 }
 
 func (r request) savedNote(name string, saved cache.Saved) string {
-	size := fmt.Sprintf("%d B", saved.Bytes)
-	if saved.Bytes >= 1<<20 {
-		size = fmt.Sprintf("%.1f MB", float64(saved.Bytes)/(1<<20))
-	} else if saved.Bytes >= 1<<10 {
-		size = fmt.Sprintf("%.1f KB", float64(saved.Bytes)/(1<<10))
-	}
-	note := fmt.Sprintf("%s（%s）を %s に保存しました。", name, size, saved.Path)
+	note := fmt.Sprintf("%s（%s）を %s に保存しました。", name, cache.Size(saved.Bytes), saved.Path)
 	if r.Remote {
 		note += "これはサーバー側のパスで、古いファイルから順に消されます。手元で開くには url を使ってください。"
 	}
