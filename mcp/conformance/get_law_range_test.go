@@ -70,6 +70,8 @@ func TestGetLawRange(t *testing.T) {
 		c("the whole 本則", of("path", "MainProvision"), want{"range.article_count": "16", "markdown": "!~施行する"}),
 		c("a 本則 of paragraphs", args{"law_name": "星の日に関する法律", "path": "本則"}, want{"markdown": "~**第2項**\n星の日は"}),
 		c("a 本則 without chapters", args{"law_name": "消法", "chapter": 1}, want{"code": "RANGE_NOT_FOUND", "next_actions.1.example.path": "MainProvision"}),
+		c("an article of a 附則", of("suppl_index", 3, "from_article", "附則第2条"), want{"articles.*.num": "2,30"}),
+		c("which is none of the 本則", of("part", 1, "from_article", "附則第2条"), want{"code": "INVALID_ARTICLE_NUM"}),
 		c("a cursor that no longer fits", long("chapter", 1, "from_article", "3#1"), want{"code": "INVALID_ARTICLE_NUM"}),
 	}
 	for _, part := range []any{3, "3", "３", "三", "第三編"} {

@@ -59,6 +59,7 @@ func TestGetLaw(t *testing.T) {
 		c("two paragraphs", of("article", "3条2項", "paragraph", 1), want{"code": "INVALID_ARGUMENT", "detail.issues.*.path": "paragraph"}),
 		c("two items", of("article", "16条2号", "item", 1), want{"code": "INVALID_ARGUMENT", "detail.issues.*.path": "item"}),
 		c("the law's own 附則", of("article", "附則第2条"), want{"markdown": "~# 星空保全法 附則(1) 第2条"}),
+		c("as newspapers spell it", of("article", "付則2条"), want{"markdown": "~# 星空保全法 附則(1) 第2条"}),
 		c("an amending law's 附則", of("article", "附則30条"), want{"code": "ARTICLE_NOT_FOUND", "next_actions.*.example.suppl_index": "3"}),
 		c("附則 with its index", of("article", "附則30条", "suppl_index", 3), want{"markdown": "~附則(3) 第30条"}),
 		c("a whole 附則", of("article", "附則"), want{"code": "ARTICLE_NOT_FOUND", "next_actions.*.action": "get_law_range"}),
@@ -83,6 +84,39 @@ func TestGetLaw(t *testing.T) {
 		cases = append(cases, c("SPEC-EGOV-GET-LAW-002 SPEC-EGOV-GET-LAW-007", of("article", "16", "item", item), want{"code": "INVALID_ARTICLE_NUM"}))
 	}
 	fromEither(t, "get_law", cases...)
+}
+
+func TestEverythingWithTheNumberIsReturned(t *testing.T) {
+	w := egovtest.New(egovtest.SampleToday, egovtest.Revision{LawID: "430AC0000000924", Title: "重複法", Enforced: "2018-04-01", Text: `第一条 柱書。
+一 甲の号
+一 乙の号
+二 丙の号
+２ 前の項。
+２ 後の項。
+一 丁の号
+第二条 削除
+第二条 生きた条。
+２ 第一条を引く項。
+別表第一 （第一条関係）
+一 表の号
+二 次の号`})
+	at := func(article string, pairs ...any) args {
+		return of(append(pairs, "law_name", "重複法", "article", article)...)
+	}
+	for _, r := range []*mcptest.Rig{mcptest.Live(t, w), mcptest.Mirrored(t, w)} {
+		r.Run(t, "get_law", []mcptest.Case{
+			c("items", at("1条1項1号"), want{"markdown": "~一 甲の号\n\n## 第1条第1項第1号（同じ番号の別の規定）\n\n一 乙の号\n\n>", "notices.*.kind": "repeated_number"}),
+			c("an item of its own", at("1条1項2号"), want{"markdown": "!~別の規定", "notices": absent}),
+			c("paragraphs", at("1条2項"), want{"markdown": "~後の項", "notices.*.message": "~第1条第2項が 2 件"}),
+			c("an item of the later paragraph", at("1条2項1号"), want{"markdown": "~丁の号", "notices": absent}),
+			c("a paragraph of the later article", at("2条2項"), want{"markdown": "~引く項"}),
+			c("only one is deleted", at("2"), want{"markdown": "~生きた条", "notices.*.kind": "repeated_number"}),
+			c("as JSON", at("1条1項1号", "format", "json"), want{"data.node": "~甲の号", "data.other_nodes.#": "1", "data.other_nodes.0": "~乙の号"}),
+			c("an item of an appendix", at("別表第一第２号"), want{"markdown": "~第2号\n\n二 次の号\n\n"}),
+		})
+		r.Call(t, "get_article_references", at("2")).Check(want{"references.*.article": "1"})
+		r.Call(t, "verify_citations", citing(at("1条2項1号"), at("1条2項"))).Check(want{"results.*.status": "found,found", "results.1.notices.*.kind": "repeated_number"})
+	}
 }
 
 func TestGetTOC(t *testing.T) {

@@ -21,9 +21,16 @@ const numeral = `[0-9一二三四五六七八九十百千]+`
 // it: 398条の21項 could be cut in two places.
 var fullCitation = regexp.MustCompile(`^(.+?[条條](?:(?:[のノ]` + numeral + `)+[第 ])?) *(?:第? *(` + numeral + `) *項)? *(第? *` + numeral + ` *号(?:[のノ]` + numeral + `)*)?$`)
 
+// appendixItem is 別表第二第一号, in the groups of fullCitation. 別表第一号 is a title.
+var appendixItem = regexp.MustCompile(`^(別表第?` + numeral + `(?:の` + numeral + `)*)() *(第 *` + numeral + ` *号(?:の` + numeral + `)*)$`)
+
 // unpacked moves the 項 and 号 of an article such as 709条1項 to their own fields.
 func (a address) unpacked() (address, error) {
-	m := fullCitation.FindStringSubmatch(law.Narrow(law.Typed(a.Article)))
+	typed := law.Narrow(law.Typed(a.Article))
+	m := fullCitation.FindStringSubmatch(typed)
+	if m == nil {
+		m = appendixItem.FindStringSubmatch(typed)
+	}
 	if m == nil || m[2]+m[3] == "" {
 		return a, nil
 	}
@@ -56,7 +63,7 @@ func (a address) place() (place law.Place, bareSuppl bool, err error) {
 	if place, err = law.ParsePlace(a.Article); err == nil {
 		return place, false, nil
 	}
-	rest, bareSuppl := strings.CutPrefix(law.Narrow(law.Typed(a.Article)), "附則")
+	rest, bareSuppl := strings.CutPrefix(strings.Replace(law.Narrow(law.Typed(a.Article)), "付則", "附則", 1), "附則")
 	switch {
 	case !bareSuppl:
 		return place, false, err

@@ -221,8 +221,8 @@ func (r request) locateInBoth(c *comparison, result *diff.Result, args compareAr
 	case after == nil:
 		c.only = before.Label()
 	}
-	if law.NamesAppendix(args.Article) {
-		c.only = law.Typed(args.Article)
+	if law.NamesAppendix(a.Article) {
+		c.only = law.Typed(a.Article)
 	}
 	return before, after, nil
 }

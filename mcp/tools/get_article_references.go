@@ -76,9 +76,13 @@ func getArticleReferences(ctx context.Context, r request, args articleArgs) (res
 	if err != nil {
 		return response, err
 	}
-	analysis, err := r.References(ctx, text, at.index, at.paragraph)
-	if err != nil {
-		return response, err
+	var analysis ref.Analysis
+	for _, i := range samePlace(text, at.index) {
+		own, err := r.References(ctx, text, i, at.paragraph)
+		if err != nil {
+			return response, err
+		}
+		analysis.References, analysis.Delegations = append(analysis.References, own.References...), append(analysis.Delegations, own.Delegations...)
 	}
 	response = referencesResponse{Meta: meta, standing: state, References: []referenceEntry{}, Coverage: r.referenceCoverage()}
 	links := linker{request: r, text: text, from: at.place, cited: map[string]citedLaw{}}

@@ -28,6 +28,8 @@ type getLawData struct {
 	ItemNum      Numeral   `json:"item_num"`
 	SupplIndex   *int      `json:"suppl_index"`
 	Node         *law.Node `json:"node"`
+	// OtherNodes are the rest of those that have the same number.
+	OtherNodes []*law.Node `json:"other_nodes,omitempty"`
 }
 
 func getLawTool(src *source.Source) Tool {
@@ -71,20 +73,24 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 	if args.address, err = args.unpacked(); err != nil {
 		return response, err
 	}
-	at, err := r.locate(text, args.LawName, args.address)
+	all, err := r.locateAll(text, args.LawName, args.address)
 	if err != nil {
 		return response, err
 	}
-	if response.Notices, err = r.provisionNotices(text, at); err != nil {
+	if response.Notices, err = r.provisionNotices(text, foremost(all)); err != nil {
 		return response, err
 	}
+	at := all[0]
 	if args.Format == "json" {
 		own := text.Provisions[at.index].Place
 		number := string(own.Num)
 		if own.Kind != law.Article {
 			number = own.String()
 		}
-		response.Data = &getLawData{number, orNull(at.paragraph), args.Item, orNull(own.Suppl), at.node}
+		response.Data = &getLawData{number, orNull(at.paragraph), args.Item, orNull(own.Suppl), at.node, nil}
+		for _, other := range all[1:] {
+			response.Data.OtherNodes = append(response.Data.OtherNodes, other.node)
+		}
 		return response, nil
 	}
 	heading := "# " + text.Revision.Title + " " + at.label()
@@ -95,10 +101,8 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 		heading += "\n" + caption
 	}
 	body := law.Markdown(at.node)
-	if at.node == at.provision {
-		if body, err = withNamesakes(text, at.index, body); err != nil {
-			return response, err
-		}
+	for _, other := range all[1:] {
+		body += "\n\n" + namesakeHeading(other) + law.Markdown(other.node)
 	}
 	response.Markdown = r.page(heading, body, "", response.Meta, response.Notices)
 	return response, nil
@@ -122,21 +126,13 @@ func articleOmitted(text *source.Text, args *getLawArgs) error {
 	return nil
 }
 
-// withNamesakes adds the later provisions at the same place. A few laws repeat an article number, or
-// interrupt their paragraphs with a table, and those would otherwise be out of reach.
-func withNamesakes(text *source.Text, first int, body string) (string, error) {
-	for i := first + 1; i < len(text.Provisions); i++ {
-		if text.Provisions[i].Place != text.Provisions[first].Place {
-			continue
-		}
-		node, err := text.Node(i)
-		if err != nil {
-			return "", err
-		}
-		if body += "\n\n"; node.Tag == "Article" {
-			body += "## " + node.Child("ArticleTitle").Text() + law.Caption(node) + "（同じ条番号の別の条）\n\n"
-		}
-		body += law.Markdown(node)
+// namesakeHeading sets an article, paragraph or item off from an earlier one of the same number.
+func namesakeHeading(l located) string {
+	switch l.node.Tag {
+	case "Article":
+		return "## " + l.node.Child("ArticleTitle").Text() + law.Caption(l.node) + "（同じ条番号の別の条）\n\n"
+	case "Paragraph", "Item":
+		return "## " + l.label() + "（同じ番号の別の規定）\n\n"
 	}
-	return body, nil
+	return ""
 }

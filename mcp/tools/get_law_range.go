@@ -232,8 +232,8 @@ func (e extent) resume(text *source.Text, from string) (int, error) {
 			return n - 1, nil
 		}
 	}
-	place, err := law.ParsePlace(from)
-	if err != nil {
+	place, bareSuppl, err := address{Article: from}.place()
+	if err != nil || bareSuppl && e.suppl == 0 {
 		return 0, Errorf(CodeInvalidArticleNum, "from_article の条番号を読めません: %s", from).
 			WithHint("685、30の2、第三十条の二 のように指定するか、range.next_from_article の値をそのまま渡してください")
 	}

@@ -19,6 +19,7 @@ type located struct {
 	paragraph int
 	item      law.Num
 	node      *law.Node // the provision, paragraph or item
+	namesakes int       // how many others answer to the same address
 }
 
 func (l located) label() string {
@@ -40,52 +41,111 @@ func (l located) deleted() bool { return law.IsDeleted(l.node) }
 // maxSuggestions is how many alternatives an error offers as calls.
 const maxSuggestions = 5
 
-// locate finds a provision, paragraph or item. name is what suggested calls use for the law.
+// locate finds a provision, paragraph or item. name is what suggested calls use for the law. Of several
+// with one number it returns the first that is not deleted.
 func (r request) locate(text *source.Text, name string, a address) (located, error) {
-	a, err := a.unpacked()
+	all, err := r.locateAll(text, name, a)
+	return foremost(all), err
+}
+
+func foremost(all []located) located {
+	if len(all) == 1 {
+		return all[0]
+	}
+	return all[max(slices.IndexFunc(all, func(l located) bool { return !l.deleted() }), 0)]
+}
+
+// locateAll returns everything at an address, in document order: a few laws give one number to several
+// articles, paragraphs or items. With an error, it returns as much as was found of the first.
+func (r request) locateAll(text *source.Text, name string, a address) (all []located, err error) {
+	var first located
+	if a, err = a.unpacked(); err == nil {
+		first, err = r.locateProvision(text, name, a)
+	}
 	if err != nil {
-		return located{}, err
+		return []located{first}, err
 	}
-	l, err := r.locateProvision(text, name, a)
-	if err != nil {
-		return l, err
+	var partial located
+	var missing error
+	for _, i := range samePlace(text, first.index) {
+		l := located{place: first.place, index: i}
+		if l.provision, err = text.Node(i); err != nil {
+			return []located{first}, err
+		}
+		l.node = l.provision
+		if found, err := l.inside(text, a); err == nil {
+			all = append(all, found...)
+		} else if missing == nil {
+			partial, missing = found[0], err
+		}
 	}
-	if l.provision, err = text.Node(l.index); err != nil {
-		return l, err
+	if all == nil {
+		return []located{partial}, missing
 	}
-	l.node = l.provision
-	title := text.Revision.Title
+	for i := range all {
+		all[i].namesakes = len(all) - 1
+	}
+	return all, nil
+}
+
+// samePlace returns the provisions that stand at the place of the ith, itself included.
+func samePlace(text *source.Text, i int) (indexes []int) {
+	for n := range text.Provisions {
+		if text.Provisions[n].Place == text.Provisions[i].Place {
+			indexes = append(indexes, n)
+		}
+	}
+	return indexes
+}
+
+// inside narrows a whole provision to the paragraphs or items of an address. With an error, it returns
+// as much as was found.
+func (l located) inside(text *source.Text, a address) ([]located, error) {
+	found, title := []located{l}, text.Revision.Title
 	if own := text.Provisions[l.index].Place; own != l.place || (a.Paragraph > 1 || a.Item.Given) && l.deleted() {
-		return l, nil // whatever paragraphs it had went with it
+		return found, nil // whatever paragraphs it had went with it
 	}
 	paragraphs := l.provision.All("Paragraph")
 	switch {
 	case a.Paragraph > 0:
-		if l.node = l.provision.Numbered("Paragraph", law.Num(strconv.Itoa(a.Paragraph))); l.node == nil {
-			return l, Errorf(CodeArticleNotFound, "%s に%s第%d項はありません", title, l.label(), a.Paragraph).
+		if found = numbered(found, "Paragraph", law.Num(strconv.Itoa(a.Paragraph))); found == nil {
+			return []located{l}, Errorf(CodeArticleNotFound, "%s に%s第%d項はありません", title, l.label(), a.Paragraph).
 				WithHint(fmt.Sprintf("項は 1 から数え、%sには %d 項あります。paragraph を省くと全体を返します", l.label(), len(paragraphs)))
 		}
-		l.paragraph = a.Paragraph
 	case a.Item.Given && len(paragraphs) > 1:
-		return l, Invalid(fmt.Sprintf("%s %sには項が %d あるため、item には paragraph も必要です", title, l.label(), len(paragraphs)),
+		return found, Invalid(fmt.Sprintf("%s %sには項が %d あるため、item には paragraph も必要です", title, l.label(), len(paragraphs)),
 			Issue{"paragraph", "item を指定するときは必須です"}).WithHint("paragraph に 1 から " + strconv.Itoa(len(paragraphs)) + " までの項番号を指定してください")
 	case a.Item.Given && len(paragraphs) == 1:
-		l.node, l.paragraph = paragraphs[0], 1
+		found[0].node, found[0].paragraph = paragraphs[0], 1
 	}
 	if !a.Item.Given {
-		return l, nil
+		return found, nil
 	}
 	num, err := law.ParseNumOrRange(law.Typed(a.Item.Text), "号")
 	if err != nil {
-		return l, Errorf(CodeInvalidArticleNum, "号番号を読めません: %s", a.Item.Text).WithHint(`8、"8の2"、"第八号の二" のように指定してください`)
+		return found, Errorf(CodeInvalidArticleNum, "号番号を読めません: %s", a.Item.Text).WithHint(`8、"8の2"、"第八号の二" のように指定してください`)
 	}
-	item := l.node.Numbered("Item", num)
-	if item == nil {
-		return l, Errorf(CodeArticleNotFound, "%s に%s%sはありません", title, l.label(), num.Label("号")).
-			WithHint(fmt.Sprintf("%sには号が %d あります。item を省くと全体を返します", l.label(), len(l.node.All("Item"))))
+	if items := numbered(found, "Item", num); items != nil {
+		return items, nil
 	}
-	l.node, l.item = item, num
-	return l, nil
+	return found, Errorf(CodeArticleNotFound, "%s に%s%sはありません", title, found[0].label(), num.Label("号")).
+		WithHint(fmt.Sprintf("%sには号が %d あります。item を省くと全体を返します", found[0].label(), len(found[0].node.All("Item"))))
+}
+
+// numbered steps down from each of parents to every Paragraph or Item of that number.
+func numbered(parents []located, tag string, num law.Num) (found []located) {
+	for _, l := range parents {
+		if tag == "Item" {
+			l.item = num
+		} else {
+			l.paragraph, _ = law.ScanNumber(string(num))
+		}
+		rest := law.Node{Children: l.node.Children}
+		for l.node = rest.Numbered(tag, num); l.node != nil; l.node = rest.Numbered(tag, num) {
+			found, rest.Children = append(found, l), rest.Children[slices.Index(rest.Children, l.node)+1:]
+		}
+	}
+	return found
 }
 
 // withDay adds the text's day to a suggested call, which would otherwise read today's law.

@@ -27,6 +27,7 @@ const (
 	noticeRenamed         noticeKind = "renamed"
 	noticeSuperseded      noticeKind = "superseded"
 	noticeProvisionalDate noticeKind = "provisional_date_passed"
+	noticeRepeatedNumber  noticeKind = "repeated_number"
 	noticePending         noticeKind = "pending_amendment"
 	noticeTransitional    noticeKind = "transitional"
 	noticePartialHistory  noticeKind = "partial_history"
@@ -129,6 +130,10 @@ func (r request) provisionNotices(text *source.Text, at located) ([]notice, erro
 			message += "（" + own.Label() + "　削除）"
 		}
 		notices = append(notices, notice{Kind: noticeDeleted, Message: message})
+	}
+	// Loose paragraphs that a table interrupts are several provisions, yet one 本則.
+	if at.namesakes > 0 && (at.place.Kind != law.Paragraphs || at.node != at.provision) {
+		notices = append(notices, notice{Kind: noticeRepeatedNumber, Message: fmt.Sprintf("この法令には%sが %d 件あります。番号だけでは 1 つに決まりません", at.label(), at.namesakes+1)})
 	}
 	pending, err := r.pendingNotices(text, at)
 	if err != nil {
