@@ -3,6 +3,8 @@ package conformance
 import (
 	"archive/zip"
 	"bytes"
+	"net/http"
+	"net/http/httptest"
 	"reflect"
 	"regexp"
 	"strings"
@@ -25,7 +27,9 @@ type call struct {
 var currentLaw = []call{
 	{"search_law", args{"keyword": "星空保全法施行"}},
 	{"get_law", of("article", "2")},
+	{"get_law", of("article", "4")},
 	{"get_law", of("article", "8")},
+	{"get_law", of("article", "10")},
 	{"get_law", of("article", "30", "suppl_index", 3, "format", "json")},
 	{"get_law", of("article", "別記第一")},
 	{"get_law", of("article", "99")},
@@ -118,6 +122,17 @@ func TestAnEarlierDayIsAskedForOnce(t *testing.T) {
 	}
 }
 
+func TestAnotherRevisionIsNotTakenForTheOneAskedFor(t *testing.T) {
+	r := mcptest.Live(t, world())
+	other := httptest.NewRecorder()
+	r.EGov.ServeHTTP(other, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/api/2/law_data/"+current+"?law_full_text_format=xml", nil))
+	r.EGov.Fail(egovtest.Fault{Match: egovtest.SampleActPast, Body: other.Body.String()})
+	past := args{"law_name": egovtest.SampleActPast, "article": "13"}
+	r.Call(t, "get_law", past).Check(want{"code": "SOURCE_API_ERROR", "detail.cause": "~" + current})
+	r.EGov.Heal()
+	r.Call(t, "get_law", past).Check(want{"markdown": "~三年間行使"})
+}
+
 func TestTodaysAnswerExpires(t *testing.T) {
 	r := mcptest.Live(t, world())
 	r.Call(t, "get_law", of("article", "4")).Check(want{"markdown": "~三十日以内"})
@@ -135,6 +150,11 @@ func TestOffline(t *testing.T) {
 		c("an unknown name", args{"law_name": "星空保全法施行"}, want{"code": "LAW_NOT_FOUND", "error": "~このミラーに", "next_actions.0.example.law_name": "星空保全法施行令"}),
 	})
 	r.Call(t, "get_attachment", of("src", egovtest.SampleJPG, "save", true)).Check(want{"code": "SOURCE_UNAVAILABLE", "hint": "~--prefetch"})
+	for _, c := range []call{{"get_attachment", of("src", egovtest.SampleJPG)}, {"get_attachment", of()}, {"get_law_file", of("file_type", "docx")}, {"get_law_file", of("file_type", "xml", "at", "2021-01-01")}} {
+		r.Call(t, c.tool, c.args).Check(want{"note": "~保存はできません"}).Check(want{"note": "!~save"})
+	}
+	r.Call(t, "list_attachments", of()).Check(want{"next_actions.0.action": "get_attachment", "next_actions.0.example.save": absent})
+	r.Call(t, "get_law_file", of("file_type", "xml")).Check(want{"note": "~save: true"})
 	requests(t, r, "", 0)
 }
 
@@ -182,7 +202,8 @@ func TestPrefetchedLawsWorkOffline(t *testing.T) {
 			r.Call(t, "get_law", of("article", "4")).Check(want{"markdown": "~二十日以内", "meta.basis": "scheduled"})
 			r.Call(t, "get_law", args{"law_name": "夜間広告塔臨時措置法", "article": "1"}).Check(want{"notices.*.kind": "~repealed"})
 			r.Call(t, "get_law_revisions", args{"law_name": "星空法"}).Check(want{"total": "5", "current_revision_id": egovtest.SampleActPending, "notices.*.kind": "incomplete"})
-			r.Call(t, "list_attachments", of("at", "2018-01-01")).Check(want{"attachments.1.updated": "~2015", "notices": absent})
+			r.Call(t, "list_attachments", of("at", "2018-01-01")).Check(want{"attachments.1.updated": "~2015", "notices": absent, "next_actions.0.example.save": "true"})
+			r.Call(t, "get_attachment", of("at", "2018-01-01")).Check(want{"note": "~save: true"})
 			r.Call(t, "get_attachment", of("src", egovtest.SamplePDF, "save", true, "at", "2018-01-01")).Check(want{"saved.bytes": "31"})
 			r.Call(t, "get_law_file", of("file_type", "json", "save", true, "at", "2018-01-01")).Check(want{"saved.law_revision_id": egovtest.SampleActFirst})
 			r.Call(t, "get_law_file", of("file_type", "xml", "save", true)).Check(want{"saved.law_revision_id": egovtest.SampleActPending})

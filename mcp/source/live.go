@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
@@ -103,9 +104,12 @@ func (s *Session) download(ctx context.Context, key string, at law.Day) (data *e
 		return nil, nil, err
 	}
 	id, ok := law.ParseRevisionID(data.Revision.ID)
-	if !ok || id.LawID() != key[:15] {
+	switch {
+	case !ok:
 		err = errNoSuchRevision
-	} else {
+	case !strings.HasPrefix(string(id), key): // it would be cached, for good, as the one asked for
+		err = fmt.Errorf("%s を求めたのに %s が返りました", key, id)
+	default:
 		_, err = law.Split(string(data.XML))
 	}
 	if err != nil {

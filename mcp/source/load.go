@@ -43,6 +43,15 @@ type Text struct {
 	File func() ([]byte, error)
 }
 
+// Day returns the day on which to read the laws that the text cites, or that cite it: the one asked
+// about or, for a revision that was named and is not today's, the one on which it took effect.
+func (t *Text) Day() law.Day {
+	if t.Identity.Revision != "" && (t.Superseded || t.Revision.Flagged && !t.Searchable) {
+		return max(t.Revision.Date(), EarliestAsOf)
+	}
+	return t.At
+}
+
 // Open resolves a name and loads that law.
 func (s *Session) Open(ctx context.Context, name string, at law.Day) (*Text, error) {
 	id, err := s.Resolve(ctx, name, at)

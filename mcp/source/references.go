@@ -32,7 +32,7 @@ func (s *Session) References(ctx context.Context, text *Text, i, paragraph int) 
 	if s.Mirror != nil {
 		return s.Mirror.references(text, i, paragraph)
 	}
-	live := liveCatalog{session: s, at: text.At, laws: []ref.Law{*text.Self()}, asked: map[egov.Query]bool{}}
+	live := liveCatalog{session: s, at: text.Day(), laws: []ref.Law{*text.Self()}, asked: map[egov.Query]bool{}}
 	for { // 同法施行令 can be asked about only once 同法 is known
 		a, err := inParagraph(ref.NewResolver(text.Document, text.Self(), live.catalog()), i, paragraph)
 		if err != nil {

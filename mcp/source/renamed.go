@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 )
@@ -21,10 +22,7 @@ func (t *Text) FormerTitle() string {
 	if name == t.Revision.Title || abbreviates(name, t.Revision.Title) && id.Via != ViaFormerTitle {
 		return ""
 	}
-	former := slices.Clone(t.Revision.FormerTitles)
-	for i := 0; id.Law != nil && i < len(id.Law.Revisions); i++ {
-		former = append(former, id.Law.Revisions[i].Title)
-	}
+	former := slices.Concat(t.Revision.FormerTitles, titlesOf(id.Law))
 	if entry, ok := abbrev.ByID(id.ID); ok { // all that the live API leaves to go by
 		for _, alias := range entry.Aliases {
 			if strings.Contains(entry.Note, alias+"から改題") {
@@ -41,6 +39,14 @@ func (t *Text) FormerTitle() string {
 		return name
 	}
 	return ""
+}
+
+// titlesOf returns the titles that a law has had or will have. l may be nil.
+func titlesOf(l *mirror.Law) (titles []string) {
+	for i := 0; l != nil && i < len(l.Revisions); i++ {
+		titles = append(append(titles, l.Revisions[i].Title), l.Revisions[i].FormerTitles...)
+	}
+	return slices.Compact(titles)
 }
 
 // abbreviates reports whether the kanji of short occur in title, in order.

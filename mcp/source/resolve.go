@@ -45,7 +45,7 @@ const maxCandidates = 5
 // CleanName removes what surrounds a name as people type or paste it.
 func CleanName(name string) string {
 	name = strings.TrimSpace(law.Typed(name))
-	for _, quotes := range [][2]string{{"「", "」"}, {"『", "』"}, {`"`, `"`}} {
+	for _, quotes := range [][2]string{{"「", "」"}, {"『", "』"}, {"“", "”"}, {"【", "】"}, {`"`, `"`}, {"'", "'"}} {
 		if inner, ok := strings.CutPrefix(name, quotes[0]); ok && len(inner) > len(quotes[1]) && strings.HasSuffix(inner, quotes[1]) {
 			return strings.TrimSpace(strings.TrimSuffix(inner, quotes[1]))
 		}
@@ -55,9 +55,15 @@ func CleanName(name string) string {
 
 // Resolve finds the law that a title, abbreviation, former title, law number or id means on a day,
 // which is "" for today. It never takes a partial match. Its own errors are *OutOfScopeError and
-// *NameError. e-Gov is asked only about a name that the mirror does not know.
+// *NameError. e-Gov is asked only about a name that no law of the mirror had on that day.
 func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identity, error) {
 	id, err := s.ResolveLocally(name, at)
+	// An id or a number is one law's for good, and a title is not.
+	if err == nil && id.Standing == mirror.NotEnacted && id.Via != ViaID {
+		if query, _ := nameQuery(CleanName(name), at); query.Num == "" {
+			id = s.predecessor(ctx, id, at)
+		}
+	}
 	var local *NameError
 	if !errors.As(err, &local) || local.Shared {
 		return id, err
@@ -75,7 +81,7 @@ func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identit
 	if s.Mirror == nil || !unconnected(err) && (!errors.As(err, &live) || live.Total > 0) {
 		return id, err
 	}
-	found, searchErr := s.searchMirrorTitles(local.Searched, "", maxCandidates)
+	found, searchErr := s.searchMirrorTitles("", maxCandidates, local.Searched)
 	if searchErr != nil {
 		return id, searchErr
 	}
@@ -83,9 +89,32 @@ func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identit
 	return id, local
 }
 
+// predecessor returns the law that had a law's title before that one was enacted, which the mirror
+// lacks if it was repealed earlier. Where e-Gov knows of none, it returns the same law.
+func (s *Session) predecessor(ctx context.Context, id Identity, at law.Day) Identity {
+	var earlier Identity
+	err := s.briefly(ctx, func(ctx context.Context) (_ Provenance, err error) {
+		earlier, err = s.resolveLive(ctx, id.Name, id.Title, at)
+		return Provenance{}, err
+	})
+	if err != nil || earlier.Via > ViaVariant {
+		return id
+	}
+	return earlier
+}
+
 // ResolveLocally is Resolve with only the dictionary and the mirror. Its *NameError lists no partial
 // matches.
 func (s *Session) ResolveLocally(name string, at law.Day) (Identity, error) {
+	id, err := s.resolveWhole(name, at)
+	if unknown, ok := errors.AsType[*NameError](err); ok && !unknown.Shared && unknown.Searched == CleanName(name) {
+		return s.resolveCompound(unknown, at)
+	}
+	return id, err
+}
+
+// resolveWhole takes the name as one law's own.
+func (s *Session) resolveWhole(name string, at law.Day) (Identity, error) {
 	searched := CleanName(name)
 	narrow := strings.ToUpper(law.Narrow(searched))
 	revision, isRevision := law.ParseRevisionID(narrow)
@@ -123,9 +152,6 @@ func (s *Session) ResolveLocally(name string, at law.Day) (Identity, error) {
 	}
 	if len(claims) == 0 && entry.LawID != "" {
 		return fromDictionary, nil
-	}
-	if len(claims) == 0 && !inDictionary {
-		return s.resolveCompound(name, searched, at)
 	}
 	id, err := choose(name, searched, claims)
 	if via == ViaTopic {
@@ -210,14 +236,24 @@ func choose(name, searched string, claims []Identity) (Identity, error) {
 // maxRenamedChecks bounds the histories that are read to confirm a former title.
 const maxRenamedChecks = 3
 
-func (s *Session) resolveLive(ctx context.Context, name, searched string, at law.Day) (Identity, error) {
-	query := egov.Query{Title: searched, AsOf: at}
-	if law.LooksLikeLawNum(searched) {
-		query = egov.Query{Num: searched, AsOf: at}
-		if strings.ContainsFunc(searched, unicode.IsDigit) || strings.Contains(searched, "月") && strings.HasSuffix(searched, "号") {
-			query.Num = law.OfficialLawNum(searched)
-		}
+// nameQuery returns what to ask e-Gov about a name, and the part of it that the law must then bear.
+func nameQuery(name string, at law.Day) (_ egov.Query, borne string) {
+	title, number, numbered := law.CutLawNum(name)
+	switch {
+	case numbered:
+	case law.LooksLikeLawNum(name):
+		title, number = name, name
+	default:
+		return egov.Query{Title: name, AsOf: at}, name
 	}
+	if strings.ContainsFunc(number, unicode.IsDigit) || strings.Contains(number, "月") && strings.HasSuffix(number, "号") {
+		number = law.OfficialLawNum(number)
+	}
+	return egov.Query{Num: number, AsOf: at}, title
+}
+
+func (s *Session) resolveLive(ctx context.Context, name, searched string, at law.Day) (Identity, error) {
+	query, borne := nameQuery(searched, at)
 	list, _, err := s.liveLaws(ctx, query)
 	if err != nil {
 		return Identity{}, &LoadError{Identity: Identity{Name: name}, At: at, Err: err}
@@ -226,7 +262,7 @@ func (s *Session) resolveLive(ctx context.Context, name, searched string, at law
 	partial := &NameError{Name: name, Searched: searched, Total: list.Total}
 	for _, l := range list.Laws {
 		id := Identity{Listed: listedLive(l, s.When(at).Day)}
-		if id.Via = claim(id.Header, searched); id.Via != ViaFormerTitle {
+		if id.Via = claim(id.Header, borne); id.Via != ViaFormerTitle {
 			claims = append(claims, id)
 		} else if query.Title != "" && !strings.Contains(id.Title+","+id.Abbrev, searched) {
 			renamed = append(renamed, id) // e-Gov matched a former title, but does not say which
@@ -244,7 +280,9 @@ func (s *Session) resolveLive(ctx context.Context, name, searched string, at law
 			claims = append(claims, renamed[i])
 		}
 	}
-	if len(claims) == 0 {
+	if len(claims) == 0 && borne != searched { // the number is another law's, which is no partial match
+		return Identity{}, &NameError{Name: name, Searched: searched}
+	} else if len(claims) == 0 {
 		return Identity{}, partial
 	}
 	return s.chooseKnown(name, searched, claims, at)

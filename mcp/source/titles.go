@@ -27,9 +27,14 @@ type TitleSearch struct {
 
 // SearchTitles finds laws by a part of a title, former title or abbreviation. From the mirror, an
 // exact title comes first, then Acts, then the order of ids. e-Gov has its own order.
+// Words with spaces between them are one word or, where the mirror has no such name, are each looked for.
 func (s *Session) SearchTitles(ctx context.Context, word, lawType string, limit int) (TitleSearch, error) {
 	if s.Mirror != nil {
-		return s.searchMirrorTitles(word, lawType, limit)
+		found, err := s.searchMirrorTitles(lawType, limit, word)
+		if words := strings.Fields(word); found.Total == 0 && len(words) > 1 {
+			return s.searchMirrorTitles(lawType, limit, words...)
+		}
+		return found, err
 	}
 	list, fetched, err := s.liveLaws(ctx, egov.Query{Title: word, Type: lawType, Limit: limit})
 	if err != nil {
@@ -65,16 +70,20 @@ func (g *Generation) listTitles() ([]titleEntry, error) {
 	return entries, err
 }
 
-func (s *Session) searchMirrorTitles(word, lawType string, limit int) (TitleSearch, error) {
+func (s *Session) searchMirrorTitles(lawType string, limit int, words ...string) (TitleSearch, error) {
 	found := TitleSearch{Provenance: Provenance{Origin: FromMirror}}
 	entries, err := s.Mirror.titles()
 	if err != nil {
 		return found, err
 	}
-	key := law.NameKey(word)
+	keys := make([]string, len(words))
+	for i, word := range words {
+		keys[i] = law.NameKey(word)
+	}
+	key := strings.Join(keys, "")
 	var exact, acts, others []Listed
 	for _, entry := range entries {
-		if key == "" || !strings.Contains(entry.names, key) {
+		if key == "" || slices.ContainsFunc(keys, func(key string) bool { return !strings.Contains(entry.names, key) }) {
 			continue
 		}
 		l := s.listed(entry.law, "")

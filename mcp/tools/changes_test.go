@@ -165,7 +165,11 @@ func TestPendingAmendmentNotice(t *testing.T) {
 		return mcptest.Want{"notices.0.kind": "pending_amendment", "notices.0.message": "~" + message, "markdown": "~" + message}
 	}
 	silent := mcptest.Want{"notices.*.kind": "!~pending_amendment"}
-	mcptest.Mirrored(t, egovtest.Sample(), mcptest.Offline).Run(t, "get_law", []mcptest.Case{
+	either := func(world *egovtest.World, cases []mcptest.Case) {
+		t.Run("mirror", func(t *testing.T) { mcptest.Mirrored(t, world, mcptest.Offline).Run(t, "get_law", cases) })
+		t.Run("live", func(t *testing.T) { mcptest.Live(t, world).Run(t, "get_law", cases) })
+	}
+	either(egovtest.Sample(), []mcptest.Case{
 		{Name: "an article", Args: starArgs("article", "4"), Want: says("2026-04-01 施行の改正で、文言を変更")},
 		{Name: "the call that shows it", Args: starArgs("article", "4"), Want: mcptest.Want{
 			"notices.0.next_action.example.to": egovtest.SampleActPending, "notices.0.next_action.example.article": "4",
@@ -181,16 +185,31 @@ func TestPendingAmendmentNotice(t *testing.T) {
 		{Name: "an appendix", Args: starArgs("article", "別表第一"), Want: says("2026-04-01")},
 		{Name: "once in force", Args: starArgs("article", "4", "at", "2026-04-01"), Want: silent},
 	})
-	mcptest.Mirrored(t, rewritten(
+	either(rewritten(
 		"第一条 灯台を置く。\n２ 灯台守は、灯火を守る。\n３ 船長は、汽笛を鳴らす。\n第二条及び第三条 削除\n第四条 瑕疵を直す。",
 		"第一条 灯台を置く。\n２ 船長は、汽笛を鳴らす。\n第二条 削除\n第三条 海図を備える。\n第四条 ｜瑕疵《かし》を直す。",
-	), mcptest.Offline).Run(t, "get_law", []mcptest.Case{
+	), []mcptest.Case{
 		{Name: "a paragraph goes", Args: starArgs("law_name", "試験法", "article", "1", "paragraph", 2), Want: says("削除")},
 		{Name: "a paragraph moves up", Args: starArgs("law_name", "試験法", "article", "1", "paragraph", 3), Want: says("第1条第2項に移動")},
 		{Name: "still deleted", Args: starArgs("law_name", "試験法", "article", "2"), Want: silent},
 		{Name: "a number used again", Args: starArgs("law_name", "試験法", "article", "3"), Want: mcptest.Want{"notices.1.message": "~この番号に新しい規定"}},
 		{Name: "only ruby", Args: starArgs("law_name", "試験法", "article", "4"), Want: silent},
 	})
+}
+
+func TestAnAmendmentThatCannotBeReadIsNotTakenForNone(t *testing.T) {
+	for match, want := range map[string]mcptest.Want{
+		"law_revisions":               {"notices.*.kind": "incomplete", "markdown": "~改正があるかは確かめられていません"},
+		egovtest.SampleActPending:     {"notices.*.kind": "incomplete", "notices.0.next_action.example.law_name": egovtest.SampleActPending},
+		egovtest.SampleActProvisional: {"notices.*.kind": "pending_amendment,incomplete", "notices.1.message": "~2027-12-09"},
+	} {
+		rig := mcptest.Live(t, egovtest.Sample())
+		rig.EGov.Fail(egovtest.Fault{Match: match, Status: 503})
+		rig.Call(t, "get_law", starArgs("article", "4", "paragraph", 2)).Check(want).Check(mcptest.Want{"markdown": "~三十日以内"})
+		if attempts := rig.EGov.Count(match); attempts != 1 {
+			t.Errorf("%d attempts at %s", attempts, match)
+		}
+	}
 }
 
 func TestAMissingArticleIsTraced(t *testing.T) {
@@ -227,6 +246,9 @@ func TestListChanges(t *testing.T) {
 	})
 	mcptest.Live(t, egovtest.Sample()).Run(t, "list_changes", []mcptest.Case{
 		{Name: "named laws without a mirror", Args: past, Want: fromHistory},
+		{Name: "before e-Gov's histories", Args: mcptest.Args{"from": "2016-01-01", "to": "2021-01-01", "law_names": []string{"星空保全法"}}, Want: mcptest.Want{
+			"total": "2", "complete": "false", "notices.*.kind": "partial_history",
+		}},
 		{Name: "their type", Args: mcptest.Args{"from": "2026-04-01", "to": "2026-04-01", "law_names": []string{"星空保全法"}, "law_type": "Act"}, Want: mcptest.Want{"total": "1"}},
 		{Name: "every law without a mirror", Args: ahead, Want: mcptest.Want{"code": "SOURCE_UNAVAILABLE"}},
 	})

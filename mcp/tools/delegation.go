@@ -68,7 +68,8 @@ func (r request) delegations(ctx context.Context, text *source.Text, at located,
 		entries[i].uses = append(entries[i].uses, d)
 	}
 	var implementers []citingProvision
-	known := len(entries) > 0 && r.needDay(text.At, nil) == nil && mainArticle(at.place) != 0
+	// The graph knows the numbers of a day, which a revision that was named may not have.
+	known := len(entries) > 0 && text.Day() == text.At && r.needDay(text.At, nil) == nil && mainArticle(at.place) != 0
 	if known {
 		var err error
 		if implementers, err = r.citing(text, at); err != nil {
@@ -112,7 +113,7 @@ func (r request) followByTitle(ctx context.Context, text *source.Text, e *delega
 	if e.Target == localOrdinance || suffix == "" && self.Rank() != ref.Act || suffix == titleSuffixes[e.Target] {
 		return nil
 	}
-	found, ok, err := r.Titled(ctx, base+titleSuffixes[e.Target], text.At)
+	found, ok, err := r.Titled(ctx, base+titleSuffixes[e.Target], text.Day())
 	if ok && found.Standing != mirror.Repealed && found.Standing != mirror.NotListed && d.IssuedAs(&ref.Law{Num: found.Num}) {
 		e.leadsTo(found.ID, found.Title, false)
 	}
@@ -156,7 +157,7 @@ func delegationActions(text *source.Text, at located, entries []delegationEntry)
 	for _, e := range entries {
 		if e.TargetLaw != nil && !e.TargetLaw.Self && len(e.Articles) == 0 && mainArticle(at.place) != 0 {
 			reason := e.TargetLaw.Title + " でこの条を受けている条を探せます（ミラーが必要です。無ければ get_toc で探してください）"
-			actions = append(actions, Action{"search_fulltext", reason, withDay(Example("keyword", e.TargetLaw.Title+" "+short+at.place.Num.KanjiLabel("条")), text)})
+			actions = append(actions, Action{"search_fulltext", reason, onDay(Example("keyword", e.TargetLaw.Title+" "+short+at.place.Num.KanjiLabel("条")), text.Day())})
 		}
 	}
 	return actions

@@ -56,9 +56,12 @@ func numberOf(place law.Place, provision *law.Node) string {
 }
 
 // amendedOn opens a sentence about what happened between two revisions. Where others may have come
-// between them, the later one's date is only a limit.
+// between them, the later one's date is only a limit. l is nil for neighbours in e-Gov's own history.
 func (r request) amendedOn(l *mirror.Law, previous, revision *mirror.Revision) string {
 	date := takesEffect(revision)
+	if l == nil {
+		return date + " 施行の改正で、"
+	}
 	if !revision.Provisional() && l.InDoubt(revision) {
 		date += "（暫定の日付。同じ改正法令の別の版に置き換えられた可能性があります）"
 	}

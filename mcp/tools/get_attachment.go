@@ -74,20 +74,22 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 			FileName: string(id) + ".zip", FileType: "zip", ContentType: contentTypes["zip"], URL: egov.AttachmentURL(string(id), ""),
 		}
 	}
+	get := r.download(ctx, a, i)
 	if !args.Save {
-		if response.Note += r.unsavedNote(); response.FileType == "pdf" {
+		savable := r.savable(get)
+		if response.Note += r.unsavedNote(savable); !savable {
+			response.Note += r.prefetchHint() + "。"
+		}
+		if response.FileType == "pdf" {
 			response.NextActions = []Action{readPDFAction(response.URL)}
 		}
 		return response, nil
 	}
-	var file source.File
 	name := response.FileName
 	if i >= 0 {
 		name = a.savedName(i)
-		file, err = r.Download(ctx, id, a.Files[i])
-	} else {
-		file, err = r.DownloadZip(ctx, id, a.Attachments)
 	}
+	file, err := get()
 	if err != nil {
 		return response, r.downloadFailure(err, response.FileName)
 	}
@@ -100,6 +102,20 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 		response.NextActions = []Action{{"pdf-reader-mcp:read_text", "保存した PDF の内容を読めます", Example("path", saved.Path)}}
 	}
 	return response, nil
+}
+
+// download returns the function that gets the ith attachment, or for -1 the zip.
+func (r request) download(ctx context.Context, a attached, i int) func() (source.File, error) {
+	return func() (source.File, error) {
+		if i < 0 {
+			return r.DownloadZip(ctx, a.text.Revision.ID, a.Attachments)
+		}
+		return r.Download(ctx, a.text.Revision.ID, a.Files[i])
+	}
+}
+
+func (r request) prefetchHint() string {
+	return "添付ファイルはミラーに含まれません。接続できる所で " + r.Command("--prefetch") + " に法令名を渡すと、オフラインでも使えます"
 }
 
 // pickAttachment returns the index of the file that is asked for, or -1 for the zip.
@@ -176,7 +192,7 @@ func (r request) downloadFailure(err error, name string) error {
 		return Errorf(CodeAttachmentNotFound, "e-Gov に添付ファイル %s がありません", name).
 			WithHint("法令には載っていますが、e-Gov がファイルを提供していません").WithDetail(Detail{Status: e.Status, URL: e.URL, Cause: e.Body})
 	}
-	failure := r.egovFailure(e, &source.LoadError{Held: "添付ファイルはミラーに含まれません。接続できる所で " + r.Command("--prefetch") + " に法令名を渡すと、オフラインでも使えます"})
+	failure := r.egovFailure(e, &source.LoadError{Held: r.prefetchHint()})
 	if refused {
 		failure.Detail.Cause = e.Body
 	}

@@ -80,6 +80,7 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 	if response.Notices, err = r.provisionNotices(text, foremost(all)); err != nil {
 		return response, err
 	}
+	response.Notices = append(response.Notices, r.livePendingNotices(ctx, text, foremost(all))...)
 	at := all[0]
 	if args.Format == "json" {
 		own := text.Provisions[at.index].Place

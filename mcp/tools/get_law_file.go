@@ -92,11 +92,13 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 		id, response.Notices = text.Identity, r.lawNotices(text)
 	}
 	response.Meta = r.identityMeta(id, args.At, file.Provenance)
-	if args.FileType == "xml" || args.FileType == "json" {
+	ofText := args.FileType == "xml" || args.FileType == "json"
+	if ofText {
 		response.NextActions = []Action{readFirstAction(args, text)}
 	}
 	if !args.Save {
-		response.Note = fmt.Sprintf("%s の全文（%s）の URL です。認証なしで開けます（%s）。%s", id.Title, args.FileType, serves, r.unsavedNote())
+		savable := ofText && text != nil || r.savable(func() (source.File, error) { return r.LawFile(ctx, id, args.At, args.FileType) })
+		response.Note = fmt.Sprintf("%s の全文（%s）の URL です。認証なしで開けます（%s）。%s", id.Title, args.FileType, serves, r.unsavedNote(savable))
 		return response, nil
 	}
 	name := cmp.Or(file.Name, cmp.Or(string(file.Revision), id.ID)+"."+args.FileType)

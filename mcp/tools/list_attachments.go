@@ -106,8 +106,11 @@ func listAttachments(ctx context.Context, r request, args listAttachmentsArgs) (
 		return response, nil
 	}
 	response.ZipURL = new(egov.AttachmentURL(string(a.text.Revision.ID), ""))
-	response.NextActions = []Action{{"get_attachment", "ファイルを保存できます",
-		withDay(Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text)}}
+	save := Action{"get_attachment", "ファイルを保存できます", withDay(Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text)}
+	if !r.savable(r.download(ctx, a, 0)) {
+		save.Reason, save.Example = "ファイルの URL と、オフラインで使う方法を確かめられます", save.Example.Without("save")
+	}
+	response.NextActions = []Action{save}
 	if i := slices.IndexFunc(a.entries, func(e attachmentEntry) bool { return e.FileType == "pdf" }); i >= 0 {
 		response.NextActions = append(response.NextActions, readPDFAction(a.entries[i].URL))
 	}

@@ -75,6 +75,7 @@ type survey struct {
 	from, to law.Day
 	found    []enactment
 	unsure   []string // the titles of laws whose revisions may be missing
+	early    []string // the same, where the period begins before e-Gov's histories do
 	origin   source.Provenance
 }
 
@@ -104,7 +105,7 @@ func listChanges(ctx context.Context, r request, args listChangesArgs) (response
 		return response, err
 	}
 	response = listChangesResponse{
-		From: args.From, To: args.To, Total: len(s.found), Complete: len(s.unsure) == 0, Changes: []listedChange{},
+		From: args.From, To: args.To, Total: len(s.found), Complete: len(s.unsure)+len(s.early) == 0, Changes: []listedChange{},
 		Meta: r.callMeta("", s.origin), standing: standing{Freshness: r.freshness(), Notices: s.notices()},
 		Note: "articles が null のものは、直前の版がミラーにないか、直前だと確かめられないものです。中身は compare_revisions（from に previous_revision_id、to に law_revision_id）で読めます。",
 	}
@@ -207,6 +208,9 @@ func (s *survey) named(ctx context.Context, names []string) error {
 		}
 		s.origin.StaleFor = max(s.origin.StaleFor, history.StaleFor)
 		s.addHistory(id.Law, history.Revisions)
+		if max(s.from, history.Identity.Promulgated) < source.EarliestAsOf {
+			s.early = append(s.early, history.Identity.Title)
+		}
 	}
 	return nil
 }
@@ -228,6 +232,10 @@ func (s *survey) addHistory(l *mirror.Law, newestFirst []egov.RevisionInfo) {
 
 func (s *survey) notices() []notice {
 	notices := s.staleNotices(s.origin)
+	if len(s.early) > 0 {
+		notices = append(notices, notice{Kind: noticePartialHistory, Message: fmt.Sprintf(
+			"e-Gov の改正履歴が揃っているのは %s 以降で、それより前の改正には漏れがありえます（対象: %s）", source.EarliestAsOf, listSome(s.early))})
+	}
 	if len(s.unsure) == 0 {
 		return notices
 	}

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -29,7 +30,8 @@ type effect struct {
 
 // event is what one of the pending revisions does, in words.
 type event struct {
-	pending int // an index into Selection.Pending
+	pending int // an index into the pending revisions
+	before  int // the same for the last one that was read before it, or -1
 	what    string
 	deleted bool
 	place   law.Place // where the provision then stands, unless it is deleted
@@ -43,37 +45,89 @@ var forecasts = sync.OnceValue(func() *lru.Cache[string, []event] {
 
 // pendingNotices says when, and how, promulgated amendments change exactly what was asked for.
 func (r request) pendingNotices(text *source.Text, at located) ([]notice, error) {
-	l := text.Identity.Law
-	if l == nil || len(text.Pending) == 0 {
+	if text.Identity.Law == nil || len(text.Pending) == 0 {
 		return nil, nil
 	}
 	events, err := r.forecast(text, at)
+	return r.announce(text, at, text.Identity.Law, text.Pending, events), err
+}
+
+// livePendingNotices is pendingNotices for a text of today or later whose pending revisions only e-Gov
+// knows. No notice means no amendment, so it says when it could not tell.
+func (r request) livePendingNotices(ctx context.Context, text *source.Text, at located) []notice {
+	if text.Origin == source.FromMirror || len(text.Pending) > 0 || text.Superseded || r.When(text.At).Day < r.Today {
+		return nil
+	}
+	t, read := tracker{tracked: tracked{edition{text.Revision, text.Document}, at}, last: -1}, 0
+	pending, err := r.Upcoming(ctx, text, func(revision *mirror.Revision, doc *law.Document) error {
+		sum := t.Provisions[t.index].Sum
+		if !t.gone && !slices.ContainsFunc(doc.Provisions, func(p law.Provision) bool { return p.Sum == sum }) {
+			if err := t.advance(read, edition{revision, doc}); err != nil {
+				return err
+			}
+		}
+		t.last, read = read, read+1
+		return nil
+	})
+	notices := r.announce(text, at, nil, pending, t.events)
+	switch {
+	case err == nil, t.gone:
+		return notices
+	case read < len(pending):
+		return append(notices, notice{
+			noticeIncomplete, "この法令には " + takesEffect(pending[read]) + " 以降に施行される改正があります。" + at.label() + "が変わるかは、本文を取得できず確かめられていません",
+			readRevision(pending[read], nil),
+		})
+	case text.StaleFor > 0: // its own notice says as much
+		return nil
+	}
+	return []notice{{Kind: noticeIncomplete, Message: "e-Gov の改正履歴を取得できないため、公布済みの改正があるかは確かめられていません"}}
+}
+
+// announce words what the pending revisions do. l is the mirror's record, if they are the mirror's.
+func (r request) announce(text *source.Text, at located, l *mirror.Law, pending []*mirror.Revision, events []event) []notice {
 	if len(events) == 0 {
-		return nil, err
+		return nil
 	}
 	n := notice{Kind: noticePending}
 	var sentences []string
 	for _, e := range events {
-		revision, previous := text.Pending[e.pending], text.Revision
-		for _, earlier := range text.Pending[:e.pending] {
-			if earlier.Stored() {
-				previous = earlier
-			}
+		revision, previous := pending[e.pending], text.Revision
+		if e.before >= 0 {
+			previous = pending[e.before]
 		}
 		if sentences = append(sentences, r.amendedOn(l, previous, revision)+e.what); n.NextAction == nil {
 			if !r.Core {
-				n.NextAction = compareAction(l.ID, previous.ID, revision.ID, at.place)
+				n.NextAction = compareAction(text.Identity.ID, previous.ID, revision.ID, at.place)
 			} else if !e.deleted {
 				n.NextAction = readRevision(revision, &e.place)
 			}
 		}
 	}
 	n.Message = at.label() + "には公布済みの改正があります: " + strings.Join(sentences, "。")
-	return []notice{n}, nil
+	return []notice{n}
+}
+
+// tracker collects the events of what it follows.
+type tracker struct {
+	tracked
+	events []event
+	last   int  // the last pending revision that was read, or -1
+	gone   bool // one has deleted it
+}
+
+// advance follows it into the ith pending revision.
+func (t *tracker) advance(i int, next edition) error {
+	was := t.tracked
+	s, err := t.follow(next)
+	if t.gone = s.deleted; err == nil && s != (effect{}) {
+		t.events = append(t.events, event{i, t.last, s.describe(was, t.tracked), s.deleted, t.place})
+	}
+	return err
 }
 
 // forecast follows what was asked for through the pending revisions, until one deletes it.
-func (r request) forecast(text *source.Text, at located) (events []event, err error) {
+func (r request) forecast(text *source.Text, at located) ([]event, error) {
 	key := binary.LittleEndian.AppendUint64([]byte(string(text.Revision.ID)+at.label()), text.Provisions[at.index].Sum)
 	for _, revision := range append([]*mirror.Revision{text.Revision}, text.Pending...) {
 		key = binary.LittleEndian.AppendUint64(key, revision.Hash.Lo)
@@ -81,21 +135,26 @@ func (r request) forecast(text *source.Text, at located) (events []event, err er
 	if events, ok := forecasts().Get(string(key)); ok {
 		return events, nil
 	}
-	t := tracked{edition{text.Revision, text.Document}, at}
-	var s effect
-	for i := 0; i < len(text.Pending) && !s.deleted; i++ {
-		if !text.Pending[i].Stored() {
+	t := tracker{tracked: tracked{edition{text.Revision, text.Document}, at}, last: -1}
+	for i, revision := range text.Pending {
+		if !revision.Stored() || t.gone {
 			continue
 		}
-		was := t
-		if s, err = r.follow(&t, text.Pending[i]); err != nil {
-			return nil, err
-		} else if s != (effect{}) {
-			events = append(events, event{i, s.describe(was, t), s.deleted, t.place})
+		// Where a revision has the provision's very bytes, nothing is read.
+		same, err := r.Mirror.Store.Holds(revision.ID, t.Provisions[t.index].Sum)
+		if err == nil && !same {
+			var next edition
+			if next, err = r.stored(revision); err == nil {
+				err = t.advance(i, next)
+			}
 		}
+		if err != nil {
+			return nil, err
+		}
+		t.last = i
 	}
-	forecasts().Add(string(key), events)
-	return events, nil
+	forecasts().Add(string(key), t.events)
+	return t.events, nil
 }
 
 func (s effect) describe(was, now tracked) string {
@@ -112,16 +171,8 @@ func (s effect) describe(was, now tracked) string {
 	return "文言を変更"
 }
 
-// follow moves t on to a later revision. Where that has the provision's very bytes, nothing is read
-// and t stays as it is.
-func (r request) follow(t *tracked, revision *mirror.Revision) (s effect, err error) {
-	if same, err := r.Mirror.Store.Holds(revision.ID, t.Provisions[t.index].Sum); same || err != nil {
-		return s, err
-	}
-	next, err := r.stored(revision)
-	if err != nil {
-		return s, err
-	}
+// follow moves t on to a later revision.
+func (t *tracked) follow(next edition) (s effect, err error) {
 	index, changed, err := counterpart(t.edition, next, t.located)
 	if err != nil || index == diff.None {
 		return effect{deleted: changed}, err

@@ -81,8 +81,8 @@ func (l *linker) law(target *ref.Law) (cited citedLaw, err error) {
 	case target.ID == l.text.Identity.ID:
 		cited = citedLaw{l.text.Identity.Listed, l.ownName(l.text), l.text.Document}
 	default:
-		cited.Listed, cited.doc, err = l.Cited(target, l.text.At)
-		cited.name = l.callName(cited.ID, cited.Title, l.text.At)
+		cited.Listed, cited.doc, err = l.Cited(target, l.text.Day())
+		cited.name = l.callName(cited.ID, cited.Title, l.text.Day())
 	}
 	l.cited[target.ID] = cited
 	return cited, err
@@ -127,7 +127,7 @@ func (l *linker) entry(r *ref.Reference) (referenceEntry, error) {
 		return e, nil
 	case r.Position == ref.Position{}:
 		if r.Kind == ref.External {
-			l.actions = append(l.actions, Action{"get_toc", "引かれている法令の目次を見られます", withDay(example, l.text)})
+			l.actions = append(l.actions, Action{"get_toc", "引かれている法令の目次を見られます", l.dated(r, example)})
 		}
 		return e, nil
 	}
@@ -161,7 +161,15 @@ func (l *linker) suggest(r *ref.Reference, example Args) {
 	if r.Law.ID == l.text.Identity.ID {
 		reason = "この法令の中で引かれている条文を読めます"
 	}
-	l.actions = append(l.actions, Action{"get_law", reason, withDay(example, l.text)})
+	l.actions = append(l.actions, Action{"get_law", reason, l.dated(r, example)})
+}
+
+// dated adds the day to a call that reads a reference. A revision id, as the text's own name, takes none.
+func (l *linker) dated(r *ref.Reference, example Args) Args {
+	if r.Law.ID == l.text.Identity.ID {
+		return withDay(example, l.text)
+	}
+	return onDay(example, l.text.Day())
 }
 
 // findTarget returns a target's place, and whether it exists. That is nil when there is no document

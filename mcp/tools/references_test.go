@@ -185,6 +185,19 @@ func TestAMirrorLeadsFromADelegationToItsArticles(t *testing.T) {
 	rig.Call(t, "get_article_references", beacon("4")).Check(mcptest.Want{"references.0.exists": "true", "references.3.exists": "false"})
 }
 
+func TestARevisionCitesTheLawsOfItsOwnDay(t *testing.T) {
+	rig := mcptest.Mirrored(t, egovtest.Sample(), mcptest.Offline)
+	of := func(revision, article string) mcptest.Args {
+		return mcptest.Args{"law_name": revision, "article": article}
+	}
+	rig.Run(t, "get_article_references", []mcptest.Case{
+		{Name: "today's", Args: of(egovtest.SampleActCurrent, "11"), Want: mcptest.Want{"next_actions.*.example": `{"article":"1","law_name":"灯台守ノ責任ニ関スル法律"}`}},
+		{Name: "a pending one", Args: of(egovtest.SampleActPending, "11"), Want: mcptest.Want{"next_actions.*.example.at": "2026-04-01"}},
+		{Name: "today's delegations", Args: of(egovtest.SampleActCurrent, "3"), Want: mcptest.Want{"delegations.0.articles.*.law_id": egovtest.SampleOrder}},
+		{Name: "whose numbers may since have moved", Args: of(egovtest.SampleActPending, "3"), Want: mcptest.Want{"delegations.0.articles": mcptest.Absent}},
+	})
+}
+
 func TestRelatedLaws(t *testing.T) {
 	type want = mcptest.Want
 	named := func(name string) mcptest.Args { return mcptest.Args{"law_name": name} }

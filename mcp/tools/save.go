@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 )
 
 // remoteFilesBytes caps the files that callers over HTTP can leave on the server's disk.
@@ -39,6 +40,19 @@ func (r request) savedNote(name string, saved cache.Saved) string {
 	return note
 }
 
-func (r request) unsavedNote() string {
+// savable reports whether save: true may succeed. Offline that depends on what is at hand, which get
+// then finds out without a request.
+func (r request) savable(get func() (source.File, error)) bool {
+	if !r.Client.Offline() {
+		return true
+	}
+	_, err := get()
+	return err == nil
+}
+
+func (r request) unsavedNote(savable bool) string {
+	if !savable {
+		return "オフラインで動作していて、このファイルは手元に無いため、保存はできません。URL は e-Gov に接続できる端末で開いてください。"
+	}
 	return "ディスクに置くには save: true を付けてください（保存先は " + r.Files.Dir + " の下です）。"
 }

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -79,7 +80,7 @@ func searchLaw(ctx context.Context, r request, args searchLawArgs) (response sea
 	if err != nil {
 		return response, err
 	}
-	response.TotalCount, response.Meta = found.Total, r.callMeta("", found.Provenance)
+	response.TotalCount, response.Meta, response.Notices = found.Total, r.callMeta("", found.Provenance), r.staleNotices(found.Provenance)
 	for _, l := range found.Laws {
 		response.Results = append(response.Results, searchLawResult{l.ID, l.Title, l.Num, l.Type, l.Promulgated, egov.LawURL(l.ID), standingKinds[l.Standing]})
 	}
@@ -90,6 +91,8 @@ func searchLaw(ctx context.Context, r request, args searchLawArgs) (response sea
 		"条文の本文にある語なら search_fulltext、略称なら resolve_abbreviation を試してください"
 	if found.Origin == source.FromMirror {
 		hint += "（探したのは " + string(r.Mirror.Record.DataDate()) + " 時点のミラーで、それより前に廃止された法令は含まないことがあります）"
+	} else if len(strings.Fields(searched)) > 1 {
+		hint += "（空白で区切った語は、1 語ずつ試してください）"
 	}
 	response.Hint = &hint
 	if args.LawType != "" {

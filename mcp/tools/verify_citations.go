@@ -63,7 +63,7 @@ type verifiedArticle struct {
 
 const verifyCitationsNote = "確かめたのは法令・条・項・号が実在するかだけで、その条文が主張の根拠になるかは判定していません。" +
 	"法令名が完全一致しないときは ambiguous とし、candidates に候補を最大 5 件示します（code は付きません）。" +
-	"e-Gov から本文を取得できなかったときは、not_found とせず、呼び出し全体を SOURCE_* のエラーにします。削除・廃止・改正予定は notices に示します。"
+	"e-Gov から本文を取得できなかったときは、not_found とせず、呼び出し全体を SOURCE_* のエラーにします。削除・廃止と、ミラーから読んだ法令では改正予定も、notices に示します。"
 
 func verifyCitationsTool(src *source.Source) Tool {
 	return reading(src, Tool{
