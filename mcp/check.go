@@ -39,6 +39,9 @@ func checkArgs(tool *tools.Tool, raw []byte) (tools.Args, *tools.Error) {
 	for i, issue := range c.issues {
 		lines[i] = issue.Path + ": " + issue.Message
 	}
+	if c.unlisted > 0 {
+		lines = append(lines, fmt.Sprintf("ほか %d 件", c.unlisted))
+	}
 	return nil, tools.Invalid("引数が tools/list の inputSchema に合いません: "+strings.Join(lines, "; "), c.issues...).
 		WithHint("tools/list の " + tool.Name + " の inputSchema を確認してください (型・必須・enum・範囲・形式・未知の引数)").
 		WithActions(tools.Action{Action: "list_tools", Reason: "inputSchema で引数の型と必須項目を確認できます"})
@@ -64,13 +67,29 @@ func (p path) prose() string {
 }
 
 type checker struct {
-	issues []tools.Issue
+	issues   []tools.Issue
+	unlisted int // those past maxIssues
 	// unusable is about the first value that fits the schema yet means nothing:
 	// a blank name or 30 February. It counts only if there are no issues.
 	unusable *tools.Error
 }
 
+// maxIssues is more than the faults that a call can have in arguments that exist.
+const maxIssues = 500
+
+// clipped shortens a name that the caller made up, so that an error does not send megabytes back.
+func clipped(name string) string {
+	if short := fmt.Sprintf("%.100s", name); short != name {
+		return short + "…"
+	}
+	return name
+}
+
 func (c *checker) report(at path, message string) {
+	if len(c.issues) == maxIssues {
+		c.unlisted++
+		return
+	}
 	c.issues = append(c.issues, tools.Issue{Path: at.dotted(), Message: message})
 }
 
@@ -84,7 +103,7 @@ func (c *checker) object(at path, schema tools.Schema, args tools.Args) {
 		if param := schema.Find(arg.Name); param != nil {
 			c.value(append(at, arg.Name), param, arg.Value)
 		} else { // a path is never empty, even for the name ""
-			c.report(append(at, cmp.Or(arg.Name, `""`)), "inputSchema に無い引数です")
+			c.report(append(at, cmp.Or(clipped(arg.Name), `""`)), "inputSchema に無い引数です")
 		}
 	}
 }

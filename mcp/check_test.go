@@ -127,11 +127,27 @@ func TestArgumentsAsTheToolSeesThem(t *testing.T) {
 	}
 }
 
+func TestARefusalStaysShort(t *testing.T) {
+	long := strings.Repeat("名", 1_000_000)
+	for tool, args := range map[string]string{"read": `{"law_name":"民法","` + long + `":1}`, long: `{}`} {
+		if result := newServer().Call(t.Context(), tool, []byte(args)); result.Err == nil || len(result.JSON) > 2000 || !strings.Contains(result.Err.Message, "名…") {
+			t.Errorf("%d bytes: %.300s", len(result.JSON), result.JSON)
+		}
+	}
+	crowded := tools.Tool{Name: "crowded", Schema: tools.Schema{tools.Array("list", "", 1000, tools.String("", ""))}}
+	e := newServer(crowded).Call(t.Context(), "crowded", []byte(`{"list":[`+strings.Repeat("1,", 599)+`1]}`)).Err
+	if len(e.Detail.Issues) != 500 || !strings.HasSuffix(e.Message, "; ほか 100 件") {
+		t.Errorf("%d issues", len(e.Detail.Issues))
+	}
+}
+
 func TestCommandLineWords(t *testing.T) {
 	for words, want := range map[string]string{
 		``: `{}`,
 		`law_name=民法 article=709 limit=5 item=8 save=true`:      `{"law_name":"民法","article":"709","limit":5,"item":8,"save":true}`,
 		`law_name＝a=b limit=５ item=8の2 at=２０２４－０４－０１`:           `{"law_name":"a=b","limit":5,"item":"8の2","at":"2024-04-01"}`,
+		`at=令和６年4月1日`:                                           `{"at":"2024-04-01"}`,
+		`at=2024/2/30`:                                          `{"at":"2024/2/30"}`,
 		`limit=many save=maybe typo=1`:                          `{"limit":"many","save":"maybe","typo":"1"}`,
 		`law_names=a,b law_names=["c","d"]`:                     `{"law_names":["a,b","c","d"]}`,
 		`citations={"article":"1"} citations=[{"article":"2"}]`: `{"citations":[{"article":"1"},{"article":"2"}]}`,

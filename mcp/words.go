@@ -11,10 +11,12 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Arguments turns the name=value words of a command line into the JSON for Call,
-// typed by the tool's schema: article=709 is a string and limit=5 a number.
+// typed by the tool's schema: article=709 is a string, limit=5 a number, and
+// at=令和8年4月1日 a date.
 // An array is given as JSON or by repeating its name. A value that does not fit
 // is passed on as text, so that Call explains it as it would to any client.
 func (s *Server) Arguments(tool string, words []string) ([]byte, error) {
@@ -70,6 +72,9 @@ func typed(p *tools.Param, text string) any {
 			return b
 		}
 	case tools.KindDate:
+		if day, err := law.ParseWrittenDay(folded); err == nil {
+			return day
+		}
 		return folded
 	case tools.KindArray:
 		var items []json.RawMessage

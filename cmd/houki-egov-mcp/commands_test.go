@@ -216,11 +216,12 @@ func TestCall(t *testing.T) {
 
 func TestRender(t *testing.T) {
 	for answer, want := range map[string]string{
-		`{"z":1,"a":null,"tags":["甲","乙"],"text":"一\n二\u001b"}`:                 "z: 1\ntags: 甲, 乙\ntext:\n  一\n  二\ufffd",
-		`{"rows":[{"名":"a|b"},{"名":"民法","n":2}]}`:                               "rows:\n  | 名   | n |\n  | ---- | - |\n  | a\\|b |   |\n  | 民法 | 2 |",
-		`{"rows":[{"law":{"id":1}}]}`:                                           "rows:\n  [1]:\n    law:\n      id: 1",
-		`{"markdown":"# 題\n","meta":{"a":1},"next_cursor":"x","freshness":{}}`:  "# 題\n\nnext_cursor: x",
-		`{"markdown":"本文","freshness":{"warning":"古い","staleness":"outdated"}}`: "本文\n\n⚠ 古い",
+		`{"z":1,"a":null,"tags":["甲","乙"],"text":"一\n二\u001b"}`:                        "z: 1\ntags: 甲, 乙\ntext:\n  一\n  二\ufffd",
+		`{"rows":[{"名":"a|b"},{"名":"民法","n":2}]}`:                                      "rows:\n  | 名   | n |\n  | ---- | - |\n  | a\\|b |   |\n  | 民法 | 2 |",
+		`{"rows":[{"law":{"id":1}}]}`:                                                  "rows:\n  [1]:\n    law:\n      id: 1",
+		`{"markdown":"# 題\n","meta":{"a":1},"next_cursor":"x","freshness":{}}`:         "# 題\n\nnext_cursor: x",
+		`{"hits":[{"law_title":"甲法","snippet":"文"}],"notices":[{"message":"別の条文です"}]}`: "1. 甲法\n   文\n\n> **注意** 別の条文です",
+		`{"markdown":"本文","freshness":{"warning":"古い","staleness":"outdated"}}`:        "本文\n\n⚠ 古い",
 	} {
 		if got := render([]byte(answer)); got != want {
 			t.Errorf("%s gives\n%s\nwant\n%s", answer, got, want)

@@ -28,6 +28,9 @@ func renderHits(answer value) string {
 		}
 		fmt.Fprintf(&b, "%d. %s\n   %s\n\n", i+1, strings.TrimSpace(heading), strings.TrimSpace(emphasis.Replace(hit.field("snippet").text)))
 	}
+	for _, notice := range answer.field("notices").children {
+		fmt.Fprintf(&b, "> **注意** %s\n\n", notice.field("message").text)
+	}
 	switch total := answer.field("total").text; {
 	case answer.field("total_is_exact").text == "true":
 		fmt.Fprintf(&b, "全 %s 件のうち %d 件", total, len(hits))
