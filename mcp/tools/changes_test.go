@@ -197,6 +197,21 @@ func TestPendingAmendmentNotice(t *testing.T) {
 	})
 }
 
+func TestTwoAmendmentsOfOneDayAreAnnouncedOnce(t *testing.T) {
+	first := egovtest.Revision{LawID: "430AC0000000951", Title: "試験法", Enforced: "2018-04-01", Text: "第一条 灯台を一基置く。\n附則\n第一条 第一条の規定の適用については、当分の間、灯台を置かない。"}
+	world := egovtest.New(egovtest.SampleToday, first)
+	for i, count := range []string{"二基", "三基"} {
+		next := first.Amend(egovtest.Amendment{AmendID: fmt.Sprint("507AC000000095", i), AmendPromulgated: "2025-06-01"}, "2026-04-01")
+		next.Text = strings.Replace(first.Text, "一基", count, 1)
+		world.Add(next)
+	}
+	for _, rig := range []*mcptest.Rig{mcptest.Live(t, world), mcptest.Mirrored(t, world)} {
+		rig.Call(t, "get_law", starArgs("law_name", "試験法", "article", "1")).Check(mcptest.Want{
+			"notices.*.kind": "pending_amendment,transitional", "notices.0.message": "第1条には公布済みの改正があります: 2026-04-01 施行の改正で、文言を変更",
+		})
+	}
+}
+
 func TestAnAmendmentThatCannotBeReadIsNotTakenForNone(t *testing.T) {
 	for match, want := range map[string]mcptest.Want{
 		"law_revisions":               {"notices.*.kind": "incomplete", "markdown": "~改正があるかは確かめられていません"},

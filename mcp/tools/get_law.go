@@ -77,10 +77,10 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 	if err != nil {
 		return response, err
 	}
-	if response.Notices, err = r.provisionNotices(text, foremost(all)); err != nil {
+	judged := foremost(all)
+	if response.Notices, err = r.provisionNotices(text, judged, r.livePendingNotices(ctx, text, judged)...); err != nil {
 		return response, err
 	}
-	response.Notices = append(response.Notices, r.livePendingNotices(ctx, text, foremost(all))...)
 	at := all[0]
 	if args.Format == "json" {
 		own := text.Provisions[at.index].Place

@@ -121,8 +121,9 @@ func firstWithText(text *source.Text) *mirror.Revision {
 	return text.Revision
 }
 
-// provisionNotices returns what there is to say about a located provision and its law.
-func (r request) provisionNotices(text *source.Text, at located) ([]notice, error) {
+// provisionNotices returns what there is to say about a located provision and its law. fromEGov are
+// the livePendingNotices, for a tool that asks for them.
+func (r request) provisionNotices(text *source.Text, at located, fromEGov ...notice) ([]notice, error) {
 	notices := r.lawNotices(text)
 	if at.deleted() {
 		message := at.label() + "は削除されています"
@@ -140,5 +141,5 @@ func (r request) provisionNotices(text *source.Text, at located) ([]notice, erro
 		return nil, err
 	}
 	transitional, err := r.transitionalNotices(text, at)
-	return slices.Concat(notices, pending, transitional), err
+	return slices.Concat(notices, pending, fromEGov, transitional), err
 }

@@ -104,7 +104,7 @@ func (r request) announce(text *source.Text, at located, l *mirror.Law, pending 
 			}
 		}
 	}
-	n.Message = at.label() + "には公布済みの改正があります: " + strings.Join(sentences, "。")
+	n.Message = at.label() + "には公布済みの改正があります: " + strings.Join(slices.Compact(sentences), "。") // two amendments may share a day
 	return []notice{n}
 }
 
