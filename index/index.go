@@ -72,22 +72,16 @@ func (ix *Index) open(path string) (err error) {
 		return err
 	}
 	ix.snapshot, _ = reader.(*scorch.IndexSnapshot)
-	var total uint64
-	var members lookup
 	for _, part := range ix.snapshot.Segments() {
-		s := segment{Segment: part.Segment(), groups: make([][groupSize]indexed, part.Segment().Count())}
-		err := members.turnTo(&s, memberField)
-		for member := 0; member < groupSize && err == nil; member++ {
-			err = members.eachPosting(memberTerm(member), func(group uint32, frequency uint64) {
-				s.groups[group][member] = unpack(frequency)
-				total += uint64(s.groups[group][member].length)
-				ix.provisions++
-			})
-		}
-		if err != nil {
-			return err
-		}
-		ix.segments = append(ix.segments, s)
+		ix.segments = append(ix.segments, segment{Segment: part.Segment()})
+	}
+	if err := inParallel(maxWorkers, len(ix.segments), func(_, i int) error { return ix.segments[i].readMembers() }); err != nil {
+		return err
+	}
+	var total uint64
+	for p := range ix.members {
+		total += uint64(p.length)
+		ix.provisions++
 	}
 	ix.meanLength = float32(total) / float32(max(ix.provisions, 1))
 	// bleve falls back to an older snapshot when it cannot load a segment, and says nothing.
@@ -98,17 +92,34 @@ func (ix *Index) open(path string) (err error) {
 	return err
 }
 
-// expect checks that the index holds each of that many provisions once.
-func (ix *Index) expect(provisions int) error {
-	ids := roaring.New()
+func (s *segment) readMembers() error {
+	s.groups = make([][groupSize]indexed, s.Count())
+	var members lookup
+	err := members.turnTo(s, memberField)
+	for member := 0; member < groupSize && err == nil; member++ {
+		err = members.eachPosting(memberTerm(member), func(group uint32, frequency uint64) { s.groups[group][member] = unpack(frequency) })
+	}
+	return err
+}
+
+// members yields every provision in the index.
+func (ix *Index) members(yield func(indexed) bool) {
 	for _, s := range ix.segments {
 		for i := range s.groups {
-			for _, p := range s.groups[i] {
-				if p.length > 0 {
-					ids.Add(uint32(p.id))
+			for _, p := range &s.groups[i] {
+				if p.length > 0 && !yield(p) {
+					return
 				}
 			}
 		}
+	}
+}
+
+// expect checks that the index holds each of that many provisions once.
+func (ix *Index) expect(provisions int) error {
+	ids := roaring.New()
+	for p := range ix.members {
+		ids.Add(uint32(p.id))
 	}
 	if ix.provisions != provisions || provisions > 0 && ids.Rank(uint32(provisions-1)) != uint64(provisions) {
 		return fmt.Errorf("%w: 条文は %d 件ですが、索引には %d 件あります", ErrDamaged, provisions, ix.provisions)
