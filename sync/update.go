@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -53,23 +54,7 @@ func (u *Update) Commit(ctx context.Context) error {
 		}
 	}
 	if u.draft.Changed() {
-		if err := u.settleGraph(ctx); err != nil {
-			return err
-		}
-		store, err := u.draft.Store()
-		if err != nil {
-			return err
-		}
-		provisions, err := store.CountProvisions()
-		if err != nil {
-			return err
-		}
-		stored := make(chan error, 1)
-		go func() { stored <- u.draft.Finish() }() // one waits for the disk while the other computes
-		if err := errors.Join(u.index.Finish(ctx, provisions), <-stored); err != nil {
-			return err
-		}
-		if err := u.draft.Seal(u.Record); err != nil {
+		if err := u.finish(ctx); err != nil {
 			return err
 		}
 		next.Generation = u.draft.Generation
@@ -78,6 +63,27 @@ func (u *Update) Commit(ctx context.Context) error {
 		return err
 	}
 	return u.writer.Publish(next)
+}
+
+// finish makes the draft a whole generation. The index's last segment is built meanwhile.
+func (u *Update) finish(ctx context.Context) error {
+	store, err := u.draft.Store()
+	if err != nil {
+		return err
+	}
+	provisions, err := store.CountProvisions()
+	if err != nil {
+		return err
+	}
+	indexed := make(chan error, 1)
+	go func() { indexed <- u.index.Finish(ctx, provisions) }()
+	if err = u.settleGraph(ctx); err == nil {
+		err = u.draft.Finish()
+	}
+	if err := cmp.Or(err, <-indexed); err != nil {
+		return err
+	}
+	return u.draft.Seal(u.Record)
 }
 
 // Close releases the update's files, and discards them unless it was committed.
