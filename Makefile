@@ -41,7 +41,7 @@ smoke:
 
 fuzz:
 	@grep -rEo --include='*_test.go' '^func Fuzz\w+' . | while IFS=: read -r file name; do \
-		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) || exit 1; \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$${name#func }$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x || exit 1; \
 	done
 
 docs:
