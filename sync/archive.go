@@ -16,6 +16,7 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -32,8 +33,8 @@ type Archive struct {
 	// Notes are what the user should know: rows that name no revision, and a date that is inferred.
 	Notes []string
 
-	zip *zip.ReadCloser
-	xml map[law.RevisionID]*zip.File
+	file *os.File
+	xml  map[law.RevisionID]*zip.File
 }
 
 const fullListName = "all_law_list.csv"
@@ -46,37 +47,56 @@ const reiwaOffset = 2018
 // OpenArchive opens a zip and reads its list. Files may sit in any folder, as they do after an
 // archive has been unpacked and zipped again.
 func OpenArchive(name string) (*Archive, error) {
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s: %w: フォルダーです。展開する前の zip を指定するか、zip にまとめ直してください", name, ErrBadArchive)
-	}
-	reader, err := zip.OpenReader(name)
-	if errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, fmt.Errorf("%s: %w: zip ではないか、途中で切れています", name, ErrBadArchive)
-	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked to disk
+	file, err := os.Open(name)
+	if err != nil {
 		return nil, fmt.Errorf("%s を開けません: %w", name, err)
 	}
-	a := &Archive{Path: name, zip: reader, xml: map[law.RevisionID]*zip.File{}}
-	if err := a.read(); err != nil {
+	a := &Archive{Path: name, file: file, xml: map[law.RevisionID]*zip.File{}}
+	if err := a.open(); err != nil {
 		_ = a.Close()
-		return nil, fmt.Errorf("%s: %w: %w", name, ErrBadArchive, err)
+		return nil, err
 	}
 	return a, nil
 }
 
 // Close releases the file.
-func (a *Archive) Close() error { return a.zip.Close() }
+func (a *Archive) Close() error { return a.file.Close() }
+
+func (a *Archive) open() error {
+	info, err := a.file.Stat()
+	if err != nil {
+		return fmt.Errorf("%s を開けません: %w", a.Path, err)
+	}
+	if info.IsDir() {
+		return a.refusal(errors.New("フォルダーです。展開する前の zip を指定するか、zip にまとめ直してください"))
+	}
+	reader, err := egov.OpenZip(a.file, info.Size())
+	switch {
+	case errors.Is(err, zip.ErrFormat), errors.Is(err, io.ErrUnexpectedEOF):
+		return a.refusal(errors.New("zip ではないか、途中で切れています"))
+	case errors.Is(err, egov.ErrZipDirectory):
+		return a.refusal(err)
+	case err != nil:
+		return fmt.Errorf("%s を開けません: %w", a.Path, err)
+	}
+	if err := a.read(reader.File); err != nil {
+		return a.refusal(err)
+	}
+	return nil
+}
+
+func (a *Archive) refusal(why error) error {
+	return fmt.Errorf("%s: %w: %w", a.Path, ErrBadArchive, why)
+}
 
 func baseName(f *zip.File) string {
 	return strings.ToLower(path.Base(strings.ReplaceAll(f.Name, `\`, "/")))
 }
 
-func (a *Archive) read() error {
-	if len(a.zip.File) > maxEntries {
-		return fmt.Errorf("項目の数が上限の %d を超えています", maxEntries)
-	}
+func (a *Archive) read(files []*zip.File) error {
 	var lists []*zip.File
 	var unpacked uint64
-	for _, f := range a.zip.File {
+	for _, f := range files {
 		name := baseName(f)
 		if unpacked += min(f.UncompressedSize64, maxUnpackedBytes); unpacked >= maxUnpackedBytes {
 			return errUnpacksHugely
@@ -213,7 +233,7 @@ func (a *Archive) XML(id law.RevisionID) (string, error) {
 	if errors.Is(err, errTooLarge) {
 		return "", fmt.Errorf("%w: %w", law.ErrMalformed, err)
 	} else if err != nil {
-		return "", fmt.Errorf("%s: %w: %s が壊れています: %w", a.Path, ErrBadArchive, f.Name, err)
+		return "", a.refusal(fmt.Errorf("%s が壊れています: %w", f.Name, err))
 	}
 	return xml, nil
 }

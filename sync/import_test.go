@@ -163,6 +163,7 @@ func TestARefusedImportChangesNothing(t *testing.T) {
 		{path: write(nil), want: "zip ではない"},
 		{path: write([]byte("<html>エラー</html>")), want: "zip ではない"},
 		{path: write(whole[:len(whole)-40]), want: "途中で切れて"},
+		{path: write(egovtest.CrowdedZip(1_000_001, "a")), want: "項目の数が上限"},
 		{path: write(flipped), want: "壊れています"},
 		{path: s.file(part), want: "全件の zip ではない"},
 		{path: s.file(s.egov.Full("2026-03-13")), want: "時計"},

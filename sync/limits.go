@@ -10,9 +10,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Limits on an archive. e-Gov's full one has 21,000 entries, a 6 MB list and 3.6 GB of XML.
+// Limits on an archive, beside those of egov.OpenZip. e-Gov's full one has a 6 MB list and 3.6 GB of XML.
 const (
-	maxEntries       = 1_000_000
 	maxUnpackedBytes = 64 << 30
 	maxListBytes     = 128 << 20
 	maxRowBytes      = 64 << 10

@@ -1,7 +1,6 @@
 package egov
 
 import (
-	"archive/zip"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +94,9 @@ func (c *Client) saveZip(resp *http.Response, path string, progress Progress) (s
 		return 0, err
 	}
 	// With no Content-Length, only the directory at the end of a zip shows that all of it came.
-	if _, err := zip.NewReader(f, size); err != nil {
+	if _, err := OpenZip(f, size); errors.Is(err, ErrZipDirectory) {
+		return 0, &Error{Kind: TooLarge, Bytes: size, Err: err}
+	} else if err != nil {
 		return 0, unusable("受け取った %d バイトは zip ではないか、途中で切れています", size)
 	}
 	return size, nil

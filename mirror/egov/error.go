@@ -67,6 +67,8 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("e-Gov に接続できません（%s）: %s", e.Cause, e.URL)
 	case e.Kind == Timeout:
 		return "e-Gov の応答が時間切れになりました: " + e.URL
+	case errors.Is(e.Err, ErrZipDirectory):
+		return fmt.Sprintf("%v: %s", e.Err, e.URL)
 	case e.Kind == TooLarge:
 		return fmt.Sprintf("e-Gov の応答が上限の %d バイトを超えています: %s", e.Limit, e.URL)
 	case e.Status != 0 && e.Message != "":

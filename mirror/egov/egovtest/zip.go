@@ -4,9 +4,11 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -128,4 +130,20 @@ func writeZip(w io.Writer, day law.Day, entries func(add func(name string, conte
 		}
 	})
 	return cmp.Or(err, z.Close())
+}
+
+// CrowdedZip returns a zip whose directory lists one empty file that many times. Its count of entries
+// is cut to 16 bits, as writers without zip64 leave it.
+func CrowdedZip(entries int, name string) []byte {
+	var one bytes.Buffer
+	w := zip.NewWriter(&one)
+	_, _ = w.CreateRaw(&zip.FileHeader{Name: name}) // a buffer takes every write
+	_ = w.Close()
+	file, rest, _ := bytes.Cut(one.Bytes(), []byte("PK\x01\x02"))
+	const endBytes = 22
+	listing, end := one.Bytes()[len(file):one.Len()-endBytes], rest[len(rest)-endBytes:]
+	binary.LittleEndian.PutUint16(end[8:], uint16(entries))
+	binary.LittleEndian.PutUint16(end[10:], uint16(entries))
+	binary.LittleEndian.PutUint32(end[12:], uint32(entries*len(listing)))
+	return slices.Concat(file, bytes.Repeat(listing, entries), end)
 }
