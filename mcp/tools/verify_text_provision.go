@@ -4,7 +4,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -69,67 +68,70 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 	}
 	text := named.text
 	v.LawID, v.Paragraph, v.Item = text.Identity.ID, c.Paragraph.Head(), c.Item.String()
-	at, verdict, err := d.place(text, c)
+	all, verdict, err := d.place(text, c)
 	if err != nil {
 		return v, err
+	}
+	at, exists := foremost(all), verdict == nil
+	if exists {
+		if at, verdict, err = d.bestOf(text, c, all); err != nil {
+			return v, err
+		}
 	}
 	if at.provision != nil {
 		v.Article, v.SupplIndex, v.Caption = law.Place{Kind: at.place.Kind, Num: at.place.Num}.String(), at.place.Suppl, law.Caption(at.provision)
 		v.Paragraph = max(v.Paragraph, at.paragraph)
 	}
-	if verdict != nil {
-		v.finding, v.Notices = *verdict, d.lawNotices(text)
+	if v.finding = *verdict; !exists {
+		v.Notices = d.lawNotices(text)
 		return v, nil
 	}
-	if v.Notices, err = once(d.notices, noticed{text, at}, func() ([]notice, error) { return d.provisionNotices(text, at) }); err != nil {
-		return v, err
-	}
-	if verdict, err = d.content(text, c, at); err != nil {
-		return v, err
-	}
-	v.finding, v.Quoted = *verdict, c.Quote != "" && verdict.Status == statusFound
-	return v, nil
+	v.Quoted = c.Quote != "" && verdict.Status == statusFound
+	v.Notices, err = once(d.notices, noticed{text, at}, func() ([]notice, error) { return d.provisionNotices(text, at) })
+	return v, err
 }
 
-// place finds the provision. It returns a verdict if that ends the check.
-func (d *draftVerifier) place(text *source.Text, c prose.Citation) (at located, verdict *finding, err error) {
+// place finds everything that has the cited number, which is at least an empty place. It returns a
+// verdict if that ends the check.
+func (d *draftVerifier) place(text *source.Text, c prose.Citation) (all []located, verdict *finding, err error) {
+	all = []located{{}}
 	a := address{Article: c.Article.String(), Paragraph: c.Paragraph.Head(), Item: Numeral{Text: c.Item.String(), Given: c.Item != 0}}
 	switch {
 	case c.Impossible:
-		return at, failed(statusNotFound, Errorf(CodeInvalidArticleNum, "ありえない条・項・号の番号です")), nil
+		return all, failed(statusNotFound, Errorf(CodeInvalidArticleNum, "ありえない条・項・号の番号です")), nil
 	case c.Division != "":
-		return at, findDivision(text, c.Division), nil
+		return all, findDivision(text, c.Division), nil
 	case c.Appendix == ref.Unnumbered:
 		a.Article = "別表"
 	case c.Appendix != 0:
 		a.Article = "別表第" + c.Appendix.String()
 	case c.Position == ref.Position{}:
-		return at, &finding{Status: statusFound}, nil
+		return all, &finding{Status: statusFound}, nil
 	}
 	if a.SupplIndex, verdict = findSuppl(text, c); verdict != nil {
-		return at, verdict, nil
+		return all, verdict, nil
 	}
 	if a.Article == "" {
 		loose := law.Place{Kind: law.Paragraphs, Suppl: a.SupplIndex}
 		if a.Article = loose.String(); text.Find(loose) < 0 {
-			return at, findingf(statusAmbiguous, "%s のどの条の項・号かが書かれていません", text.Revision.Title), nil
+			return all, findingf(statusAmbiguous, "%s のどの条の項・号かが書かれていません", text.Revision.Title), nil
 		}
 	}
 	name := text.Revision.Title
-	if at, err = d.locate(text, name, a); err != nil && a.Paragraph == 0 && a.Item.Given && at.provision != nil {
+	if all, err = d.locateAll(text, name, a); err != nil && a.Paragraph == 0 && a.Item.Given && all[0].provision != nil {
 		// People leave out the 第1項 of an article whose other paragraphs have no such item.
-		if holders := paragraphsWith(at.provision, c.Item.Num()); len(holders) <= 1 {
+		if holders := slices.Compact(paragraphsWith(all[0].provision, c.Item.Num())); len(holders) <= 1 {
 			a.Paragraph = append(holders, 1)[0]
-			at, err = d.locate(text, name, a)
+			all, err = d.locateAll(text, name, a)
 		}
 	}
 	if err == nil {
-		return at, nil, nil
+		return all, nil, nil
 	}
 	if verdict, err = misplaced(err); verdict != nil && c.Appendix == ref.Unnumbered && len(verdict.Actions) > 0 && verdict.Actions[0].Action == "get_law" {
 		verdict.Status, verdict.Code = statusAmbiguous, ""
 	}
-	return at, verdict, err
+	return all, verdict, err
 }
 
 // findSuppl returns the position of the 附則 that a citation means, or 0 for the 本則.
@@ -194,117 +196,4 @@ func findDivision(text *source.Text, written string) *finding {
 		}
 	}
 	return failed(statusNotFound, Errorf(CodeRangeNotFound, "%s に%sはありません", text.Revision.Title, written).WithActions(tocAction(text, text.Revision.Title)))
-}
-
-func (d *draftVerifier) wording(n *law.Node) prose.Wording {
-	w, _ := once(d.wordings, n, func() (prose.Wording, error) { return prose.NewWording(law.Caption(n) + "\n" + law.Body(n)), nil })
-	return w
-}
-
-// content checks what a citation says of a provision that exists.
-func (d *draftVerifier) content(text *source.Text, c prose.Citation, at located) (*finding, error) {
-	where := text.Revision.Title + " " + at.label()
-	read := Action{"get_law", "条文を読めます", withDay(Example("law_name", text.Revision.Title).With("article", at.place.String()), text)}
-	missing := func(part string) (*finding, error) {
-		return failed(statusNotFound, Errorf(CodeArticleNotFound, "%sに%sはありません", where, part).WithActions(read)), nil
-	}
-	switch {
-	case at.deleted():
-		return findingf(statusDeleted, "%sは削除されています", where), nil
-	case c.Subitem != "" && !slices.ContainsFunc(at.node.All("Subitem1"), func(n *law.Node) bool { return strings.Contains(n.Child("Subitem1Title").Text(), c.Subitem) }):
-		return missing(c.Subitem)
-	case c.Proviso && d.wording(at.node).Missing("ただし") != "" && d.wording(at.node).Missing("但") != "":
-		return missing("ただし書")
-	}
-	verdict, err := d.checkCaption(text, c.Bracket, at)
-	if err != nil {
-		return nil, err
-	}
-	if verdict == nil && c.Quote != "" {
-		verdict = d.checkQuote(where, c.Quote, at)
-	}
-	if verdict == nil {
-		return &finding{Status: statusFound}, nil
-	}
-	verdict.Actions = []Action{read}
-	return verdict, nil
-}
-
-func (d *draftVerifier) checkQuote(where, quote string, at located) *finding {
-	scope := at.provision
-	if p := scope.Numbered("Paragraph", ref.Whole(at.paragraph).Num()); p != nil {
-		scope = p // an item is quoted with its 柱書
-	}
-	missing := d.wording(scope).Missing(quote)
-	switch {
-	case missing == "", prose.Describes(quote, law.Caption(at.provision)):
-		return nil
-	case d.wording(at.provision).Missing(quote) == "":
-		return findingf(statusQuoteMismatch, "「%s」は %sではなく、同じ条の別の項にあります", clipped(missing), where)
-	}
-	return findingf(statusQuoteMismatch, "%sに「%s」という文言はありません", where, clipped(missing))
-}
-
-func clipped(words string) string {
-	const limit = 60
-	if runes := []rune(words); len(runes) > limit {
-		return string(runes[:limit]) + "…"
-	}
-	return words
-}
-
-func (d *draftVerifier) checkCaption(text *source.Text, bracket string, at located) (*finding, error) {
-	if bracket == "" || at.place.Kind != law.Article || prose.Describes(bracket, law.Caption(at.provision)) {
-		return nil, nil
-	}
-	caption, err := governingCaption(text, at.index)
-	if caption == "" || err != nil {
-		return nil, err // editors supply their own captions for the laws that have none
-	}
-	headings := caption
-	for _, division := range text.Ancestors(text.Provisions[at.index].Division) {
-		headings += division.Title
-	}
-	captions, err := once(d.captions, text.Document, func() (*prose.Captions, error) { return captionsOf(text.Document) })
-	if err != nil {
-		return nil, err
-	}
-	wrong, owner := captions.Contradicts(bracket, headings, d.wording(at.provision))
-	if !wrong {
-		return nil, nil
-	}
-	verdict := findingf(statusCaptionMismatch, "%s %sの見出しは%sで、（%s）ではありません", text.Revision.Title, at.place.Label(), caption, bracket)
-	if owner != "" {
-		verdict.Reason += "。それは" + owner + "の見出しです"
-	}
-	return verdict, nil
-}
-
-// governingCaption returns the ith provision's caption or, if it has none, the one that it shares
-// with the articles before it (共通見出し).
-func governingCaption(text *source.Text, i int) (string, error) {
-	own := text.Provisions[i]
-	for n := i; n >= 0 && text.Provisions[n].Division == own.Division && text.Provisions[n].Suppl == own.Suppl; n-- {
-		if head, err := text.Head(n); err != nil {
-			return "", err
-		} else if caption := law.Caption(head); caption != "" {
-			return caption, nil
-		}
-	}
-	return "", nil
-}
-
-func captionsOf(doc *law.Document) (*prose.Captions, error) {
-	captions := &prose.Captions{}
-	for i, p := range doc.Provisions {
-		if p.Kind != law.Article || p.Suppl != 0 {
-			continue
-		}
-		head, err := doc.Head(i)
-		if err != nil {
-			return nil, err
-		}
-		captions.Add(p.Label(), law.Caption(head))
-	}
-	return captions, nil
 }

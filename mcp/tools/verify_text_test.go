@@ -47,6 +47,30 @@ func TestVerifyText(t *testing.T) {
 	})
 }
 
+func TestVerifyTextReadsEveryProvisionOfANumber(t *testing.T) {
+	world := egovtest.New(egovtest.SampleToday, egovtest.Revision{LawID: "430AC0000000951", Title: "重複法", Enforced: "2018-04-01", Text: `第一条 星を数える。
+２ 先の項は月を見る。
+一 満月の夜
+２ 後の項は雲を払う。ただし、雨の日を除く。
+一 曇天の夜
+（灯台の設置）
+第二条 灯台を岬に置く。
+（望遠鏡の貸与）
+第二条 望遠鏡を住民に貸す。`})
+	rig := mcptest.Mirrored(t, world)
+	for text, want := range map[string]mcptest.Want{
+		"重複法1条2項は「先の項は月を見る」と定める":   {"citations.*.status": "found"},
+		"重複法1条2項は「後の項は雲を払う」と定める":   {"citations.*.quote_checked": "true", "citations.0.notices.*.kind": "repeated_number"},
+		"重複法1条1号は「雲を払う…曇天の夜」と定める":  {"citations.*.quote_checked": "true"},
+		"重複法1条2項ただし書":              {"citations.*.status": "found"},
+		"重複法2条（望遠鏡の貸与）":            {"citations.*.status": "found", "citations.0.caption": "（望遠鏡の貸与）"},
+		"重複法1条2項は「月を見る…雲を払う」と定める":  {"citations.*.status": "quote_mismatch"},
+		"重複法2条（灯台の設置）は「住民に貸す」と定める": {"citations.*.status": "quote_mismatch"},
+	} {
+		t.Run(text, func(t *testing.T) { rig.Call(t, "verify_text", mcptest.Args{"text": text}).Check(want) })
+	}
+}
+
 func TestVerifyTextShowsWhatIsAboutToChange(t *testing.T) {
 	mcptest.Mirrored(t, verifyWorld()).Call(t, "verify_text", mcptest.Args{"text": "第1条（許可）\n甲は星空保全法第3条、第4条及び第2条に従う。\n第2条（期間）"}).Check(mcptest.Want{
 		"citations.*.status": "found,found,not_checked", "citations.0.notices": mcptest.Absent, "citations.1.notices.0.kind": "pending_amendment", "summary.internal": "2",
