@@ -75,6 +75,9 @@ func TestVerifyTextShowsWhatIsAboutToChange(t *testing.T) {
 	mcptest.Mirrored(t, verifyWorld()).Call(t, "verify_text", mcptest.Args{"text": "第1条（許可）\n甲は星空保全法第3条、第4条及び第2条に従う。\n第2条（期間）"}).Check(mcptest.Want{
 		"citations.*.status": "found,found,not_checked", "citations.0.notices": mcptest.Absent, "citations.1.notices.0.kind": "pending_amendment", "summary.internal": "2",
 	})
+	mcptest.Live(t, verifyWorld()).Call(t, "verify_text", mcptest.Args{"text": "星空保全法第4条"}).Check(mcptest.Want{
+		"citations.0.notices": mcptest.Absent, "note": "~ミラーから読んだ法令についてだけ",
+	})
 }
 
 func TestVerifyTextBoundsItsRequests(t *testing.T) {
