@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,6 +38,9 @@ type planted struct {
 	lawID            string // "" where the verdict needs none
 	article          string
 }
+
+// unknownLaw is the right status of a word joined to a real name, which may be an invented title or a noun.
+const unknownLaw = "not_found or ambiguous"
 
 func newWriter(tb testing.TB, rig *mcptest.Rig) writer {
 	tb.Helper()
@@ -195,7 +199,7 @@ func (w writer) withoutLaw(name string) []planted {
 		fmt.Sprintf("%s平成%d年%d月%d日", w.pick("最判", "最二小決", "大阪高判", "東京地裁"), 1+w.IntN(30), 1+w.IntN(12), 1+w.IntN(28))) + "を参照。"}}
 	all = append(all, planted{status: "ambiguous", sentence: w.pick("法"+chain, "インボイス"+chain, "商法（明治29年法律第89号）"+chain) + "による。"})
 	if !strings.ContainsAny(name, "のに・ノ") && strings.HasSuffix(name, "法") {
-		all = append(all, planted{status: "not_found", sentence: w.pick("宇宙", "海上", "ネット", "臨時") + name + chain + "による。"})
+		all = append(all, planted{status: unknownLaw, sentence: w.pick("宇宙", "海上", "ネット", "臨時") + name + chain + "による。"})
 	}
 	return all
 }
@@ -250,13 +254,13 @@ func TestVerifyTextOnGeneratedCitations(t *testing.T) {
 				alarmed = alarmed || got.Status != "" && got.Status != "found" && got.Status != "deleted" // 第1条 may be
 				got = citations[0]
 			}
-			if total[p.status]++; got.Status != p.status || p.lawID != "" && (got.LawID != p.lawID || got.Article != p.article || alarmed) {
+			if total[p.status]++; !slices.Contains(strings.Split(p.status, " or "), got.Status) || p.lawID != "" && (got.LawID != p.lawID || got.Article != p.article || alarmed) {
 				wrong[p.status]++
 				t.Logf("want %s: %s\n%+v", p.status, p.sentence, got)
 			}
 		}
 	}
-	for _, status := range []string{"found", "not_found", "deleted", "caption_mismatch", "quote_mismatch", "ambiguous", "not_checked"} {
+	for _, status := range []string{"found", "not_found", "deleted", "caption_mismatch", "quote_mismatch", "ambiguous", "not_checked", unknownLaw} {
 		allowed := 0.01
 		if status == "found" {
 			allowed = 0.003

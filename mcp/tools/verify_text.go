@@ -74,7 +74,7 @@ type draftLaw struct {
 }
 
 const verifyTextNote = "確かめたのは、条項が実在するか、見出しと「」内の文言が条文に合うかです。その条文が主張の根拠になるかは判定していません。" +
-	"改正予定は、ミラーから読んだ法令についてだけ示します。not_checked は確かめていない引用です。inferred は、法令名の無い引用を直前の法令のものとみなしたことを示します。offset は 0 から数えた文字数です。"
+	"改正予定は、ミラーから読んだ法令についてだけ示します。not_checked は確かめていない引用です。inferred は、どの法令かを前後の文から推定したことを示します。offset は 0 から数えた文字数です。"
 
 func verifyTextTool(src *source.Source) Tool {
 	return reading(src, Tool{

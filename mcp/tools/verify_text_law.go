@@ -246,3 +246,37 @@ func (d *draftVerifier) unknown(s prose.Source, e *source.NameError) *finding {
 	}
 	return verdict.among(e.Candidates...)
 }
+
+// allowForRunIn revises the verdict on an unknown name that may be a noun run into a known one
+// (解雇労働契約法). It is ambiguous if that law has the provision. Where titles are often made so
+// (失業保険法), the provision has to speak of the noun too.
+func (d *draftVerifier) allowForRunIn(ctx context.Context, c prose.Citation, v draftVerdict) (draftVerdict, error) {
+	word, titular := c.RunIn()
+	if word == "" || v.Code != CodeLawNotFound {
+		return v, nil
+	}
+	short := c
+	short.Source = prose.Source{Kind: prose.Statute, Name: c.Tail, Number: c.Number, Known: true}
+	if c.Wrapped && !titular {
+		v, err := d.check(ctx, short)
+		v.Inferred = v.LawID != ""
+		return v, err
+	}
+	tail, err := d.lawOf(ctx, short.Source)
+	if err != nil {
+		return v, err
+	}
+	plausible := !titular && tail.text == nil && tail.verdict.Status == statusNotChecked
+	if tail.text != nil {
+		all, settled, err := d.place(tail.text, short)
+		if err != nil || settled != nil && settled.Status == statusNotFound {
+			return v, err
+		}
+		noun, provision := []rune(word), foremost(all).provision
+		plausible = !titular || provision != nil && d.wording(provision).Missing(string(noun[len(noun)-2:])) == ""
+	}
+	if plausible {
+		v.Status, v.Code, v.Reason = statusAmbiguous, "", "「"+word+"」が題名の一部か、地の文の語かを決められません。"+v.Reason
+	}
+	return v, nil
+}

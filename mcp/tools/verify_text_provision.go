@@ -64,7 +64,7 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 	}
 	if v.Article = c.Article.String(); named.text == nil {
 		v.finding = *named.verdict
-		return v, nil
+		return d.allowForRunIn(ctx, c, v)
 	}
 	text := named.text
 	v.LawID, v.Paragraph, v.Item = text.Identity.ID, c.Paragraph.Head(), c.Item.String()

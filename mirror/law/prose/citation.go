@@ -5,7 +5,12 @@
 // names without numbers, a document's own articles, and sources that are not statutes.
 package prose
 
-import "github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
 
 // Kind says what is cited.
 type Kind uint8
@@ -37,6 +42,18 @@ type Source struct {
 	Tail string
 	// Phrase is set when what precedes Tail may as well be running text as part of a title.
 	Phrase bool
+	// Wrapped is set when Tail begins a line.
+	Wrapped bool
+}
+
+// RunIn returns the word before Tail, if it is long enough to be a noun of the sentence: the 解雇 of
+// 解雇労働契約法. titular says that titles are often made so, as 失業保険法 is.
+func (s Source) RunIn() (word string, titular bool) {
+	if word = strings.TrimSuffix(s.Name, s.Tail); s.Tail == "" || utf8.RuneCountInString(word) < 2 {
+		return "", false
+	}
+	act := s.Tail[:len(s.Tail)-subordinates.ends(s.Tail)]
+	return word, titleEndings.has(act) || len(act) <= 2*wide && !codes.has(act)
 }
 
 // Confidence says how sure it is that a citation belongs to its source.

@@ -24,6 +24,11 @@ var (
 	foreignMarks = wordsOf(`ドイツ フランス アメリカ イギリス スイス イタリア オランダ スペイン オーストリア オーストラリア カナダ ロシア シンガポール タイ ベトナム インド
 		インドネシア フィリピン マレーシア ブラジル 米国 英国 中国 韓国 台湾 香港 合衆国 共和国 民国 連邦 欧州 EU 州`)
 
+	// titleEndings are names that many other titles end with. Of the names of two characters, all but
+	// the codes are taken to be so too: the 消法 of 差別解消法.
+	titleEndings = wordsOf("保険法 会社法 銀行法 負担法 信託法 医師法 図書館法")
+	codes        = wordsOf("民法 刑法 憲法")
+
 	subordinates = wordsOf("施行令 施行規則 施行細則")
 	lawEndings   = wordsOf("法 法律 政令 省令 府令 勅令 施行令 施行規則 令")
 	// notLaws end as a law's name does.
@@ -239,9 +244,13 @@ func (s *scanner) unknownName(end int, cited bool) (mention, bool) {
 		m.Kind = Perhaps
 	default:
 		m.Kind = Statute
+		stem := m.Name[:len(m.Name)-subordinates.ends(m.Name)]
 		if size := s.names.endingAt(m.Name); size > wide {
 			m.Tail = m.Name[len(m.Name)-size:]
+		} else if size = s.names.endingAt(stem); size > wide {
+			m.Tail = m.Name[len(stem)-size:]
 		}
+		m.Wrapped = m.Tail != "" && s.gaps[end-len(m.Tail)] == wrap
 	}
 	return m, true
 }
