@@ -161,6 +161,22 @@ func TestVerifyTextReadsCitationsAsPeopleWriteThem(t *testing.T) {
 		"労基法32条2項は「1週間について40時間を超えて」と規定する":    "quote_mismatch 労働基準法 32-2",
 		"民法709条及び710条は「故意又は過失によって」と定める":      tort + "; found 民法 710",
 
+		// Nicknames, doctrines and other people's words.
+		"労基法41条2号にいう「管理監督者」に当たる":          "found 労働基準法 41-1-2",
+		"労基法36条に規定する「36協定」を結ぶ":            "found 労働基準法 36",
+		"民法1条2項にいう「信義誠実の原則」に反する":          "found 民法 1-2",
+		"民法715条にいう「不法行為」":                 "found 民法 715",
+		"会社法423条1項は「任務懈怠責任」とされる責任を定める":    "found 会社法 423-1",
+		"労契法16条の「解雇権の濫用に関する法理」による":        "found 労働契約法 16",
+		"「名ばかり管理職に対する残業代」（労基法41条2号）":      "found 労働基準法 41-1-2",
+		"労基法20条の「解雇には予告が必要」というルール":        "found 労働基準法 20",
+		"原告は「被告の説明は虚偽であった」（民法96条1項）と主張する": "found 民法 96-1",
+		"借地借家法28条にいう「正当な理由」":              "quote_mismatch 借地借家法 28",
+		"民法562条にいう「隠れた瑕疵」":                "quote_mismatch 民法 562",
+		"個人情報保護法2条1項にいう「個人データ」":           "quote_mismatch 個人情報の保護に関する法律 2-1",
+		"労基法32条1項は「44時間」と定める":             "quote_mismatch 労働基準法 32-1",
+		"労基法32条1項にいう「44時間」":               "quote_mismatch 労働基準法 32-1",
+
 		// What is not today's national law.
 		"旧民法709条、改正前の民法724条、民法旧724条、旧法5条":        "not_checked; not_checked; not_checked; not_checked",
 		"民法（平成29年法律第44号による改正前のもの）724条、同法167条":    "not_checked; not_checked",

@@ -30,6 +30,7 @@ type draftVerifier struct {
 	verdicts map[prose.Citation]outcome[draftVerdict]
 	wordings map[*law.Node]outcome[prose.Wording]
 	captions map[*law.Document]outcome[*prose.Captions]
+	bodies   map[*law.Document]outcome[string]
 	notices  map[noticed]outcome[[]notice]
 
 	lookups, liveLoads int
@@ -48,7 +49,7 @@ func (r request) draftVerifier(at law.Day) *draftVerifier {
 		verifier: r.verifier(at), laws: []draftLaw{},
 		sources: map[prose.Source]outcome[namedLaw]{}, verdicts: map[prose.Citation]outcome[draftVerdict]{},
 		wordings: map[*law.Node]outcome[prose.Wording]{}, captions: map[*law.Document]outcome[*prose.Captions]{},
-		notices: map[noticed]outcome[[]notice]{},
+		bodies: map[*law.Document]outcome[string]{}, notices: map[noticed]outcome[[]notice]{},
 	}
 }
 

@@ -42,6 +42,8 @@ func TestVerifyText(t *testing.T) {
 				"citations.0.notices.0.message": "~当分の間", "citations.2.notices.0": `{"kind":"transitional","message":"offset 0 の引用と同じ"}`,
 				"citations.3.same_as": "9", "citations.3.reason": mcptest.Absent, "citations.3.code": "ARTICLE_NOT_FOUND"}},
 			{Name: "a heading that runs into its text", Args: text("第1条（目的）この規則は、星空保全法3条による。"), Want: want{"citations.*.status": "found", "summary.internal": "1"}},
+			{Name: "a nickname is pointed out", Args: mcptest.Args{"text": "星空保全法3条にいう「ナイトパス」。同法4条にいう「ナイトパス」", "omit_found": true}, Want: want{
+				"citations.*.status": "found,found", "citations.0.reason": "~通称", "citations.0.quote_checked": mcptest.Absent}},
 			{Name: "omit_found", Args: mcptest.Args{"text": "星空保全法1条、99条", "omit_found": true}, Want: want{"citations.*.raw": "99条", "summary.total": "2"}},
 			{Name: "no citations", Args: text("今夜は晴れる。"), Want: want{"citations": "[]", "summary.total": "0"}},
 			{Name: "blank", Args: text("　\n"), Want: want{"code": "INVALID_ARGUMENT"}},

@@ -90,6 +90,8 @@ type Citation struct {
 	// Quote is wording attributed to it or to one of the Siblings members of its list before it.
 	Quote    string
 	Siblings int
+	// Term is set when Quote is a noun that may as well be a nickname: the 管理監督者 of 労基法41条.
+	Term bool
 
 	start, end int // in the cleaned text
 }

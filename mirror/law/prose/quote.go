@@ -21,9 +21,13 @@ var (
 	termLink  = regexp.MustCompile(`^(?:にいう|に言う|でいう|に規定する|に規定される|所定の)、?「`)
 	looseLink = regexp.MustCompile(`^(?:の|に定める|が定める|の定める|:|（)?「`)
 	saidAfter = regexp.MustCompile(`^(?:と|旨を?)、?(?:規定|定め|明記|明示|記載|定義|うたっ|謳|書か|述べ|いう文言|いう規定|あり|ある|され|して|し、|する。|する規定)`)
-	denied    = regexp.MustCompile(`^[^、。]{0,14}(?:ない|ません|おらず|わけでは)`)
-	saidBy    = regexp.MustCompile(`」(?:と(?:規定|定め|明記)(?:する|る|た|した|ている|している)|とする|という)$`)
-	citedFor  = regexp.MustCompile(`」(?:と(?:規定|定め|明記|され)[^、。「」（]{0,10})?。?（$`)
+	// spelledOut claims the very words, which とされる and とする do not.
+	spelledOut = regexp.MustCompile(`^」(?:と|旨を?)、?(?:規定|定め|明記|明示|記載|定義|書か|いう文言|いう規定|あり|ある)`)
+	// restated follows words that are the writer's or a party's.
+	restated = regexp.MustCompile(`^と(?:の|いう|いった)(?:ルール|原則|趣旨|意味|考え|理解|解釈|主張|見解|論点|問題)|^と、?(?:主張|反論|供述|証言|判示|説示|呼|称|いわれ|言われ)`)
+	denied   = regexp.MustCompile(`^[^、。]{0,14}(?:ない|ません|おらず|わけでは)`)
+	saidBy   = regexp.MustCompile(`」(?:と(?:規定|定め|明記)(?:する|る|た|した|ている|している)|とする|という)$`)
+	citedFor = regexp.MustCompile(`」(?:と(?:規定|定め|明記|され)[^、。「」（]{0,10})?。?（$`)
 )
 
 // attribute finds the wording that the text attributes to a citation, whose brackets end at an offset.
@@ -44,15 +48,15 @@ func (s *scanner) attribute(c *Citation, at int) {
 		return
 	}
 	link := saidBy.FindStringIndex(before)
-	if link == nil && strings.HasPrefix(s.text[at:], "）") {
+	if rest, closed := strings.CutPrefix(s.text[at:], "）"); link == nil && closed && !restated.MatchString(rest) {
 		link = citedFor.FindStringIndex(before)
 	}
 	if link == nil {
 		return
 	}
 	if open, ok := s.openers[from+link[0]+wide]; ok && open >= s.quotedUntil {
-		if quote, end := s.enclosed(open, "「", maxQuote); isWording(quote) || strings.Contains(before[link[0]:], "定") {
-			c.Quote, s.quotedFrom, s.quotedUntil = quote, open, end
+		if quote, end := s.enclosed(open, "「", maxQuote); end > 0 && (isWording(quote) || strings.Contains(before[link[0]:], "定")) {
+			s.quote(c, open, end)
 			for n := len(s.Citations); n > 0 && s.Citations[n-1].start > open; n-- {
 				s.Citations, s.Internal = s.Citations[:n-1], s.Internal+1
 			}
@@ -72,19 +76,40 @@ func (s *scanner) quoteAfter(c *Citation, at int, after string) bool {
 		said := saidAfter.MatchString(rest)
 		standsAlone := !isHiragana(first(rest)) || s.gaps[end] >= line
 		switch {
-		case end == 0, strings.HasPrefix(rest, "と") && denied.MatchString(rest), strings.HasPrefix(rest, "（") && s.gaps[open] >= line:
+		case end == 0, restated.MatchString(rest), strings.HasPrefix(rest, "と") && denied.MatchString(rest), strings.HasPrefix(rest, "（") && s.gaps[open] >= line:
 		case said && (isWording(quote) || !strings.HasPrefix(rest, "として")), form == termLink && !strings.HasPrefix(link, "所"),
 			isWording(quote) && (standsAlone || form != saysLink):
-			c.Quote, s.quotedFrom, s.quotedUntil = quote, open, end
+			s.quote(c, open, end)
 			return true
 		}
 	}
 	return false
 }
 
-// isWording tells a passage from the name of a doctrine, which is put in 「」 as well.
+// quote gives a citation the words in the 「」 between two offsets.
+func (s *scanner) quote(c *Citation, open, end int) {
+	s.quotedFrom, s.quotedUntil = open, end
+	c.Quote = s.text[open+wide : end-wide]
+	claimed := phrasal.MatchString(c.Quote) || spelledOut.MatchString(s.text[end-wide:])
+	c.Term = !isWording(c.Quote) && (!claimed || doctrines.ends(c.Quote) > 0)
+}
+
+var (
+	// doctrines end the names that commentators give to rules.
+	doctrines = wordsOf("法理 原則 ルール 主義 理論 制度 規制 問題 要件 条項 説 論")
+	// nounLinks join nouns into a longer one, and make no sentence of them.
+	nounLinks = regexp.MustCompile(`に(?:関する|対する|よる|おける|係る|基づく|伴う|ついての)`)
+	// phrasal matches a phrase (正当な理由) or a quantity (44時間), whose every word matters to a lawyer.
+	phrasal = regexp.MustCompile(`\p{Han}[なの]\p{Han}|[いるた]\p{Han}|[はがを。、…]|により|[0-9一二三四五六七八九十百千万](?:年|[かヶ箇]?月|週|日|時間|歳|円|人|分の)|[いるたてずに]$`)
+)
+
+// isWording tells a passage from a noun, such as the name of a doctrine, which is put in 「」 as well.
 func isWording(quote string) bool {
-	return utf8.RuneCountInString(quote) >= 6 && strings.ContainsAny(quote, "はがをにハヲニ")
+	rest := quote
+	if !isHiragana(last(quote)) {
+		rest = nounLinks.ReplaceAllString(quote, "")
+	}
+	return utf8.RuneCountInString(quote) >= 6 && strings.ContainsAny(rest, "はがをにハヲニ")
 }
 
 var (
