@@ -76,6 +76,19 @@ func TestVerifyTextReadsCitationsAsPeopleWriteThem(t *testing.T) {
 		"労契16条":         "found 労働契約法 16",
 		"ﾏｲﾅﾝﾊﾞｰ法2条":    "found 行政手続における特定の個人を識別するための番号の利用等に関する法律 2",
 
+		// What PDFs, OCR and HTML do to a text.
+		"⺠法第７０９条、⾏政⼿続法第５条、⼾籍法49条":        tort + "; found 行政手続法 5; found 戸籍法 49",
+		"（労 働 契 約 法 1 7 条 1 項）":          "found 労働契約法 17-1",
+		"失 業 保 険 法 第 2 条":                "not_found",
+		"労基法 32 条の 2 1 項":                "found 労働基準法 32の2-1",
+		"民法70\n9条":                       tort,
+		"会社法第三百\n六十二条第四項":                "found 会社法 362-4",
+		"民法724条の2[1]、民法3条の2<sup>1</sup>": "found 民法 724の2; found 民法 3の2",
+		"| 解雇<br>労働契約法&nbsp;第16条 |":      "found 労働契約法 16",
+		"| 会社法 | 第362条 | 第4項 | 第2号 |":    "found 会社法 362-4-2",
+		"民法第404条の3%":                     "found 民法 404",
+		"時価（評基通1(2)）":                    "not_checked",
+
 		// Lists, ranges and anaphora.
 		"「民法」90条、95条":                    "found 民法 90; found 民法 95",
 		"民法90、95条":                       "found 民法 90; found 民法 95",

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -8,6 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // gap is the white space that stood before a character.
@@ -44,6 +47,7 @@ type cell struct {
 func newPage(text string) *page {
 	p := &page{original: []rune(text), closers: map[int]int{}, openers: map[int]int{}}
 	cells := visible(p.original)
+	closeUp(cells)
 	spellDigits(cells)
 	out := make([]byte, 0, len(text))
 	p.origin, p.gaps = make([]int32, 0, len(text)+1), make([]gap, 0, len(text)+1)
@@ -91,11 +95,18 @@ func visible(text []rune) []cell {
 		case (r == '#' || r == '>') && pending >= wrap, strings.ContainsRune("*_`\\[]§", r) && markupSize(text[i:]) == 0,
 			unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		case markupSize(text[i:]) > 0:
-			i += markupSize(text[i:]) - 1
+			size := markupSize(text[i:])
+			if spacingMarkup.MatchString(string(text[i : i+size])) {
+				pending = max(pending, space)
+			}
+			i += size - 1
 		case strings.ContainsRune("\u3099\u309aﾞﾟ", r) && len(cells) > 0:
 			last := &cells[len(cells)-1]
 			last.r = first(norm.NFKC.String(string([]rune{last.r, r})))
 		default:
+			if i > 1 && text[i-1] == '[' && isNumeral(plain(text[i-2])) { // a footnote: 3条の2[1]
+				pending = max(pending, space)
+			}
 			if r == '"' {
 				if quoted = !quoted; quoted {
 					r = '“'
@@ -109,7 +120,10 @@ func visible(text []rune) []cell {
 	return cells
 }
 
-// markupSize returns the length of the HTML tag, or of the ](address) of a link, that text begins with.
+// spacingMarkup matches the markup that parts the words on either side of it.
+var spacingMarkup = regexp.MustCompile(`^(?:&|</?(?:br|p|div|li|t[dhr]|h[1-6]|sup)\b)`)
+
+// markupSize returns the length of the HTML tag, the &nbsp; or the ](address) of a link that text begins with.
 func markupSize(text []rune) int {
 	if len(text) < 3 {
 		return 0
@@ -117,13 +131,22 @@ func markupSize(text []rune) int {
 	switch head := text[:min(len(text), 300)]; {
 	case text[0] == ']' && text[1] == '(' && text[2] < utf8.RuneSelf:
 		return slices.Index(head, ')') + 1
+	case text[0] == '&' && string(text[:min(len(text), len("&nbsp;"))]) == "&nbsp;":
+		return len("&nbsp;")
 	case text[0] == '<' && (text[1] == '/' || text[1] >= 'a' && text[1] <= 'z'):
 		return slices.IndexFunc(head, func(r rune) bool { return r == '>' }) + 1
 	}
 	return 0
 }
 
+// radicals pairs the radicals that Unicode does not decompose with the kanji that they look like.
+var radicals = strings.NewReplacer("⺠", "民", "⺟", "母", "⻄", "西", "⻑", "長", "⻘", "青", "⻝", "食", "⻣", "骨", "⻤", "鬼",
+	"⻨", "麦", "⻩", "黄", "⻫", "斉", "⻭", "歯", "⻯", "竜", "⻲", "亀", "⻆", "角", "⻁", "虎")
+
 func plain(r rune) rune {
+	if unicode.Is(unicode.Radical, r) { // which is what many PDFs give for 民, 行 and 手
+		return law.FoldRune(first(norm.NFKC.String(radicals.Replace(string(r)))))
+	}
 	if folded := width.LookupRune(r).Folded(); folded != 0 {
 		r = folded
 	}
@@ -155,6 +178,23 @@ func isDigit(r rune) bool { return r >= '0' && r <= '9' }
 
 func isNumeral(r rune) bool {
 	return isDigit(r) || r >= '〇' && strings.ContainsRune(kanjiDigits+"十百千", r)
+}
+
+// closeUp removes the spaces inside a name or number whose characters are all set apart, as justified
+// text and OCR leave them: 失 業 保 険 法 1 7 条.
+func closeUp(cells []cell) {
+	apart := false // whether the cell before had a gap before it
+	for i := 1; i+1 < len(cells); i++ {
+		before, c, next := cells[i-1].r, cells[i], cells[i+1]
+		lone := (apart || i == 1) && c.gap == space && next.gap != noGap
+		apart = c.gap != noGap
+		switch {
+		case !lone || strings.ContainsRune(units+"第", before) || strings.ContainsRune(units+"第", c.r) || isNumeral(before) != isNumeral(c.r):
+		case isNumeral(c.r) && afterBranchMark(cells, i) && strings.ContainsRune(units, next.r): // 32条の 2 1 項
+		case isNumeral(c.r), inWord(before) && inWord(c.r):
+			cells[i].gap = noGap
+		}
+	}
 }
 
 // spellDigits rewrites the 七〇九条 of vertical writing as 709条.
@@ -189,6 +229,9 @@ func endsNumber(cells []cell, i int) bool {
 	if !isNumeral(cells[i].r) {
 		return cells[i].gap != wrap && cells[i].r != 'の' && !strings.ContainsRune(units, cells[i].r)
 	}
+	if cells[i].gap == line { // a narrow column
+		return !strings.ContainsRune("第法律令則", beforeNumber(cells, i)) || afterNumber(cells, i) != '条'
+	}
 	return cells[i].gap != wrap || !strings.ContainsRune("第法律令則条項", beforeNumber(cells, i))
 }
 
@@ -199,6 +242,16 @@ func beforeNumber(cells []cell, i int) rune {
 	for n := i - 1; n >= max(0, i-8); n-- {
 		if !isNumeral(cells[n].r) {
 			return cells[n].r
+		}
+	}
+	return 0
+}
+
+// afterNumber returns the character after the number that begins at the ith cell.
+func afterNumber(cells []cell, i int) rune {
+	for _, c := range cells[i:min(len(cells), i+8)] {
+		if !isNumeral(c.r) {
+			return c.r
 		}
 	}
 	return 0
@@ -239,61 +292,4 @@ func (p *page) enclosed(at int, open string, limit int) (inside string, end int)
 		return "", 0
 	}
 	return p.text[at+wide : end-wide], end
-}
-
-// wide is the size in bytes of every kana, common kanji and full-width mark.
-const wide = 3
-
-func first(s string) rune {
-	r, _ := utf8.DecodeRuneInString(s)
-	return r
-}
-
-func last(s string) rune {
-	r, _ := utf8.DecodeLastRuneInString(s)
-	return r
-}
-
-func isKanji(r rune) bool    { return r >= '一' && r <= '鿿' || r > '　' && unicode.Is(unicode.Han, r) }
-func isHiragana(r rune) bool { return r >= 'ぁ' && r <= 'ゖ' }
-func isKatakana(r rune) bool { return r >= 'ァ' && r <= 'ヶ' || r == 'ー' }
-
-// inWord reports whether a character can be part of a name that is not a phrase.
-func inWord(r rune) bool {
-	return isKanji(r) || isKatakana(r) || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z'
-}
-
-// words is a set of words, the longer before any that it begins or ends with.
-type words []string
-
-func wordsOf(list string) words {
-	w := strings.Fields(list)
-	slices.SortStableFunc(w, func(a, b string) int { return len(b) - len(a) })
-	return w
-}
-
-// starts returns the size of the word that s begins with, or 0.
-func (w words) starts(s string) int {
-	for _, word := range w {
-		if strings.HasPrefix(s, word) {
-			return len(word)
-		}
-	}
-	return 0
-}
-
-// ends returns the size of the word that s ends with, or 0.
-func (w words) ends(s string) int {
-	for _, word := range w {
-		if len(s) >= len(word) && s[len(s)-1] == word[len(word)-1] && strings.HasSuffix(s, word) {
-			return len(word)
-		}
-	}
-	return 0
-}
-
-func (w words) has(s string) bool { return slices.Contains(w, s) }
-
-func (w words) within(s string) bool {
-	return slices.ContainsFunc(w, func(word string) bool { return strings.Contains(s, word) })
 }

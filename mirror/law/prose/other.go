@@ -30,6 +30,7 @@ var otherSources = []struct {
 	{Precedent, "明大昭平令", regexp.MustCompile(`^(?:` + docket + `|` + date + bench + `(?:判決|裁決|最高裁\p{Han}{0,9}|\p{Han}{1,5}[地高]裁\p{Han}{0,6}))`), false},
 	{Circular, "通", regexp.MustCompile(`^通達?」?` + `[0-9]{1,3}(?:の[0-9]{1,2}){0,3}(?:（[0-9]{1,2}）|[・~][0-9]{1,3}共?)?(?:[-ー][0-9]{1,3}(?:の[0-9]{1,2})?){1,3}`), true},
 	{Circular, "通告", regexp.MustCompile(`^(?:通達|告示)」?(?:第` + number + `号?|[0-9]{1,4}号?)`), true},
+	{Circular, "通", regexp.MustCompile(`^通[0-9]{1,3}(?:（[0-9]{1,2}）)?`), true},
 	{Circular, "基発雇職保医", regexp.MustCompile(`^(?:基発|基収|基監発|発基|雇児発|雇均発|職発|保発|医政発)` + serial), false},
 	{Circular, "課直", regexp.MustCompile(`^(?:課|直)[法個消資審所][0-9]{1,2}-[0-9]{1,3}`), false},
 	{Bylaw, "条", regexp.MustCompile(`^条例第?` + number + `号`), true},

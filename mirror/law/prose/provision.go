@@ -22,7 +22,7 @@ type chain struct {
 func scanChain(s string) ref.Chain { return ref.ScanChain(s[:min(len(s), maxName)], ref.Draft) }
 
 // counted are words that make the number before them a quantity: 709条の4要件.
-var counted = wordsOf("要件 要素 類型 原則 協定 点 重 つ 名 件 面 通り")
+var counted = wordsOf("要件 要素 類型 原則 協定 点 重 つ 名 件 面 通り % パーセント 倍 割")
 
 // chainAt reads the chain at an offset. Its end is 0 if there is none.
 func (s *scanner) chainAt(at int) (c chain) {
@@ -123,6 +123,9 @@ func circled(r rune) int {
 	return 0
 }
 
+// partLinks may stand between an article and its paragraph. The bar parts the cells of a table.
+var partLinks = wordsOf("の |")
+
 // extend reads the paragraph or item after a chain that ref leaves: ①, ①二, の2項 and the 1 of 1・2項.
 func (s *scanner) extend(c *chain) {
 	rest := s.text[c.end:]
@@ -137,7 +140,7 @@ func (s *scanner) extend(c *chain) {
 			return
 		}
 	}
-	skip := len(rest) - len(strings.TrimPrefix(rest, "の"))
+	skip := partLinks.starts(rest)
 	more := scanChain(rest[skip:])
 	if more.Size == 0 {
 		digits := len(rest) - len(strings.TrimPrefix(rest, "第"))
@@ -148,6 +151,7 @@ func (s *scanner) extend(c *chain) {
 	}
 	if more.Step == ref.Absolute && !more.Suppl && (more.Top == ref.ItemLevel && !isKanji(first(rest[skip+more.Size:])) || more.Top == ref.ParagraphLevel && c.Paragraph == 0) {
 		c.Paragraph, c.Item, c.end = max(c.Paragraph, more.Paragraph), more.Item, c.end+skip+more.Size
+		s.extend(c) // its item may follow likewise
 	}
 }
 
