@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // Record is the sync record: which of e-Gov's archives a generation reflects.
@@ -34,6 +35,8 @@ type Record struct {
 	NeedsFull bool `json:"needs_full,omitempty"`
 	// CheckedAt is when the last sync that settled every day began, in UTC with milliseconds.
 	CheckedAt string `json:"checked_at,omitempty"`
+	// CitationRules is the ref.Rules by which the generation's citation graph was derived.
+	CitationRules int `json:"citation_rules,omitempty"`
 }
 
 // Period is a run of days, both ends included.
@@ -44,6 +47,9 @@ type Period struct {
 
 // DataDate returns the last day whose changes the mirror is known to hold.
 func (rec *Record) DataDate() law.Day { return rec.LastSyncDate }
+
+// GraphIsCurrent reports whether this program would derive the same citation graph.
+func (rec *Record) GraphIsCurrent() bool { return rec.CitationRules == ref.Rules }
 
 // NewestFull returns the date of the newest full archive, or "".
 func (rec *Record) NewestFull() law.Day {

@@ -21,18 +21,13 @@ import (
 type graph struct {
 	// listed is the catalog of a first import's list. With it, each law is analysed while its
 	// provisions are still parsed, and the commit redoes only what the stored titles make different.
-	listed  *ref.Laws
-	early   map[string]*lawGraph
+	listed *ref.Laws
+	early  map[string]*lawGraph
+	// rebuild says that the stored graph follows other rules, so the commit derives all of it again.
 	rebuild bool
 
 	mu    gosync.Mutex
 	cited map[string]bool // the laws whose counts are out of date
-}
-
-// RebuildCitations makes the commit derive the whole citation graph again from the stored text.
-func (u *Update) RebuildCitations() error {
-	u.graph.rebuild = true
-	return u.draft.Touch()
 }
 
 // startEarly lets the first archive of a new mirror be analysed as it is stored.

@@ -1,11 +1,13 @@
 package sync_test
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"testing"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -34,7 +36,7 @@ func noError(t *testing.T, err error) {
 }
 
 // updateGraph applies the archives in one update and returns the store that results.
-func updateGraph(t *testing.T, dir mirror.Dir, rebuild bool, archives ...egovtest.Archive) (*mirror.Store, *mirror.Record) {
+func updateGraph(t *testing.T, dir mirror.Dir, archives ...egovtest.Archive) (*mirror.Store, *mirror.Record) {
 	t.Helper()
 	w, err := dir.Lock()
 	noError(t, err)
@@ -49,9 +51,6 @@ func updateGraph(t *testing.T, dir mirror.Dir, rebuild bool, archives ...egovtes
 		noError(t, err)
 		noError(t, a.Close())
 	}
-	if rebuild {
-		noError(t, u.RebuildCitations())
-	}
 	noError(t, u.Commit(t.Context()))
 	noError(t, u.Close())
 	noError(t, w.Close())
@@ -59,6 +58,30 @@ func updateGraph(t *testing.T, dir mirror.Dir, rebuild bool, archives ...egovtes
 	noError(t, err)
 	t.Cleanup(func() { noError(t, store.Close()) })
 	return store, &w.State.Record
+}
+
+// outdateGraph publishes a generation as if by older rules, which found no citations at all.
+func outdateGraph(t *testing.T, dir mirror.Dir) {
+	t.Helper()
+	w, err := dir.Lock()
+	noError(t, err)
+	draft, err := w.BeginFrom(w.State.Generation)
+	noError(t, err)
+	store, err := dir.OpenStore(w.State.Generation)
+	noError(t, err)
+	laws, err := store.Laws()
+	noError(t, err)
+	for _, l := range laws {
+		citations, err := store.Citations(l.ID)
+		noError(t, err)
+		clear(citations.Edges)
+		_, err = draft.PutCitations(l.ID, citations)
+		noError(t, err)
+	}
+	_, err = draft.Store()
+	next := mirror.Snapshot{Generation: draft.Generation, Record: w.State.Record}
+	next.CitationRules--
+	noError(t, errors.Join(err, store.Close(), draft.Finish(), w.Publish(next), draft.Close(), w.Close()))
 }
 
 func archiveOf(day law.Day, daily bool, revisions ...egovtest.Revision) egovtest.Archive {
@@ -86,18 +109,21 @@ func citersOf(t *testing.T, store *mirror.Store, rec *mirror.Record, day law.Day
 func TestGraphIsTheSameWhateverTheOrderOfArrival(t *testing.T) {
 	citing, cited := archiveOf("2026-03-01", false, beaconRules, harbours), archiveOf("2026-03-02", true, beacons)
 	for name, updates := range map[string][][]egovtest.Archive{
-		"together":                   {{archiveOf("2026-03-02", false, beacons, beaconRules, harbours)}},
-		"the cited law later":        {{citing}, {cited}},
-		"later in the same update":   {{citing, cited}},
-		"the citing laws later":      {{archiveOf("2026-03-01", false, beacons)}, {archiveOf("2026-03-02", true, beaconRules, harbours)}},
-		"rebuilt from the store too": {{citing}, {cited}, nil},
+		"together":                    {{archiveOf("2026-03-02", false, beacons, beaconRules, harbours)}},
+		"the cited law later":         {{citing}, {cited}},
+		"later in the same update":    {{citing, cited}},
+		"the citing laws later":       {{archiveOf("2026-03-01", false, beacons)}, {archiveOf("2026-03-02", true, beaconRules, harbours)}},
+		"after a change of the rules": {{citing}, {cited}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := mirror.Dir(t.TempDir())
 			var store *mirror.Store
 			var rec *mirror.Record
 			for _, archives := range updates {
-				store, rec = updateGraph(t, dir, archives == nil, archives...)
+				if archives == nil {
+					outdateGraph(t, dir)
+				}
+				store, rec = updateGraph(t, dir, archives...)
 			}
 			want := []string{"港法 1 applies", "灯台法 2 cites", "灯台規則 1 implements", "灯台規則 制定文 implements"}
 			if got := citersOf(t, store, rec, "2026-03-02", 1); !slices.Equal(got, want) {
@@ -122,14 +148,22 @@ func TestGraphIsTheSameWhateverTheOrderOfArrival(t *testing.T) {
 	}
 }
 
+func TestAnOutdatedGraphLosesNoTransitionalRule(t *testing.T) {
+	dir := mirror.Dir(t.TempDir())
+	updateGraph(t, dir, archiveOf("2026-03-01", false, beacons))
+	outdateGraph(t, dir)
+	rig := mcptest.Live(t, egovtest.Sample(), mcptest.Offline, mcptest.In(dir))
+	rig.Call(t, "get_law", mcptest.Args{"law_name": "灯台法", "article": "2"}).Check(mcptest.Want{"notices.*.kind": "~transitional"})
+}
+
 func TestGraphFollowsRevisionsAndCorrections(t *testing.T) {
 	dir := mirror.Dir(t.TempDir())
-	updateGraph(t, dir, false, archiveOf("2026-03-01", false, beacons, harbours))
+	updateGraph(t, dir, archiveOf("2026-03-01", false, beacons, harbours))
 	amended := harbours.Amend(egovtest.Amendment{AmendID: "508AC0000000009", AmendPromulgated: "2026-03-02"}, "2026-04-01")
 	amended.Text = "第一条 削除\n第二条 灯台法第二条の規定に違反した者は、過料に処する。"
 	corrected := harbours
 	corrected.Text = "第一条 灯台法第二条の基準は、港の基準とする。"
-	store, rec := updateGraph(t, dir, false, archiveOf("2026-03-02", true, corrected, amended))
+	store, rec := updateGraph(t, dir, archiveOf("2026-03-02", true, corrected, amended))
 	for _, c := range []struct {
 		day     law.Day
 		article int
@@ -149,9 +183,9 @@ func TestALongerTitleTakesBackALink(t *testing.T) {
 	dir := mirror.Dir(t.TempDir())
 	citing := harbours
 	citing.Text = "第一条 みさき灯台法第一条の灯台をいう。"
-	updateGraph(t, dir, false, archiveOf("2026-03-01", false, beacons, citing))
+	updateGraph(t, dir, archiveOf("2026-03-01", false, beacons, citing))
 	longer := egovtest.Revision{LawID: "409AC0000000004", Num: "平成九年法律第四号", Title: "みさき灯台法", Enforced: "1997-04-01", Text: "第一条 岬に灯台を置く。"}
-	store, rec := updateGraph(t, dir, false, archiveOf("2026-03-02", true, longer))
+	store, rec := updateGraph(t, dir, archiveOf("2026-03-02", true, longer))
 	if got := citersOf(t, store, rec, "2026-03-02", 1); !slices.Equal(got, []string{"灯台法 2 cites"}) {
 		t.Errorf("still cited by %v", got)
 	}

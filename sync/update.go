@@ -7,6 +7,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // Update is one all-or-nothing change to the mirror. Until Commit returns, readers see none of it.
@@ -24,7 +25,7 @@ type Update struct {
 }
 
 // Begin starts an update. Call Close when done, whether or not it was committed.
-// It refuses a damaged store, and builds a damaged index again: neither is carried on.
+// It refuses a damaged store, and builds a damaged index or an outdated citation graph again.
 func Begin(w *mirror.Writer) (*Update, error) { return beginFrom(w, w.State.Generation) }
 
 func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
@@ -35,7 +36,9 @@ func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
 	base := ""
 	if <-indexed {
 		base = w.Dir.IndexPath(generation)
-	} else if u.badIndex = !u.fresh; err == nil {
+	}
+	u.badIndex, u.graph.rebuild = base == "" && !u.fresh, !u.Record.GraphIsCurrent() && !u.fresh
+	if err == nil && (base == "" || u.graph.rebuild) {
 		err = draft.Touch()
 	}
 	if err != nil {
@@ -47,6 +50,7 @@ func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
 
 // Commit publishes the update. If no law changed, it writes only the sync record.
 func (u *Update) Commit(ctx context.Context) error {
+	u.Record.CitationRules = ref.Rules
 	next := mirror.Snapshot{Generation: u.writer.State.Generation, Record: u.Record}
 	if u.badIndex {
 		if err := u.reindex(ctx); err != nil {

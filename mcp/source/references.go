@@ -213,7 +213,7 @@ func typeOf(l *ref.Law) string {
 // Transitional returns the citations by which a text's 附則 modify how a main article, or a paragraph
 // of it unless that is 0, applies.
 func (s *Session) Transitional(text *Text, article ref.Number, paragraph int) (rules []mirror.Citation, err error) {
-	if text.Origin == FromMirror {
+	if text.Origin == FromMirror && s.Mirror.Record.GraphIsCurrent() {
 		return s.Mirror.Store.Transitional(text.Revision.ID, article, paragraph)
 	}
 	err = ref.Modifying(text.Document, text.Self(), article, func(from law.Place, r *ref.Reference) {

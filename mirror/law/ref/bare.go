@@ -78,7 +78,7 @@ func (r *reader) picksPart(ref *Reference, c *Chain) bool {
 	host := &r.References[f.host]
 	inRange := strings.HasSuffix(r.text[:f.start], "まで")
 	switch {
-	case c.Top <= ArticleLevel && host.Law == r.self:
+	case c.Top <= ArticleLevel && host.Law == r.self && (c.Suppl || host.Doubt != FormerText):
 		return false
 	case c.Top <= ArticleLevel:
 		if r.within(ref, host, c); host.Division == "" && !inRange && ref.Article != host.Article &&

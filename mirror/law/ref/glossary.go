@@ -10,6 +10,7 @@ type definition struct {
 	scope     int  // 0, or the amending law's 附則 that it belongs to
 	provision int  // where it stands
 	local     bool // 以下この条において
+	contested bool // a title that another law has too
 	earlier   int  // the previous definition of the name, or -1
 }
 
@@ -64,8 +65,8 @@ func (g *glossary) endingAt(text string, scope, provision int) (*definition, int
 			if d.local && d.provision != provision {
 				continue
 			}
-			// Each amendment has its own 新法, 旧法 and 改正法.
-			if d.scope == scope || d.scope == 0 && !hasAnyPrefix(d.name, "新", "旧", "改正") {
+			// Each amendment has its own 新法, 旧法 and 改正法, and means by a title the law of its own day.
+			if d.scope == scope || d.scope == 0 && !d.contested && !hasAnyPrefix(d.name, "新", "旧", "改正") {
 				return d, size
 			}
 		}

@@ -31,6 +31,9 @@ func (r *reader) lawEndingAt(text string) (mention, bool) {
 			m.law, m.doubt = unknown, UnknownLaw
 		}
 	}
+	if n := r.ownTitle(text, d); n > 0 && n >= size {
+		m.law, m.doubt, size = r.self, None, n
+	}
 	if size == 0 || !StartsWord(text[:len(text)-size]) {
 		if m, size = r.anaphor(text); size == 0 {
 			return m, false
@@ -40,6 +43,22 @@ func (r *reader) lawEndingAt(text string) (mention, bool) {
 	m.name = text[m.start:]
 	r.settle(&m, text[:m.start])
 	return m, true
+}
+
+// ownTitle returns the size of this law's title if text ends with it and means this law, not a
+// predecessor or successor of the same title: after 改正後の, or in a 附則 that does not itself give the
+// title to another law by definition d. Orders that accompany amendments share their titles too freely.
+func (r *reader) ownTitle(text string, d *definition) int {
+	title := citedAs(r.self.Title)
+	before, ends := strings.CutSuffix(text, title)
+	switch {
+	case !ends || strings.Contains(title, "一部を改正する"):
+	case strings.HasSuffix(before, "改正後の"),
+		r.amends(r.place.Suppl) && (d == nil || d.scope == 0),
+		r.place.Suppl > 0 && d != nil && r.doc.Provisions[d.provision].Kind == law.Enactment:
+		return len(title)
+	}
+	return 0
 }
 
 // longerTitle asks the catalog, unless the short name found is plainly the whole name.
@@ -170,11 +189,17 @@ func (r *reader) bareName(end int) {
 func (r *reader) numberedLaw(at int, number string) {
 	text := r.text[:at]
 	m, found := r.lawEndingAt(text)
-	l := r.catalog.ByNumber(number)
+	l := r.byNumber(number)
 	if l == nil || !found || m.law.ID != l.ID {
+		namesake := ""
+		if found && !m.relative && m.name == citedAs(m.law.Title) {
+			namesake = m.name
+		}
 		m = mention{law: l, name: KanjiRun(text)}
 		if l == nil {
-			m.name = r.guessTitle(text)
+			if m.name = r.guessTitle(text); len(namesake) > len(m.name) {
+				m.name = namesake
+			}
 			m.law = &Law{Num: number, Title: m.name}
 		} else if title := citedAs(l.Title); strings.HasSuffix(text, title) {
 			m.name = title
@@ -187,6 +212,9 @@ func (r *reader) numberedLaw(at int, number string) {
 		// Later mentions leave the number out. The tail of a title with kana in it is no name.
 		if len(m.name) > wide && !strings.HasPrefix(m.name, "同") && !hasAnySuffix(text[:m.start], "する", "定める", "ための", "伴う", "係る") && !r.wordsOfAnother() {
 			d := definition{name: m.name, law: m.law, scope: r.scope(r.place.Suppl), provision: r.index}
+			if other, size := r.catalog.EndingAt(m.name); size == len(m.name) && (other == nil || other.ID != m.law.ID) {
+				d.contested = true
+			}
 			if strings.HasPrefix(m.name, "旧") {
 				d.doubt = m.doubt
 			}
@@ -199,6 +227,15 @@ func (r *reader) numberedLaw(at int, number string) {
 	end := at + wide + len(number)
 	r.citeWhole(&m, end+prefixSize(r.text[end:], "）"))
 	r.remember(m, at)
+}
+
+// byNumber looks a law up. Texts also write a joint ordinance's 総理府・大蔵省令 as 総理府令・大蔵省令.
+func (r *reader) byNumber(number string) *Law {
+	l := r.catalog.ByNumber(number)
+	if l == nil && strings.Contains(number, "令・") {
+		return r.catalog.ByNumber(strings.ReplaceAll(number, "令・", "・"))
+	}
+	return l
 }
 
 // guessTitle returns the name of an unknown law. Where a title is a phrase, it is taken to reach
@@ -226,7 +263,7 @@ func (r *reader) lawNumber(at int) int {
 		return 0
 	}
 	number := r.text[at : at+size]
-	m := mention{law: r.catalog.ByNumber(number), name: number, start: at}
+	m := mention{law: r.byNumber(number), name: number, start: at}
 	if m.law == nil {
 		m.law = &Law{Num: number}
 	}

@@ -9,6 +9,10 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
+// Rules is the version of the rules of resolution. Raise it when a text may resolve differently, so
+// that each mirror derives its citation graph again.
+const Rules = 1
+
 // Resolver reads the references of one revision of a law. It is not safe for concurrent use.
 type Resolver struct {
 	doc     *law.Document

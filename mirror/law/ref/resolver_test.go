@@ -20,6 +20,7 @@ var invented = []ref.Law{
 	{ID: "浮標", Num: "明治四十年法律第七号", Title: "明治四十年法律第七号（浮標ニ関スル法律）"},
 	{ID: "双子1", Num: "昭和二十年法律第八号", Title: "双子法"},
 	{ID: "双子2", Num: "令和三年法律第九号", Title: "双子法"},
+	{ID: "浮標則", Num: "平成九年総理府・運輸省令第一号", Title: "浮標規則"},
 }
 
 var catalog = ref.NewLaws(invented)
@@ -136,6 +137,8 @@ func TestReferencesInAnAct(t *testing.T) {
 		{"「霧法」とは、霧笛法をいう。霧法第三条", "霧笛:3"},
 		{"霧笛法（昭和三十年法律第四号）の規定", "霧笛:"},
 		{"霧笛法（大正元年法律第九十号）第二条と霧笛法第三条", "?unknown_law ?unknown_law"},
+		{"かもめ及びうみねこの保護に関する法律（大正元年法律第九十号）第二条とかもめ及びうみねこの保護に関する法律第三条", "?unknown_law ?unknown_law"},
+		{"浮標規則（平成九年総理府令・運輸省令第一号）第二条", "浮標則:2"},
 		{"昭和三十年法律第四号第二条", "霧笛:2"},
 		{"双子法第二条", "?unknown_law"},
 		{"双子法（昭和二十年法律第八号）第二条と双子法第三条", "双子1:2 双子1:3"},
@@ -143,6 +146,7 @@ func TestReferencesInAnAct(t *testing.T) {
 		{"くじらの保護に関する法律第二条", "?unknown_law"},
 		{"旧法第二条、改正前の霧笛法第三条及び第四条", "?former_text ?former_text ?former_text"},
 		{"旧霧笛法第九条", "?former_text"},
+		{"改正前の灯台法第四条（第三条に係る部分に限る。）", "?former_text ?former_text"},
 		{"共同法人、同条約、第一号被保険者、様式第一号及び第二号、前条件", ""},
 		{"第三条の二以上の事業と第四条の二分の一", "灯台:3 灯台:4"},
 
@@ -197,6 +201,34 @@ func TestReferencesInTheSupplementaryProvisionsOfAnAmendment(t *testing.T) {
 		a := analyse(t, 0, document(t, "", article("1", "甲"), suppl), law.Place{Suppl: 1, Num: "2"})
 		if got := targets(a); got != c.want || slices.ContainsFunc(a.References, func(r ref.Reference) bool { return r.Modifies }) != c.modifies {
 			t.Errorf("%s\n got %s\nwant %s, modifying: %v", c.words, got, c.want, c.modifies)
+		}
+	}
+}
+
+// A law that replaces one of its own title names the old one, with its number, before its amendments do.
+func TestATitleThatTwoLawsHave(t *testing.T) {
+	const (
+		lighthouse, twin = 0, 8
+		replaces         = "灯台法（明治元年法律第九十号）及び双子法（昭和二十年法律第八号）の全部を改正する。"
+	)
+	for _, c := range []struct {
+		self                 int
+		amended, words, want string
+	}{
+		{lighthouse, "", "灯台法第一条", "灯台:1"},
+		{lighthouse, "", "灯台法（明治元年法律第九十号）は、廃止する。灯台法第一条", "?unknown_law ?unknown_law"},
+		{lighthouse, "", "改正後の灯台法（以下「新法」という。）第一条及び新法第二条", "灯台:1 灯台:2"},
+		{lighthouse, "令和五年一月一日法律第一号", "灯台法第一条及び新灯台法第二条", "灯台:1 灯台:2"},
+		{lighthouse, "令和五年一月一日法律第一号", "改正前の灯台法第一条", "?former_text"},
+		{lighthouse, "令和五年一月一日法律第一号", "灯台法（明治元年法律第九十号）第一条と灯台法第二条", "?unknown_law ?unknown_law"},
+		{lighthouse, "", "双子法第一条", "双子1:1"},
+		{lighthouse, "令和五年一月一日法律第一号", "双子法第一条", "?unknown_law"},
+		{twin, "令和五年一月一日法律第一号", "双子法第一条", "双子2:1"},
+	} {
+		suppl := `<SupplProvision AmendLawNum="` + c.amended + `">` + article("1", "改正後の灯台法（以下「新灯台法」という。）") + article("2", c.words) + "</SupplProvision>"
+		doc := document(t, "<EnactStatement>"+replaces+"</EnactStatement>", article("1", "甲"), suppl)
+		if got := targets(analyse(t, c.self, doc, law.Place{Suppl: 1, Num: "2"})); got != c.want {
+			t.Errorf("%s, in the 附則 of %q\n got %s\nwant %s", c.words, c.amended, got, c.want)
 		}
 	}
 }
