@@ -212,6 +212,19 @@ func TestTwoAmendmentsOfOneDayAreAnnouncedOnce(t *testing.T) {
 	}
 }
 
+func TestARangeNamesItsArticlesThatHaveNotices(t *testing.T) {
+	const suppl = "\n附則\n第一条 第三条の規定の適用については、当分の間、浮標を置かない。"
+	world := rewritten("第一条 灯台を置く。\n第二条 霧笛を置く。\n第三条 浮標を置く。"+suppl, "第一条 灯台を二基置く。\n第二条 霧笛を置く。\n第三条 削除"+suppl)
+	mcptest.Mirrored(t, world, mcptest.Offline).Run(t, "get_law_range", []mcptest.Case{
+		{Name: "the whole", Args: mcptest.Args{"law_name": "試験法", "path": "MainProvision"}, Want: mcptest.Want{
+			"notices.*.kind": "pending_amendment,transitional", "notices.0.message": "~: 第1条、第3条", "notices.1.message": "~: 第3条",
+			"notices.1.next_action.example.article": "3", "markdown": "~: 第1条、第3条",
+		}},
+		{Name: "only the page", Args: mcptest.Args{"law_name": "試験法", "path": "MainProvision", "from_article": "2"}, Want: mcptest.Want{"notices.0.message": "~: 第3条"}},
+		{Name: "nothing to say", Args: mcptest.Args{"law_name": "試験法", "suppl_index": 1}, Want: mcptest.Want{"notices": mcptest.Absent}},
+	})
+}
+
 func TestAnAmendmentThatCannotBeReadIsNotTakenForNone(t *testing.T) {
 	for match, want := range map[string]mcptest.Want{
 		"law_revisions":               {"notices.*.kind": "incomplete", "markdown": "~改正があるかは確かめられていません"},

@@ -103,10 +103,15 @@ func getLawRange(ctx context.Context, r request, args getLawRangeArgs) (response
 		Range:    rangeSummary{Path: e.path, SupplIndex: e.suppl, Titles: e.titles, Tag: e.tag, MaxChars: args.MaxChars},
 		Articles: []rangeArticle{}, Meta: r.meta(text), standing: standing{r.freshness(), r.lawNotices(text)},
 	}
-	body, err := response.fill(text, e, start)
+	body, page, err := response.fill(text, e, start)
 	if err != nil {
 		return response, err
 	}
+	notices, err := r.rangeNotices(text, page)
+	if err != nil {
+		return response, err
+	}
+	response.Notices = append(response.Notices, notices...)
 	summary := &response.Range
 	if summary.Truncated {
 		next := Example("law_name", args.LawName).With("path", e.path)
@@ -123,9 +128,9 @@ func getLawRange(ctx context.Context, r request, args getLawRangeArgs) (response
 	return response, nil
 }
 
-// fill takes whole provisions from that position until the page is full, and returns their Markdown.
+// fill takes whole provisions from that position until the page is full, and returns them with their Markdown.
 // The headings between them do not count towards the limit.
-func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int) (string, error) {
+func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int) (body string, page []located, err error) {
 	summary, nested := &response.Range, e.nested
 	var blocks []string
 	for position, i := range e.provisions {
@@ -140,7 +145,7 @@ func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int
 		}
 		node, err := text.Node(i)
 		if err != nil {
-			return "", err
+			return "", nil, err
 		}
 		block := renderInRange(p.Place, node, position == 0)
 		size := utf8.RuneCountInString(block)
@@ -159,6 +164,7 @@ func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int
 			}
 		}
 		blocks, summary.BodyChars = append(blocks, block), summary.BodyChars+size
+		page = append(page, located{place: p.Place, index: i, provision: node, node: node})
 		if p.Kind == law.Article {
 			response.Articles = append(response.Articles, rangeArticle{p.Num, p.Num.Label("条"), law.Caption(node)})
 		}
@@ -169,7 +175,7 @@ func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int
 	if summary.ReturnedCount = len(response.Articles); summary.ReturnedCount > 0 {
 		summary.FirstArticle, summary.LastArticle = response.Articles[0].Label, response.Articles[summary.ReturnedCount-1].Label
 	}
-	return strings.Join(blocks, "\n\n"), nil
+	return strings.Join(blocks, "\n\n"), page, nil
 }
 
 func renderInRange(place law.Place, node *law.Node, opensRange bool) string {

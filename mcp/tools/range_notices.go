@@ -1,0 +1,43 @@
+package tools
+
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+)
+
+// rangeNotices names the provisions of a page about which get_law has more to say, so that reading a
+// chapter hides nothing that reading its articles would show. It needs the mirror: from e-Gov, each
+// provision would cost a pass over the whole law.
+func (r request) rangeNotices(text *source.Text, page []located) (notices []notice, err error) {
+	if text.Origin != source.FromMirror {
+		return nil, nil
+	}
+	for _, topic := range []struct {
+		kind    noticeKind
+		message string
+		notices func(*source.Text, located) ([]notice, error)
+	}{
+		{noticePending, "この範囲の次の規定には公布済みの改正があります: ", r.pendingNotices},
+		{noticeTransitional, "この範囲の次の条の適用について、附則に経過措置・特例があります: ", r.transitionalNotices},
+	} {
+		var labels []string
+		var next *Action
+		for _, at := range page {
+			found, err := topic.notices(text, at)
+			if err != nil {
+				return nil, err
+			}
+			if len(found) == 0 {
+				continue
+			}
+			if labels = append(labels, at.label()); next == nil {
+				next = &Action{"get_law", "条ごとに内容を確かめられます", withDay(Example("law_name", r.ownName(text)).With("article", at.place.String()), text)}
+			}
+		}
+		if next != nil {
+			notices = append(notices, notice{topic.kind, topic.message + strings.Join(labels, "、"), next})
+		}
+	}
+	return notices, nil
+}
