@@ -269,6 +269,39 @@ func TestAnUnreadableRevisionIsRetriedAtEverySync(t *testing.T) {
 	s.wantText("2026-03-13", r.ID(), mirror.Confirmed)
 }
 
+func TestALawThatTheAPICannotGiveHoldsNoOtherBack(t *testing.T) {
+	for name, c := range map[string]struct {
+		fault             egovtest.Fault
+		asked, unreadable int
+	}{
+		"one law fails":   {egovtest.Fault{Match: "law_data/" + egovtest.SampleKatakana, Status: 500}, 10, 1},
+		"every law fails": {egovtest.Fault{Match: "law_data", Status: 500}, 3, 10},
+		"a rate limit":    {egovtest.Fault{Match: "law_data", Status: 429}, 1, 10},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSite(t, egovtest.Sample())
+			s.mustImport(s.repack(s.egov.Full("2026-03-09"), replacing(".xml", "</Law>", "")))
+			s.warnings = nil
+			s.egov.Fail(c.fault)
+			left := s.syncOn(egovtest.SampleToday).Census.Unreadable
+			if s.egov.Count("law_data") != c.asked || len(left) != c.unreadable || left[0].ID.LawID() != egovtest.SampleKatakana || len(s.warnings) != 1 {
+				t.Errorf("%d requests, unreadable %v, warnings %q", s.egov.Count("law_data"), left, s.warnings)
+			}
+		})
+	}
+}
+
+func TestAHistoryThatFailsHoldsNoOtherBack(t *testing.T) {
+	s := mirrored(t)
+	s.amend(1, "2026-03-10", "2026-06-01") // its law comes before the sample act
+	s.egov.Withdraw(egovtest.SampleActPending)
+	s.egov.Fail(egovtest.Fault{Match: "law_revisions/" + egovtest.SampleNoArticle, Status: 500})
+	if s.syncOn("2026-04-03"); len(s.warnings) != 1 {
+		t.Errorf("warnings %q", s.warnings)
+	}
+	s.wantText("2026-04-03", egovtest.SampleActCurrent, mirror.Confirmed)
+}
+
 func TestACutOffFullDownloadIsRetried(t *testing.T) {
 	s := newSite(t, egovtest.Sample())
 	s.egov.Fail(egovtest.Fault{Match: fullRequest, Truncate: true, Times: 2})

@@ -44,8 +44,32 @@ func (r *run) reconcile(ctx context.Context) error {
 	return nil
 }
 
+// maxFailuresInARow tells an outage from a few laws that the API cannot give.
+const maxFailuresInARow = 3
+
+// failures lets a step go on past such a law. Every run asks in the same order, so stopping there
+// would hold back the laws after it for good.
+type failures struct {
+	last   error
+	inARow int
+}
+
+// giveUp notes the outcome of a request, and reports whether the step should end with it. A refusal
+// with e-Gov's own code is an answer.
+func (f *failures) giveUp(err error) bool {
+	if err == nil || egov.CodeOf(err) != "" {
+		f.inARow = 0
+		return false
+	}
+	f.last = err
+	f.inARow++
+	failure, remote := errors.AsType[*egov.Error](err)
+	return !remote || failure.Kind == egov.Unavailable || failure.Kind == egov.RateLimited || f.inARow == maxFailuresInARow
+}
+
 // retryUnreadable takes from the API the text that a zip failed to give.
 func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
+	var failed failures
 	asked := 0
 	for _, l := range laws {
 		for i := range l.Revisions {
@@ -55,10 +79,10 @@ func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
 			}
 			asked++
 			data, err := r.Client.LawData(ctx, string(rev.ID), "")
-			if egov.CodeOf(err) != "" {
-				continue
-			} else if err != nil {
+			if failed.giveUp(err) {
 				return err
+			} else if err != nil {
+				continue
 			}
 			if id, _ := law.ParseRevisionID(data.Revision.ID); id != rev.ID {
 				continue
@@ -74,7 +98,7 @@ func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
 			}
 		}
 	}
-	return nil
+	return failed.last
 }
 
 // needsHistory reports whether something has happened to the law since its history was read, and the
@@ -95,9 +119,10 @@ func (r *run) needsHistory(l *mirror.Law) bool {
 func (r *run) readHistories(ctx context.Context, laws []*mirror.Law) error {
 	due := slices.DeleteFunc(laws, func(l *mirror.Law) bool { return !r.needsHistory(l) })
 	due = due[:min(len(due), maxHistories)]
+	var failed failures
 	for i, l := range due {
 		history, err := r.Client.Revisions(ctx, l.ID)
-		if err != nil && egov.CodeOf(err) == "" {
+		if failed.giveUp(err) {
 			return err
 		}
 		r.Observer.Reconciling(i+1, len(due))
@@ -119,7 +144,7 @@ func (r *run) readHistories(ctx context.Context, laws []*mirror.Law) error {
 			return err
 		}
 	}
-	return nil
+	return failed.last
 }
 
 // isLatestListed reports whether no zip has listed any revision of the law later than that one.
