@@ -198,20 +198,30 @@ var errUnpacksHugely = fmt.Errorf("展開後の大きさが上限の %d GB を�
 // errTooLarge is an entry past its limit.
 var errTooLarge = errors.New("大きすぎます")
 
+// encryptedFlag is set on an entry with a password. The zip reader would take it for damage.
+const encryptedFlag = 1
+
 // unpack returns an entry's content. The zip reader checks it against its stated size and CRC.
 func unpack(f *zip.File, limit uint64) (string, error) {
 	if f.UncompressedSize64 > limit {
 		return "", fmt.Errorf("%w（上限は %d MB）", errTooLarge, limit>>20)
 	}
+	if f.Flags&encryptedFlag != 0 {
+		return "", errors.New("パスワードが掛かっています。展開して、パスワードなしの zip にまとめ直してください")
+	}
 	r, err := f.Open()
-	if err != nil {
-		return "", err
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return "", fmt.Errorf("対応していない圧縮方式（%d 番）です。展開して、通常の方式（Deflate）の zip にまとめ直してください", f.Method)
+	} else if err != nil {
+		return "", fmt.Errorf("壊れています: %w", err)
 	}
 	defer func() { _ = r.Close() }()
 	var content strings.Builder
 	content.Grow(int(f.UncompressedSize64))
-	_, err = io.Copy(&content, r)
-	return content.String(), err
+	if _, err := io.Copy(&content, r); err != nil {
+		return "", fmt.Errorf("壊れています: %w", err)
+	}
+	return content.String(), nil
 }
 
 // size returns the bytes that XML would unpack.
@@ -222,18 +232,21 @@ func (a *Archive) size(id law.RevisionID) int64 {
 	return 0
 }
 
-// XML returns a revision's file. A file that is missing or too large is law.ErrMalformed, which
-// fails that revision alone. One that the zip cannot give back whole is ErrBadArchive.
+// XML returns a revision's file. A file that is missing, empty or too large is law.ErrMalformed,
+// which fails that revision alone. One that the zip cannot give back whole is ErrBadArchive.
 func (a *Archive) XML(id law.RevisionID) (string, error) {
 	f := a.xml[id]
 	if f == nil {
 		return "", fmt.Errorf("%w: 一覧にあるのに、zip に入っていません", law.ErrMalformed)
 	}
 	xml, err := unpack(f, law.MaxXMLBytes)
-	if errors.Is(err, errTooLarge) {
+	switch {
+	case errors.Is(err, errTooLarge):
 		return "", fmt.Errorf("%w: %w", law.ErrMalformed, err)
-	} else if err != nil {
-		return "", a.refusal(fmt.Errorf("%s が壊れています: %w", f.Name, err))
+	case err != nil:
+		return "", a.refusal(fmt.Errorf("%s: %w", f.Name, err))
+	case xml == "":
+		return "", fmt.Errorf("%w: ファイルが空です", law.ErrMalformed)
 	}
 	return xml, nil
 }

@@ -143,6 +143,12 @@ func TestARefusedImportChangesNothing(t *testing.T) {
 	}
 	flipped := bytes.Clone(whole)
 	flipped[bytes.Index(flipped, []byte(egovtest.SampleActCurrent+".xml"))+200] ^= 1
+	listedWith := func(at int, value byte) []byte { // changes a field of the list's entry in the directory
+		changed := bytes.Clone(whole)
+		const nameAt = 46
+		changed[bytes.LastIndex(changed, []byte("all_law_list.csv"))-nameAt+at] = value
+		return changed
+	}
 	part := full
 	part.Rows = part.Rows[:2]
 	encode := func(encoder interface{ String(string) (string, error) }) func(entry) []entry {
@@ -165,6 +171,8 @@ func TestARefusedImportChangesNothing(t *testing.T) {
 		{path: write(whole[:len(whole)-40]), want: "途中で切れて"},
 		{path: write(egovtest.CrowdedZip(1_000_001, "a")), want: "項目の数が上限"},
 		{path: write(flipped), want: "壊れています"},
+		{path: write(listedWith(8, 1)), want: "all_law_list.csv: パスワード"},
+		{path: write(listedWith(10, 9)), want: "圧縮方式（9 番）"},
 		{path: s.file(part), want: "全件の zip ではない"},
 		{path: s.file(s.egov.Full("2026-03-13")), want: "時計"},
 		{path: s.repack(full, func(e entry) []entry { e.name += ".txt"; return []entry{e} }), want: "0 個"},
@@ -240,6 +248,7 @@ func TestXMLAsEditorsSaveIt(t *testing.T) {
 		"CRLF":           {strings.NewReplacer("\n", "\r\n").Replace, ""},
 		"no declaration": {func(text string) string { return text[strings.Index(text, "<Law "):] }, ""},
 		"Shift_JIS":      {shiftJIS, "UTF-8"},
+		"empty":          {func(string) string { return "" }, "ファイルが空です"},
 		"cut short":      {func(text string) string { return text[:strings.LastIndex(text, "</LawBody>")] }, "閉じる前に終わって"},
 	} {
 		t.Run(name, func(t *testing.T) {
