@@ -140,6 +140,24 @@ func TestUnwritableFolderFailsOnlyAPin(t *testing.T) {
 	}
 }
 
+func TestAPinKeepsTheAnswerThatItReturns(t *testing.T) {
+	dir, other := t.TempDir(), t.TempDir()
+	c, racer := ticking(dir, 500), ticking(other, 500)
+	pin(t, c, "a", "old")
+	for range 9 {
+		racer.Put("a", []byte("newer"))
+	}
+	// Another process renewed the entry just as this one pinned it.
+	if err := os.CopyFS(dir, os.DirFS(other)); err != nil {
+		t.Fatal(err)
+	}
+	pin(t, c, "a", "not fetched")
+	c.Put("b", []byte(noise(0, 420)))
+	if a, _ := c.Peek("a"); string(a.Data) != "newer" {
+		t.Errorf("after an eviction: %q", a.Data)
+	}
+}
+
 func TestCallersShareAFetchThatOutlivesTheFirst(t *testing.T) {
 	c := ticking(t.TempDir(), 0)
 	c.Put("warm", nil) // the shared compressor must not be made inside the bubble

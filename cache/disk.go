@@ -79,7 +79,7 @@ func remove(path string) error {
 }
 
 func (c *Cache) pin(key string, e Entry) error {
-	if c.read(pinned, fileName(key)) != nil {
+	if held := c.read(pinned, fileName(key)); held != nil && !fetchedAt(held).Before(e.Fetched) {
 		return nil
 	}
 	return c.store(fileName(key), encode(key, e), true)
