@@ -3,8 +3,10 @@ package sync
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -28,6 +30,13 @@ const (
 	// smallFileBytes is too little to pass a limit or fill memory, so such a file is not weighed.
 	smallFileBytes = 2 << 20
 )
+
+// newWorkers returns a group with one worker more than there are cores, within maxWorkers.
+func newWorkers(ctx context.Context) (*errgroup.Group, context.Context) {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	return group, ctx
+}
 
 // room bounds what all of an update's workers hold at once to about what one file may need.
 // A worker takes bytes before trees, and never the other way round.

@@ -5,13 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"runtime"
 	"slices"
 	gosync "sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -102,8 +98,7 @@ func (r *run) mergeLaws(ctx context.Context, b *bundleFile, a *Archive) (total C
 	if len(a.Rows) > 0 {
 		r.Observer.Ingesting(a, 0, len(a.Rows))
 	}
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	group, groupCtx := newWorkers(ctx)
 	err = b.EachLaw(groupCtx, func(theirs *bundle.Law, texts bundle.Texts) error {
 		release := r.room.forBytes(int64(theirs.Held + texts.Largest()))
 		group.Go(func() error {
@@ -208,12 +203,11 @@ func (u *Update) putArrival(id law.RevisionID, on law.Day) error {
 // takeCaches comes after the commit, since a cache cannot be rolled back and a refused bundle must
 // change nothing. By then it is too late to interrupt.
 func (s *Syncer) takeCaches(ctx context.Context, bundles []*bundleFile) error {
-	ctx = context.WithoutCancel(ctx)
+	if s.Cache == nil {
+		return nil
+	}
 	for _, b := range bundles {
-		if s.Cache == nil {
-			break
-		}
-		if err := b.EachCached(ctx, func(name string, content io.Reader) error { return s.Cache.Import(name, content) }); err != nil {
+		if err := b.EachCached(context.WithoutCancel(ctx), s.Cache.Import); err != nil {
 			// Not wrapped: what is said of a full disk, that nothing changed, is untrue here.
 			return fmt.Errorf("%s: 法令は取り込みましたが、キャッシュを取り込めませんでした（%s）。同じバンドルをもう一度取り込めます", b.file.Name(), err.Error())
 		}

@@ -6,11 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	gosync "sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -80,14 +77,13 @@ func (u *Update) reindex(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	const run = 200
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
-	for first := 0; first < len(places); first += run {
+	const perJob = 200
+	group, ctx := newWorkers(ctx)
+	for first := 0; first < len(places); first += perJob {
 		group.Go(func() error {
 			reader := store.Provisions()
 			var provisions []mirror.NewProvision
-			for i := first; i < min(first+run, len(places)); i++ {
+			for i := first; i < min(first+perJob, len(places)); i++ {
 				id := mirror.ProvisionID(i)
 				xml, err := reader.XML(id)
 				if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -164,8 +160,7 @@ func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error)
 		return nil, fmt.Errorf("%w。%s を別の場所へ移してから、全件を取り込み直してください", ErrNothingLeft, u.writer.Dir)
 	}
 	var mu gosync.Mutex
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	group, ctx := newWorkers(ctx)
 	for _, id := range slices.Sorted(maps.Keys(laws)) {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
