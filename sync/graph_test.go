@@ -3,6 +3,7 @@ package sync_test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -79,9 +80,10 @@ func outdateGraph(t *testing.T, dir mirror.Dir) {
 		noError(t, err)
 	}
 	_, err = draft.Store()
+	noError(t, errors.Join(err, os.CopyFS(dir.IndexPath(draft.Generation), os.DirFS(dir.IndexPath(w.State.Generation)))))
 	next := mirror.Snapshot{Generation: draft.Generation, Record: w.State.Record}
 	next.CitationRules--
-	noError(t, errors.Join(err, store.Close(), draft.Finish(), w.Publish(next), draft.Close(), w.Close()))
+	noError(t, errors.Join(store.Close(), draft.Finish(), w.Publish(next), draft.Close(), w.Close()))
 }
 
 func archiveOf(day law.Day, daily bool, revisions ...egovtest.Revision) egovtest.Archive {
@@ -154,6 +156,16 @@ func TestAnOutdatedGraphLosesNoTransitionalRule(t *testing.T) {
 	outdateGraph(t, dir)
 	rig := mcptest.Live(t, egovtest.Sample(), mcptest.Offline, mcptest.In(dir))
 	rig.Call(t, "get_law", mcptest.Args{"law_name": "灯台法", "article": "2"}).Check(mcptest.Want{"notices.*.kind": "~transitional"})
+}
+
+func TestRepairBringsAnOutdatedGraphUpToDate(t *testing.T) {
+	s := mirrored(t)
+	outdateGraph(t, s.syncer.Dir)
+	if done := s.repair(); done.Found.GraphIsCurrent() || !done.Record.GraphIsCurrent() {
+		t.Errorf("%+v", done)
+	}
+	rig := mcptest.Live(t, s.egov.World, mcptest.Offline, mcptest.In(s.syncer.Dir))
+	rig.Call(t, "get_citing_articles", mcptest.Args{"law_name": "星空法", "article": "4"}).Check(mcptest.Want{"citing.*.law_id": "~" + egovtest.SampleOrder})
 }
 
 func TestGraphFollowsRevisionsAndCorrections(t *testing.T) {

@@ -39,7 +39,7 @@ func (s *Syncer) Repair(ctx context.Context) (done Repaired, err error) {
 	if done.State, err = s.Dir.RestoreState(); err != nil {
 		return done, err
 	}
-	if done.Found, err = s.Check(ctx); err != nil || done.Found.Sound() {
+	if done.Found, err = s.Check(ctx); err != nil || done.Found.Sound() && done.Found.GraphIsCurrent() {
 		done.Record = done.Found.Record
 		return done, err
 	}
@@ -48,7 +48,7 @@ func (s *Syncer) Repair(ctx context.Context) (done Repaired, err error) {
 		return done, err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
-	base := w.State.Generation // the update sees to its index
+	base := w.State.Generation // the update sees to its index and graph
 	if len(done.Found.Store) > 0 {
 		base = 0
 	}
@@ -62,8 +62,9 @@ func (s *Syncer) Repair(ctx context.Context) (done Repaired, err error) {
 			return done, err
 		}
 	}
+	err = u.Commit(ctx)
 	done.Record = u.Record
-	return done, u.Commit(ctx)
+	return done, err
 }
 
 // reindex gives a new index the provisions of the published store.

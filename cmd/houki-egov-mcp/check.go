@@ -66,6 +66,8 @@ func runRepair(ctx context.Context, a *app) error {
 		a.logf("  読める版をすべて新しい世代に移し、参照関係と検索索引を作り直しました")
 	case done.Found.Index != nil:
 		a.logf("  検索索引を作り直しました")
+	case !done.Found.GraphIsCurrent():
+		a.logf("  壊れた箇所はありません。参照関係をこの版の規則で作り直しました")
 	case !done.State:
 		a.logf("  壊れた箇所はありません")
 	}
