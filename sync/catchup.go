@@ -123,7 +123,7 @@ func (r *run) startFromFull(ctx context.Context, monthly bool) error {
 
 // tryFull downloads the full archive, and only warns if it cannot be had or is refused.
 func (r *run) tryFull(ctx context.Context) error {
-	_, err := r.download(ctx, "")
+	_, err := r.downloadAndApply(ctx, "", true)
 	if _, harmless := errors.AsType[fetchError](err); (harmless || errors.Is(err, ErrPartialArchive)) && ctx.Err() == nil {
 		r.Observer.Warn(fmt.Errorf("全件の zip を取り込めませんでした: %w", err))
 		return nil

@@ -149,18 +149,30 @@ func TestAGapOfExactlyTheLimitUsesDailyZips(t *testing.T) {
 	}
 }
 
+// withFlippedBit returns the path of a zip in which the first law's XML is damaged.
+func (s *site) withFlippedBit(a egovtest.Archive) string {
+	path := s.file(a)
+	s.damage(path, func(data []byte) []byte { data[bytes.Index(data, []byte(".xml"))+60] ^= 1; return data })
+	return path
+}
+
+func TestADamagedMonthlyArchiveDoesNotHoldBackTheDays(t *testing.T) {
+	s := mirrored(t)
+	s.egov.SetToday("2026-04-10")
+	damaged, err := os.ReadFile(s.withFlippedBit(s.egov.Full("2026-04-10")))
+	noError(t, err)
+	s.egov.Fail(egovtest.Fault{Match: fullRequest, Body: string(damaged), Header: map[string]string{"Content-Type": "application/octet-stream"}})
+	result, err := s.syncer.Refresh(t.Context())
+	if noError(t, err); len(result.Record.Fulls) != 1 || result.Record.DataDate() != "2026-04-09" {
+		t.Errorf("%+v", result.Record)
+	}
+}
+
 func TestAWrongOrDamagedDailyZipKeepsTheDaysBeforeIt(t *testing.T) {
 	for name, spoil := range map[string]func(*site) string{
 		"another day's": func(s *site) string { return s.file(s.egov.Daily("2026-03-10")) },
 		"the full one":  func(s *site) string { return s.file(s.egov.Full("2026-03-11")) },
-		"a flipped bit": func(s *site) string {
-			path := s.file(s.egov.Daily("2026-03-11"))
-			data, err := os.ReadFile(path)
-			noError(s.T, err)
-			data[bytes.Index(data, []byte(".xml"))+60] ^= 1
-			noError(s.T, os.WriteFile(path, data, 0o600))
-			return path
-		},
+		"a flipped bit": func(s *site) string { return s.withFlippedBit(s.egov.Daily("2026-03-11")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := mirrored(t)

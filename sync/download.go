@@ -68,7 +68,13 @@ func (s *Syncer) sweepDownloads() {
 }
 
 // download fetches a day's zip, or with "" the full one, applies it and deletes it.
-func (r *run) download(ctx context.Context, day law.Day) (got downloaded, err error) {
+func (r *run) download(ctx context.Context, day law.Day) (downloaded, error) {
+	return r.downloadAndApply(ctx, day, day != "")
+}
+
+// downloadAndApply reads a dispensable zip through first, since damage found halfway would cost the
+// rest of the update too.
+func (r *run) downloadAndApply(ctx context.Context, day law.Day, dispensable bool) (got downloaded, err error) {
 	kind, name, fetch := "bulk", "all_xml.zip", r.Client.DownloadFull
 	if day != "" {
 		kind, name = "diff", "R"+day.Compact()[2:]+".zip"
@@ -94,7 +100,7 @@ func (r *run) download(ctx context.Context, day law.Day) (got downloaded, err er
 		return got, fetchError{err}
 	}
 	defer func() { _ = a.Close() }()
-	if err := checkAnswer(a, day); err != nil {
+	if err := checkAnswer(a, day, dispensable); err != nil {
 		return got, fetchError{err}
 	}
 	if got.Counts, err = r.take(ctx, a); err == nil && a.Full {
@@ -104,12 +110,11 @@ func (r *run) download(ctx context.Context, day law.Day) (got downloaded, err er
 }
 
 // checkAnswer refuses another zip than the one asked for, as a proxy that ignores the query gives.
-// It also reads a daily zip through, since damage found halfway would cost the days before it too.
-func checkAnswer(a *Archive, day law.Day) error {
+func checkAnswer(a *Archive, day law.Day, readThrough bool) error {
 	if a.Full != (day == "") || !a.Full && a.Date != day {
 		return fmt.Errorf("%w: 求めたものと違う zip（%s 付）が返りました", ErrBadArchive, a.Date)
 	}
-	if a.Full {
+	if !readThrough {
 		return nil
 	}
 	for _, row := range a.Rows {
