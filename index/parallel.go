@@ -1,7 +1,7 @@
 package index
 
 import (
-	"errors"
+	"cmp"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -27,6 +27,7 @@ func inParallel(workers, count int, do func(worker, i int) error) error {
 			}
 			errs[worker] = do(worker, i)
 		}
+		taken.Store(int64(count)) // the others stop too
 	}
 	var others sync.WaitGroup
 	for worker := 1; worker < min(count, workers, runtime.GOMAXPROCS(0)); worker++ {
@@ -34,5 +35,5 @@ func inParallel(workers, count int, do func(worker, i int) error) error {
 	}
 	work(0)
 	others.Wait()
-	return errors.Join(errs[:]...)
+	return cmp.Or(errs[:]...)
 }

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	gosync "sync"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -50,8 +48,7 @@ func (u *Update) Apply(ctx context.Context, a *Archive, progress func(done, tota
 	var mu gosync.Mutex
 	var total Counts
 	done := 0
-	group, groupCtx := errgroup.WithContext(ctx)
-	group.SetLimit(min(runtime.GOMAXPROCS(0)+1, maxWorkers))
+	group, groupCtx := newWorkers(ctx)
 	for _, id := range slices.Sorted(maps.Keys(byLaw)) {
 		if groupCtx.Err() != nil {
 			break
@@ -205,5 +202,8 @@ func (u *Update) storeText(r *mirror.Revision, listed law.Header, xml string) er
 		Type: cmp.Or(file.Type, r.Type), Promulgated: promulgation(file.Header, cmp.Or(listed.Promulgated, r.Promulgated)),
 	}
 	r.Units, r.EmptyMain = len(file.Provisions), emptyMain
-	return errors.Join(u.index.Add(added...), u.analyseEarly(r, file))
+	if err := u.index.Add(added...); err != nil {
+		return err
+	}
+	return u.analyseEarly(r, file)
 }
