@@ -130,6 +130,7 @@ func TestVerifyTextReadsCitationsAsPeopleWriteThem(t *testing.T) {
 		"民法（明治29年法律第89号）を参照":  "found 民法",
 		"昭和22年法律第49号第32条":     hours,
 		"インボイス30条":            "ambiguous",
+		"インボイス施行令1条":          "not_found",
 		"所得税法36条":             "not_checked",
 
 		// Parts of a law.

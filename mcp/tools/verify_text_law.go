@@ -134,23 +134,30 @@ func (d *draftVerifier) identify(ctx context.Context, s prose.Source) (source.Id
 		}
 	}
 	id, err := d.byName(ctx, s.Name, s.Kind == prose.Statute || d.Mirror == nil)
-	if err == nil && id.Via == source.ViaTopic {
-		// 労基32条 leaves out the 法 of a name, and インボイス30条 does not.
-		if entry, _, ok := abbrev.Lookup(s.Name + "法"); !ok || entry.Title != id.Title && entry.LawID != id.ID {
-			return id, topicFinding(id), nil
-		}
+	if err == nil && isTopic(s.Name, id) {
+		return id, topicFinding(id), nil
 	}
 	return id, nil, err
+}
+
+// isTopic reports whether a name is only a subject of its law. 労基32条 leaves out the 法 of a name,
+// and インボイス30条 does not.
+func isTopic(name string, id source.Identity) bool {
+	entry, _, ok := abbrev.Lookup(name + "法")
+	return id.Via == source.ViaTopic && (!ok || entry.Title != id.Title && entry.LawID != id.ID)
 }
 
 // byName also reads 労基法施行規則, whose first part alone is a name.
 func (d *draftVerifier) byName(ctx context.Context, name string, mayAsk bool) (source.Identity, error) {
 	for _, suffix := range []string{"施行令", "施行規則", "施行細則"} {
 		stem, ok := strings.CutSuffix(name, suffix)
-		if _, err := d.ResolveLocally(name, d.at); !ok || err == nil {
+		if !ok {
 			continue
 		}
-		if parent, err := d.lookUp(ctx, stem, d.Mirror == nil); err == nil && parent.Title != "" {
+		if _, err := d.ResolveLocally(name, d.at); err == nil {
+			break
+		}
+		if parent, err := d.lookUp(ctx, stem, d.Mirror == nil); err == nil && parent.Title != "" && !isTopic(stem, parent) {
 			name = parent.Title + suffix
 		}
 	}

@@ -176,10 +176,7 @@ func numberedOn(o *law.Outline, suppl int) bool {
 	return false
 }
 
-var (
-	divisionLink = regexp.MustCompile(`第?[^編章節款目]+([編章節款目])(?:の[0-9一二三四五六七八九十]+)*`)
-	divisionTags = map[string]string{"編": "Part", "章": "Chapter", "節": "Section", "款": "Subsection", "目": "Division"}
-)
+var divisionLink = regexp.MustCompile(`第?[^編章節款目]+([編章節款目])(?:の[0-9一二三四五六七八九十]+)*`)
 
 // findDivision checks 第3編第5章, whose outer divisions may be left out.
 func findDivision(text *source.Text, written string) *finding {
@@ -188,8 +185,9 @@ func findDivision(text *source.Text, written string) *finding {
 		path := text.Ancestors(i)
 		missing := slices.ContainsFunc(links, func(link []string) bool {
 			num, _ := law.ParseNum(link[0], link[1]) // no division has an unreadable number
+			tag := law.DivisionTags[slices.Index(law.DivisionUnits, link[1])]
 			return !slices.ContainsFunc(path, func(d law.Division) bool {
-				return d.Tag == divisionTags[link[1]] && (d.Num == num || d.Num.Covers(num))
+				return d.Tag == tag && (d.Num == num || d.Num.Covers(num))
 			})
 		})
 		if !missing && division.Suppl == 0 {

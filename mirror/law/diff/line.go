@@ -34,7 +34,7 @@ func linesOf(provision *law.Node) []*line {
 	if provision == nil {
 		return nil
 	}
-	if provision.Tag == "Article" || !strings.Contains(provision.Tag, "Appdx") {
+	if !strings.Contains(provision.Tag, "Appdx") {
 		return appendLines(nil, provision)
 	}
 	var lines []*line
