@@ -124,11 +124,23 @@ var (
 // voicing marks, which old statutes lack, and old spellings.
 func fold(s string) string { return spellings.Replace(letters(s)) }
 
+var (
+	// grouped matches a number with thousands separators, as a draft or a statute's table writes it.
+	grouped    = regexp.MustCompile(`[0-9一二三四五六七八九](?:[、,，][0-9〇一二三四五六七八九]{3})+`)
+	separators = strings.NewReplacer("、", "", ",", "", "，", "")
+	percent    = strings.NewReplacer("%", "パーセント", "％", "パーセント")
+)
+
+// plainNumbers spells 3,000万円 and 3% as the 三千万円 and 三パーセント of a statute are folded.
+func plainNumbers(s string) string {
+	return law.Arabic(percent.Replace(grouped.ReplaceAllStringFunc(s, separators.Replace)))
+}
+
 // letters is fold without the spellings, for a quotation that ends in the middle of such a word.
 func letters(s string) string {
 	var out strings.Builder
 	inNumber := false
-	for _, r := range norm.NFKD.String(law.Arabic(law.Fold(s))) {
+	for _, r := range norm.NFKD.String(plainNumbers(law.Fold(s))) {
 		if isDigit(r) != inNumber { // so that 5年 is not found in 15年
 			inNumber = !inNumber
 			out.WriteByte('#')
