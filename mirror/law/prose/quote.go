@@ -11,8 +11,11 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// maxQuote is the length of the longest quotation, in characters.
-const maxQuote = 5000
+// The lengths of the longest quotation and the longest nickname, in characters.
+const (
+	maxQuote    = 5000
+	maxNickname = 16
+)
 
 var (
 	// Between a provision and its words: the provision as the subject, as the source of a term, or
@@ -91,7 +94,7 @@ func (s *scanner) quote(c *Citation, open, end int) {
 	s.quotedFrom, s.quotedUntil = open, end
 	c.Quote = s.text[open+wide : end-wide]
 	claimed := phrasal.MatchString(c.Quote) || spelledOut.MatchString(s.text[end-wide:])
-	c.Term = !isWording(c.Quote) && (!claimed || doctrines.ends(c.Quote) > 0)
+	c.Term = !isWording(c.Quote) && utf8.RuneCountInString(c.Quote) <= maxNickname && (!claimed || doctrines.ends(c.Quote) > 0)
 }
 
 var (
@@ -105,11 +108,11 @@ var (
 
 // isWording tells a passage from a noun, such as the name of a doctrine, which is put in 「」 as well.
 func isWording(quote string) bool {
-	rest := quote
-	if !isHiragana(last(quote)) {
-		rest = nounLinks.ReplaceAllString(quote, "")
+	length := utf8.RuneCountInString(quote)
+	if length <= maxNickname && !isHiragana(last(quote)) {
+		quote = nounLinks.ReplaceAllString(quote, "")
 	}
-	return utf8.RuneCountInString(quote) >= 6 && strings.ContainsAny(rest, "はがをにハヲニ")
+	return length >= 6 && strings.ContainsAny(quote, "はがをにハヲニ")
 }
 
 var (
