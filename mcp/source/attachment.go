@@ -80,7 +80,7 @@ func mergeAttachments(listed []egov.AttachedFile, doc *law.Document) ([]Attachme
 		for _, child := range provision.Children {
 			figure := Figure{Provision: i}
 			if child.Tag == "Paragraph" {
-				figure.Paragraph = law.Num(child.Attr("Num"))
+				figure.Paragraph = child.Number()
 			}
 			child.Walk(func(n *law.Node) bool {
 				if n.Tag == "Fig" && n.Attr("src") != "" {

@@ -243,15 +243,15 @@ func followInside(was located, now *located) (s effect) {
 		if now.node = diff.Counterpart(was.provision, now.provision, old); now.node == nil {
 			return effect{deleted: !was.deleted()}
 		}
-		if num := now.node.Attr("Num"); num != old.Attr("Num") {
-			now.paragraph, _ = law.ScanNumber(num)
+		if num := now.node.Number(); num != old.Number() {
+			now.paragraph, _ = law.ScanNumber(string(num))
 		}
 	}
 	if was.item != "" {
 		if now.node = diff.Counterpart(old, now.node, was.node); now.node == nil {
 			return effect{deleted: true}
 		}
-		if num := law.Num(now.node.Attr("Num")); !num.Covers(was.item) {
+		if num := now.node.Number(); !num.Covers(was.item) {
 			now.item = num
 		}
 	}

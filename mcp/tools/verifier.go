@@ -157,7 +157,7 @@ func misplaced(err error) (*finding, error) {
 // paragraphsWith returns the numbers of a provision's paragraphs that have an item.
 func paragraphsWith(provision *law.Node, item law.Num) (numbers []int) {
 	for _, p := range provision.All("Paragraph") {
-		if n, _ := law.ScanNumber(p.Attr("Num")); p.Numbered("Item", item) != nil {
+		if n, _ := law.ScanNumber(string(p.Number())); p.Numbered("Item", item) != nil {
 			numbers = append(numbers, n)
 		}
 	}

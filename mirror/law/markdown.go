@@ -73,7 +73,7 @@ func (w *markdown) blank() {
 // printed number instead, so that it cannot pass for the provision's own.
 func (w *markdown) paragraph(n *Node) {
 	w.blank()
-	if num := Num(n.Attr("Num")); num != "1" && num != "" {
+	if num := n.Number(); num != "1" && num != "" {
 		w.line("**"+num.Label("項")+"**", "")
 	}
 	for _, c := range n.Children {

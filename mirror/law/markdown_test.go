@@ -1,6 +1,7 @@
 package law_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
@@ -67,7 +68,8 @@ func TestAQuotedParagraphCannotPassForTheArticlesOwn(t *testing.T) {
 
 func TestPrintedNumbersWinOverAttributes(t *testing.T) {
 	f := split(t, `<Law><LawNum>一</LawNum><LawBody><MainProvision><Article Num="7"><ArticleTitle>第百四十二条</ArticleTitle><Paragraph Num="1">`+
-		`<Item Num="1"><ItemTitle>六</ItemTitle></Item><Item Num="2"><ItemTitle>イ</ItemTitle></Item></Paragraph></Article></MainProvision></LawBody></Law>`)
+		`<Item Num="1"><ItemTitle>六</ItemTitle></Item><Item Num="2"><ItemTitle>イ</ItemTitle></Item></Paragraph>`+
+		`<Paragraph Num="2"><ParagraphNum>○３</ParagraphNum></Paragraph></Article></MainProvision></LawBody></Law>`)
 	if got := f.Provisions[0].Num; got != "142" {
 		t.Errorf("article %s, want 142", got)
 	}
@@ -79,5 +81,8 @@ func TestPrintedNumbersWinOverAttributes(t *testing.T) {
 		if got := article.Child("Paragraph").Numbered("Item", num).Text(); got != want {
 			t.Errorf("item %s is %q, want %q", num, got, want)
 		}
+	}
+	if third := article.Numbered("Paragraph", "3"); third.Text() != "○３" || article.Numbered("Paragraph", "2") != nil || !strings.Contains(law.Markdown(article), "第3項") {
+		t.Errorf("the paragraph printed as the third: %s", law.Markdown(article))
 	}
 }

@@ -88,7 +88,7 @@ func (n *Node) Numbered(tag string, num Num) *Node {
 		if c.Tag != tag {
 			continue
 		}
-		if own := c.number(); own == num {
+		if own := c.Number(); own == num {
 			return c
 		} else if covering == nil && own.Covers(num) {
 			covering = c
@@ -97,16 +97,20 @@ func (n *Node) Numbered(tag string, num Num) *Node {
 	return covering
 }
 
-// number is the Num attribute, or an item's printed number, which is what people cite. In a few laws
-// the two differ.
-func (n *Node) number() Num {
-	if n.Tag == "Item" {
-		title := strings.TrimSpace(n.Child("ItemTitle").Text())
-		if value, size := ScanNumber(title); value > 0 && size == len(title) && !strings.ContainsAny(n.Attr("Num"), "_:") {
-			return Num(strconv.Itoa(value))
-		}
+// Number is the printed number of a paragraph or item, which is what people cite, or else the Num
+// attribute. In a few laws the two differ.
+func (n *Node) Number() Num {
+	num, printed := n.Attr("Num"), ""
+	switch n.Tag {
+	case "Item":
+		printed = strings.TrimSpace(n.Child("ItemTitle").Text())
+	case "Paragraph": // e-Gov supplies the numbers that old laws lack as ○２
+		printed = strings.TrimPrefix(strings.TrimSpace(n.Child("ParagraphNum").Text()), "○")
 	}
-	return Num(n.Attr("Num"))
+	if value, size := ScanNumber(printed); value > 0 && size == len(printed) && !strings.ContainsAny(num, "_:") {
+		return Num(strconv.Itoa(value))
+	}
+	return Num(num)
 }
 
 // MarshalJSON writes the tag/attr/children tree that e-Gov's API uses.

@@ -119,7 +119,7 @@ func Counterpart(before, after, child *law.Node) *law.Node {
 	if len(olds) == 1 && len(news) == 1 {
 		return news[0]
 	}
-	if same := after.Numbered(child.Tag, law.Num(child.Attr("Num"))); same != nil && Words(same) == Words(child) {
+	if same := after.Numbered(child.Tag, child.Number()); same != nil && Words(same) == Words(child) {
 		return same
 	}
 	for _, p := range counterparts(lines(olds), lines(news)) {

@@ -142,11 +142,11 @@ func (p Position) Within(provision *law.Node) bool {
 	return paragraph != nil && (p.Item == 0 || numbered(paragraph, "Item", p.Item) != nil)
 }
 
-// numbered is Node.Numbered without the allocations.
+// numbered is Node.Numbered for a Number.
 func numbered(parent *law.Node, tag string, n Number) *law.Node {
 	for _, c := range parent.Children {
 		if c.Tag == tag {
-			if first, last := Bounds(law.Num(c.Attr("Num"))); first <= n && n <= last {
+			if first, last := Bounds(c.Number()); first <= n && n <= last {
 				return c
 			}
 		}

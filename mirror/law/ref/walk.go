@@ -111,7 +111,7 @@ func (r *reader) walkParagraph(n *law.Node) {
 	}
 	r.startParagraph()
 	r.paragraph, r.item, r.here.Item = n, nil, 0
-	r.here.Paragraph, _ = Bounds(law.Num(n.Attr("Num")))
+	r.here.Paragraph, _ = Bounds(n.Number())
 	outer := r.setting
 	r.children(n)
 	if r.borrowed != AmendingLaw { // which lasts through the article
@@ -159,7 +159,7 @@ func (r *reader) walkItem(n *law.Node) {
 	outer, before := r.setting, r.memory
 	if n.Tag == "Item" && !r.inTable {
 		r.item = n
-		r.here.Item, _ = Bounds(law.Num(n.Attr("Num")))
+		r.here.Item, _ = Bounds(n.Number())
 	}
 	r.children(n)
 	r.setting, r.memory = outer, before.after(r.memory, earlierItem)
@@ -188,7 +188,7 @@ func (r *reader) sibling(level Level, offset int) Number {
 		if i += offset; i < 0 || i >= len(items) || items[i].Tag != "Item" {
 			break
 		}
-		first, last := Bounds(law.Num(items[i].Attr("Num")))
+		first, last := Bounds(items[i].Number())
 		if offset < 0 && (r.here.Item.Head()-last.Head() > -offset || first != last) {
 			break // an excerpt, or deleted items
 		}
