@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -22,6 +21,9 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	if os.Getenv("GOGC") == "" {
+		delayFirstCollection()
+	}
 	os.Exit(Run(ctx, os.Args[1:], Process{Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now}))
 }
 
@@ -138,20 +140,3 @@ func (a *app) printf(format string, args ...any) { _, _ = fmt.Fprintf(a.Stdout, 
 
 // logf writes a line of progress or diagnosis.
 func (a *app) logf(format string, args ...any) { _, _ = fmt.Fprintf(a.Stderr, format+"\n", args...) }
-
-// tuneMemory trades memory for speed up to a heap of under 1 GB, unless the user has chosen
-// otherwise, and returns the function that gives the memory back.
-func (a *app) tuneMemory() (restore func()) {
-	limit, percent := debug.SetMemoryLimit(-1), 0
-	if a.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(900 << 20)
-	}
-	if a.Getenv("GOGC") == "" {
-		percent = debug.SetGCPercent(400)
-	}
-	return func() {
-		if debug.SetMemoryLimit(limit); percent != 0 {
-			debug.SetGCPercent(percent)
-		}
-	}
-}

@@ -1,9 +1,12 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -61,8 +64,11 @@ func findArticles(ctx context.Context, r request, args findArticlesArgs) (respon
 			scope, response.LawScope = append(scope, id.ID), append(response.LawScope, scopedLaw{name, id.Title, id.ID})
 		}
 	}
+	// A process's first question waits for both the view and the names of the laws.
+	var names errgroup.Group
+	names.Go(func() error { _, err := r.Names(); return err })
 	view, err := r.view(args.At, scope)
-	if err != nil {
+	if err := cmp.Or(err, names.Wait()); err != nil {
 		return response, err
 	}
 	response.Question = strings.TrimSpace(args.Question)
