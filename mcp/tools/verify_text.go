@@ -114,7 +114,7 @@ func verifyText(ctx context.Context, r request, args verifyTextArgs) (response v
 			inCaption = verdict.Status == statusCaptionMismatch || prose.Describes(c.Bracket, verdict.Caption)
 		}
 		response.Summary.count(verdict)
-		if !args.OmitFound || verdict.Status != statusFound || verdict.Reason != "" || len(verdict.Notices) > 0 {
+		if !args.OmitFound || verdict.Status != statusFound || len(verdict.Notices) > 0 {
 			response.Citations = append(response.Citations, said.shorten(c, verdict))
 		}
 	}

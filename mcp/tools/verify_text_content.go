@@ -51,13 +51,6 @@ func (d *draftVerifier) content(text *source.Text, c prose.Citation, at located)
 	}
 	if verdict == nil && c.Quote != "" {
 		verdict = d.checkQuote(where, c.Quote, at)
-		if verdict != nil && c.Term {
-			if nickname, err := d.isNickname(text, c.Quote, at); err != nil {
-				return nil, err
-			} else if nickname {
-				verdict = findingf(statusFound, "「%s」は %sの文言ではありません。通称とみなし、引用としては扱っていません", clipped(c.Quote), where)
-			}
-		}
 	}
 	if verdict == nil {
 		return &finding{Status: statusFound}, nil
@@ -81,36 +74,6 @@ func (d *draftVerifier) checkQuote(where, quote string, at located) *finding {
 		return findingf(statusQuoteMismatch, "「%s」は %sではなく、同じ条の別の項にあります", clipped(missing), where)
 	}
 	return findingf(statusQuoteMismatch, "%sに「%s」という文言はありません", where, clipped(missing))
-}
-
-// isNickname reports whether a term that a provision lacks is only what people call it: a word of the
-// headings around it, or one that no sentence of the 本則 has. The law's own terms belong where it uses them.
-func (d *draftVerifier) isNickname(text *source.Text, term string, at located) (bool, error) {
-	if prose.Describes(term, headingsAround(text, at)) {
-		return true, nil
-	}
-	body, err := once(d.bodies, text.Document, func() (string, error) { return mainBody(text.Document) })
-	return !strings.Contains(body, law.Fold(term)), err
-}
-
-// mainBody returns the folded sentences of a law's 本則.
-func mainBody(doc *law.Document) (string, error) {
-	var body strings.Builder
-	for i, p := range doc.Provisions {
-		if p.Suppl != 0 || p.Kind != law.Article && p.Kind != law.Paragraphs {
-			continue
-		}
-		xml, err := doc.XML(i)
-		if err != nil {
-			return "", err
-		}
-		n, err := law.ParseProvision(xml, p.Place) // doc.Node would keep the tree of every article
-		if err != nil {
-			return "", err
-		}
-		body.WriteString(law.Fold(law.Body(n)) + "\n")
-	}
-	return body.String(), nil
 }
 
 // headingsAround returns the titles of the 編, 章 and 節 that a provision stands in.

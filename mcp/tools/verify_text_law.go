@@ -30,7 +30,6 @@ type draftVerifier struct {
 	verdicts map[prose.Citation]outcome[draftVerdict]
 	wordings map[*law.Node]outcome[prose.Wording]
 	captions map[*law.Document]outcome[*prose.Captions]
-	bodies   map[*law.Document]outcome[string]
 	notices  map[noticed]outcome[[]notice]
 
 	lookups, liveLoads int
@@ -49,7 +48,7 @@ func (r request) draftVerifier(at law.Day) *draftVerifier {
 		verifier: r.verifier(at), laws: []draftLaw{},
 		sources: map[prose.Source]outcome[namedLaw]{}, verdicts: map[prose.Citation]outcome[draftVerdict]{},
 		wordings: map[*law.Node]outcome[prose.Wording]{}, captions: map[*law.Document]outcome[*prose.Captions]{},
-		bodies: map[*law.Document]outcome[string]{}, notices: map[noticed]outcome[[]notice]{},
+		notices: map[noticed]outcome[[]notice]{},
 	}
 }
 
@@ -265,11 +264,6 @@ func (d *draftVerifier) allowForRunIn(ctx context.Context, c prose.Citation, v d
 	}
 	short := c
 	short.Source = prose.Source{Kind: prose.Statute, Name: c.Tail, Number: c.Number, Known: true}
-	if c.Wrapped && !titular {
-		v, err := d.check(ctx, short)
-		v.Inferred = v.LawID != ""
-		return v, err
-	}
 	tail, err := d.lawOf(ctx, short.Source)
 	if err != nil {
 		return v, err

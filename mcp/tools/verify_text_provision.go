@@ -30,13 +30,12 @@ func (d *draftVerifier) judge(ctx context.Context, c prose.Citation, siblings []
 		}
 		return verdict, err
 	})
-	lacksQuote := verdict.Status == statusQuoteMismatch || verdict.Status == statusFound && c.Term && !verdict.Quoted
-	for i := 0; err == nil && lacksQuote && i < len(siblings); i++ {
+	for i := 0; err == nil && verdict.Status == statusQuoteMismatch && i < len(siblings); i++ {
 		sibling := siblings[i]
-		sibling.Quote, sibling.Term, sibling.Bracket = c.Quote, false, ""
+		sibling.Quote, sibling.Bracket = c.Quote, ""
 		var other draftVerdict
 		if other, err = d.judge(ctx, sibling, nil); other.Status == statusFound {
-			c.Quote, c.Term = "", false
+			c.Quote = ""
 			return d.judge(ctx, c, nil)
 		}
 	}
@@ -87,7 +86,7 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 		v.Notices = d.lawNotices(text)
 		return v, nil
 	}
-	v.Quoted = c.Quote != "" && verdict.Status == statusFound && verdict.Reason == ""
+	v.Quoted = c.Quote != "" && verdict.Status == statusFound
 	v.Notices, err = once(d.notices, noticed{text, at}, func() ([]notice, error) { return d.provisionNotices(text, at) })
 	return v, err
 }

@@ -28,7 +28,7 @@ func TestVerifyText(t *testing.T) {
 			{Name: "a noun before a name", Args: text("賠償責任消費税法30条"), Want: want{
 				"citations.*.status": "ambiguous", "citations.0.reason": "~「賠償責任」が題名の一部か", "citations.0.candidates.0.title": "消費税法", "citations.0.law_id": mcptest.Absent}},
 			{Name: "a name that begins a line", Args: text("これは二十文字を超える長さの見出しで論点は賠償責任\n消費税法30条。これも二十文字を超える長さの行で離島\n星空保全法1条"),
-				Want: want{"citations.*.law_id": "363AC0000000108," + egovtest.SampleLonger, "citations.*.inferred": "true," + mcptest.Absent}},
+				Want: want{"citations.*.law_id": mcptest.Absent + "," + egovtest.SampleLonger, "citations.*.status": "ambiguous,found"}},
 			{Name: "neither reading has the article", Args: text("賠償責任消費税法99条"), Want: want{"citations.*.code": "LAW_NOT_FOUND", "citations.0.reason": "~「消費税法」のことなら"}},
 			{Name: "subordinate laws", Args: text("星保法1条、同法施行令3条、星保法施行規則99条"),
 				Want: want{"citations.*.law_id": egovtest.SampleAct + "," + egovtest.SampleOrder + "," + egovtest.SampleRule, "citations.2.status": "not_found"}},
@@ -42,8 +42,6 @@ func TestVerifyText(t *testing.T) {
 				"citations.0.notices.0.message": "~当分の間", "citations.2.notices.0": `{"kind":"transitional","message":"offset 0 の引用と同じ"}`,
 				"citations.3.same_as": "9", "citations.3.reason": mcptest.Absent, "citations.3.code": "ARTICLE_NOT_FOUND"}},
 			{Name: "a heading that runs into its text", Args: text("第1条（目的）この規則は、星空保全法3条による。"), Want: want{"citations.*.status": "found", "summary.internal": "1"}},
-			{Name: "a nickname is pointed out", Args: mcptest.Args{"text": "星空保全法3条にいう「ナイトパス」。同法4条にいう「ナイトパス」", "omit_found": true}, Want: want{
-				"citations.*.status": "found,found", "citations.0.reason": "~通称", "citations.0.quote_checked": mcptest.Absent}},
 			{Name: "omit_found", Args: mcptest.Args{"text": "星空保全法1条、99条", "omit_found": true}, Want: want{"citations.*.raw": "99条", "summary.total": "2"}},
 			{Name: "no citations", Args: text("今夜は晴れる。"), Want: want{"citations": "[]", "summary.total": "0"}},
 			{Name: "blank", Args: text("　\n"), Want: want{"code": "INVALID_ARGUMENT"}},

@@ -42,8 +42,6 @@ type Source struct {
 	Tail string
 	// Phrase is set when what precedes Tail may as well be running text as part of a title.
 	Phrase bool
-	// Wrapped is set when Tail begins a line.
-	Wrapped bool
 }
 
 // RunIn returns the word before Tail, if it is long enough to be a noun of the sentence: the 解雇 of
@@ -90,8 +88,6 @@ type Citation struct {
 	// Quote is wording attributed to it or to one of the Siblings members of its list before it.
 	Quote    string
 	Siblings int
-	// Term is set when Quote is a noun that may as well be a nickname: the 管理監督者 of 労基法41条.
-	Term bool
 
 	start, end int // in the cleaned text
 }

@@ -229,20 +229,32 @@ func endsNumber(cells []cell, i int) bool {
 	if !isNumeral(cells[i].r) {
 		return cells[i].gap != wrap && cells[i].r != 'の' && !strings.ContainsRune(units, cells[i].r)
 	}
-	if cells[i].gap == line { // a narrow column
-		return !strings.ContainsRune("第法律令則", beforeNumber(cells, i)) || afterNumber(cells, i) != '条'
+	if cells[i].gap == line { // a narrow column, unless the number has a line to itself, as a page's does
+		return beginsLine(cells, i) || !strings.ContainsRune("第法律令則", beforeNumber(cells, i)) || afterNumber(cells, i) != '条'
 	}
 	return cells[i].gap != wrap || !strings.ContainsRune("第法律令則条項", beforeNumber(cells, i))
 }
 
 func afterBranchMark(cells []cell, i int) bool { return beforeNumber(cells, i) == 'の' }
 
+// numberStart returns the first cell of the number that ends at the ith, looking back eight at most.
+func numberStart(cells []cell, i int) int {
+	start := i
+	for start > max(0, i-8) && isNumeral(cells[start-1].r) {
+		start--
+	}
+	return start
+}
+
+// beginsLine reports whether a line begins within the number that ends at the ith cell.
+func beginsLine(cells []cell, i int) bool {
+	return slices.ContainsFunc(cells[numberStart(cells, i):i], func(c cell) bool { return c.gap != noGap && c.gap != space })
+}
+
 // beforeNumber returns the character before the number that ends at the ith cell.
 func beforeNumber(cells []cell, i int) rune {
-	for n := i - 1; n >= max(0, i-8); n-- {
-		if !isNumeral(cells[n].r) {
-			return cells[n].r
-		}
+	if start := numberStart(cells, i); start > 0 {
+		return cells[start-1].r
 	}
 	return 0
 }

@@ -250,7 +250,6 @@ func (s *scanner) unknownName(end int, cited bool) (mention, bool) {
 		} else if size = s.names.endingAt(stem); size > wide {
 			m.Tail = m.Name[len(stem)-size:]
 		}
-		m.Wrapped = m.Tail != "" && s.gaps[end-len(m.Tail)] == wrap
 	}
 	return m, true
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// The lengths of the longest quotation and the longest nickname, in characters.
+// The lengths of the longest quotation and the longest compound noun, in characters.
 const (
-	maxQuote    = 5000
-	maxNickname = 16
+	maxQuote = 5000
+	maxNoun  = 16
 )
 
 var (
@@ -24,8 +24,6 @@ var (
 	termLink  = regexp.MustCompile(`^(?:にいう|に言う|でいう|に規定する|に規定される|所定の)、?「`)
 	looseLink = regexp.MustCompile(`^(?:の|に定める|が定める|の定める|:|（)?「`)
 	saidAfter = regexp.MustCompile(`^(?:と|旨を?)、?(?:規定|定め|明記|明示|記載|定義|うたっ|謳|書か|述べ|いう文言|いう規定|あり|ある|され|して|し、|する。|する規定)`)
-	// spelledOut claims the very words, which とされる and とする do not.
-	spelledOut = regexp.MustCompile(`^」(?:と|旨を?)、?(?:規定|定め|明記|明示|記載|定義|書か|いう文言|いう規定|あり|ある)`)
 	// restated follows words that are the writer's or a party's.
 	restated = regexp.MustCompile(`^と(?:の|いう|いった)(?:ルール|原則|趣旨|意味|考え|理解|解釈|主張|見解|論点|問題)|^と、?(?:主張|反論|供述|証言|判示|説示|呼|称|いわれ|言われ)`)
 	denied   = regexp.MustCompile(`^[^、。]{0,14}(?:ない|ません|おらず|わけでは)`)
@@ -93,23 +91,15 @@ func (s *scanner) quoteAfter(c *Citation, at int, after string) bool {
 func (s *scanner) quote(c *Citation, open, end int) {
 	s.quotedFrom, s.quotedUntil = open, end
 	c.Quote = s.text[open+wide : end-wide]
-	claimed := phrasal.MatchString(c.Quote) || spelledOut.MatchString(s.text[end-wide:])
-	c.Term = !isWording(c.Quote) && utf8.RuneCountInString(c.Quote) <= maxNickname && (!claimed || doctrines.ends(c.Quote) > 0)
 }
 
-var (
-	// doctrines end the names that commentators give to rules.
-	doctrines = wordsOf("法理 原則 ルール 主義 理論 制度 規制 問題 要件 条項 説 論")
-	// nounLinks join nouns into a longer one, and make no sentence of them.
-	nounLinks = regexp.MustCompile(`に(?:関する|対する|よる|おける|係る|基づく|伴う|ついての)`)
-	// phrasal matches a phrase (正当な理由) or a quantity (44時間), whose every word matters to a lawyer.
-	phrasal = regexp.MustCompile(`\p{Han}[なの]\p{Han}|[いるた]\p{Han}|[はがを。、…]|により|[0-9一二三四五六七八九十百千万](?:年|[かヶ箇]?月|週|日|時間|歳|円|人|分の)|[いるたてずに]$`)
-)
+// nounLinks join nouns into a longer one, and make no sentence of them.
+var nounLinks = regexp.MustCompile(`に(?:関する|対する|よる|おける|係る|基づく|伴う|ついての)`)
 
 // isWording tells a passage from a noun, such as the name of a doctrine, which is put in 「」 as well.
 func isWording(quote string) bool {
 	length := utf8.RuneCountInString(quote)
-	if length <= maxNickname && !isHiragana(last(quote)) {
+	if length <= maxNoun && !isHiragana(last(quote)) {
 		quote = nounLinks.ReplaceAllString(quote, "")
 	}
 	return length >= 6 && strings.ContainsAny(quote, "はがをにハヲニ")
