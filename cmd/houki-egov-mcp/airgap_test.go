@@ -58,3 +58,17 @@ func TestWhatIsPrefetchedCrossesAnAirGap(t *testing.T) {
 		t.Error("the inside used the network")
 	}
 }
+
+func TestABundleWithoutChangesTakesNoTime(t *testing.T) {
+	s, bundle := mirroredShell(t), filepath.Join(t.TempDir(), "laws.bundle")
+	s.run(0, flagExport, bundle, flagSince, "2026-03-09")
+	s.run(0, flagOffline, flagImport, bundle).logs("⋮", "  ingest 完了: 0 件 upsert (0 ms)", "⋮")
+}
+
+func TestCheckPointsOutAGraphOfOtherRules(t *testing.T) {
+	s := mirroredShell(t)
+	s.editState(`"citation_rules": \d+`, `"citation_rules": 0`)
+	s.run(0, "--check").prints("⋮", "[WARN] 参照関係は別の版の規則で…--repair")
+	s.run(0, flagRepair).logs("⋮", "  …参照関係をこの版の規則で作り直しました", "⋮")
+	s.run(0, "--check").prints("⋮", "[OK] …")
+}

@@ -25,6 +25,9 @@ func runCheck(ctx context.Context, a *app) error {
 	}
 	a.printf("[OK] 世代 %d（last_sync_date %s）: 法令 %d 件、%d 版の本文、名前、参照関係、検索索引に異常はありません",
 		health.Generation, health.DataDate(), health.Census.Laws, health.Census.Revisions)
+	if !health.GraphIsCurrent() {
+		a.printf("[WARN] 参照関係は別の版の規則で作られています。次の同期か取り込みで作り直します。すぐに作り直すには: %s", a.command(flagRepair))
+	}
 	if n := len(health.Census.Unreadable); n > 0 {
 		a.printf("[WARN] 本文を読めなかった版が %d 件あります。一覧は --status にあります", n)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -36,7 +37,7 @@ func duration(d time.Duration) string {
 
 func (a *app) reportIngest(c sync.Counts, out *progress) {
 	a.reportFailures(c)
-	a.logf("  ingest 完了: %s (%s)", counts(c), duration(a.Now().Sub(out.ingestBegan)))
+	a.logf("  ingest 完了: %s (%s)", counts(c), duration(a.Now().Sub(cmp.Or(out.ingestBegan, a.Now())))) // an empty bundle never begins
 	a.reportStatusChanges(c)
 }
 
