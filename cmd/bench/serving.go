@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -124,12 +125,7 @@ type sampledLaw struct {
 }
 
 // lawsBySize returns the reference mirror's laws that have articles, from the smallest.
-func (b *bench) lawsBySize() ([]sampledLaw, error) {
-	dir := mirror.Dir(filepath.Join(b.path(referenceHome), "houki-egov-mcp", "mirror"))
-	state, err := dir.ReadState()
-	if err != nil {
-		return nil, err
-	}
+func lawsBySize(dir mirror.Dir, state mirror.State) ([]sampledLaw, error) {
 	store, err := dir.OpenStore(state.Generation)
 	if err != nil {
 		return nil, err
@@ -161,15 +157,34 @@ func (b *bench) lawsBySize() ([]sampledLaw, error) {
 	return sampled, err
 }
 
-// reading times get_law on articles that the server has not read, with a ping before each.
+// reading times get_law with the store in the page cache, and then with none of it there. Left to
+// itself, the system may or may not have dropped it while the baseline ran.
 func (b *bench) reading(ctx context.Context) error {
 	if err := b.prepare(ctx); err != nil {
 		return err
 	}
-	laws, err := b.lawsBySize()
+	dir := mirror.Dir(filepath.Join(b.path(referenceHome), "houki-egov-mcp", "mirror"))
+	state, err := dir.ReadState()
 	if err != nil {
 		return err
 	}
+	laws, err := lawsBySize(dir, state)
+	if err = errors.Join(err, dir.Verify(state.Generation)); err != nil { // which reads the whole store
+		return err
+	}
+	if err := b.readArticles(ctx, "From the page cache", laws); err != nil {
+		return err
+	}
+	fmt.Println()
+	if err := exec.CommandContext(ctx, "dd", "if="+dir.StorePath(state.Generation), "iflag=nocache", "count=0").Run(); err != nil {
+		fmt.Println("Reading from the disk is not measured, since it takes GNU dd to empty the page cache:", err)
+		return nil
+	}
+	return b.readArticles(ctx, "From the disk", laws)
+}
+
+// readArticles times get_law on articles that a new server has not read, with a ping before each.
+func (b *bench) readArticles(ctx context.Context, title string, laws []sampledLaw) error {
 	s, err := b.serve(ctx, referenceHome)
 	if err != nil {
 		return err
@@ -179,7 +194,7 @@ func (b *bench) reading(ctx context.Context) error {
 	named := func(title string) []sampledLaw {
 		return slices.DeleteFunc(slices.Clone(laws), func(l sampledLaw) bool { return l.title != title })
 	}
-	header("Articles not read before", "Median", "90th percentile", "Ping", "Median in pings")
+	header(title, "Median", "90th percentile", "Ping", "Median in pings")
 	used := map[string]int{}
 	for _, group := range []struct {
 		name string
