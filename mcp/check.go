@@ -77,13 +77,8 @@ type checker struct {
 // maxIssues is more than the faults that a call can have in arguments that exist.
 const maxIssues = 500
 
-// clipped shortens a name that the caller made up, so that an error does not send megabytes back.
-func clipped(name string) string {
-	if short := fmt.Sprintf("%.100s", name); short != name {
-		return short + "…"
-	}
-	return name
-}
+// maxEchoedName bounds a name that the caller made up, so that an error does not send megabytes back.
+const maxEchoedName = 100
 
 func (c *checker) report(at path, message string) {
 	if len(c.issues) == maxIssues {
@@ -103,7 +98,7 @@ func (c *checker) object(at path, schema tools.Schema, args tools.Args) {
 		if param := schema.Find(arg.Name); param != nil {
 			c.value(append(at, arg.Name), param, arg.Value)
 		} else { // a path is never empty, even for the name ""
-			c.report(append(at, cmp.Or(clipped(arg.Name), `""`)), "inputSchema に無い引数です")
+			c.report(append(at, cmp.Or(tools.Clipped(arg.Name, maxEchoedName), `""`)), "inputSchema に無い引数です")
 		}
 	}
 }

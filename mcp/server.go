@@ -129,7 +129,7 @@ func (s *Server) unknownTool(name string) *tools.Error {
 	for i, t := range s.tools {
 		names[i] = t.Name
 	}
-	return tools.Errorf(tools.CodeUnknownTool, "存在しないツールです: %s", clipped(name)).
+	return tools.Errorf(tools.CodeUnknownTool, "存在しないツールです: %s", tools.Clipped(name, maxEchoedName)).
 		WithHint("呼べるツール: " + strings.Join(names, ", ")).
 		WithActions(tools.Action{Action: "list_tools", Reason: "tools/list で呼べるツールを確認できます"}).
 		WithRetryable(false)

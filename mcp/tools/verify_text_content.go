@@ -59,6 +59,9 @@ func (d *draftVerifier) content(text *source.Text, c prose.Citation, at located)
 	return verdict, nil
 }
 
+// maxEchoedQuote is how much of the missing words a reason repeats.
+const maxEchoedQuote = 60
+
 func (d *draftVerifier) checkQuote(where, quote string, at located) *finding {
 	scope := at.provision
 	for _, p := range at.provision.All("Paragraph") {
@@ -71,22 +74,14 @@ func (d *draftVerifier) checkQuote(where, quote string, at located) *finding {
 	case missing == "", prose.Describes(quote, law.Caption(at.provision)):
 		return nil
 	case d.wording(at.provision).Missing(quote) == "":
-		return findingf(statusQuoteMismatch, "「%s」は %sではなく、同じ条の別の項にあります", clipped(missing), where)
+		return findingf(statusQuoteMismatch, "「%s」は %sではなく、同じ条の別の項にあります", Clipped(missing, maxEchoedQuote), where)
 	}
-	return findingf(statusQuoteMismatch, "%sに「%s」という文言はありません", where, clipped(missing))
+	return findingf(statusQuoteMismatch, "%sに「%s」という文言はありません", where, Clipped(missing, maxEchoedQuote))
 }
 
 // headingsAround returns the titles of the 編, 章 and 節 that a provision stands in.
 func headingsAround(text *source.Text, at located) string {
 	return strings.Join(divisionTitles(text.Outline, text.Provisions[at.index].Division), "")
-}
-
-func clipped(words string) string {
-	const limit = 60
-	if runes := []rune(words); len(runes) > limit {
-		return string(runes[:limit]) + "…"
-	}
-	return words
 }
 
 func (d *draftVerifier) checkCaption(text *source.Text, bracket string, at located) (*finding, error) {

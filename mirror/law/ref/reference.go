@@ -142,7 +142,8 @@ func (p Position) Within(provision *law.Node) bool {
 	return paragraph != nil && (p.Item == 0 || numbered(paragraph, "Item", p.Item) != nil)
 }
 
-// numbered is Node.Numbered for a Number.
+// numbered returns the first child whose number or merged range takes in n. Unlike Node.Numbered, it
+// counts a branch within a range: 2:4 takes in 3の2.
 func numbered(parent *law.Node, tag string, n Number) *law.Node {
 	for _, c := range parent.Children {
 		if c.Tag == tag {
