@@ -21,8 +21,8 @@ linters:
     errcheck:
       check-type-assertions: true
       exclude-functions: # these complete their receiver and return it
-        - (*github.com/houki-egov/houki-egov-mcp/mcp/tools.Error).WithActions
-        - (*github.com/houki-egov/houki-egov-mcp/mcp/tools.Error).WithHint
+        - (*github.com/houki-egov/houki-egov-mcp/mcp.Error).WithActions
+        - (*github.com/houki-egov/houki-egov-mcp/mcp.Error).WithHint
     # Imports point down the layout and never up. Tests may use the whole server.
     depguard:
       rules:

@@ -7,15 +7,14 @@ import (
 	"testing"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 // benchmarkCalls compares a ping with calls whose tools do no work of their own.
 func benchmarkCalls(b *testing.B, connect func(*mcp.Server) func(string) string) {
 	b.Helper()
-	answering := func(name string, bytes int) tools.Tool {
+	answering := func(name string, bytes int) mcp.Tool {
 		answer := textArgs{strings.Repeat("この法律は、公布の日から施行する。\n", bytes/52)}
-		return textTool(name, func(context.Context, tools.Call, textArgs) (textArgs, error) { return answer, nil })
+		return textTool(name, func(context.Context, mcp.Call, textArgs) (textArgs, error) { return answer, nil })
 	}
 	roundTrip := connect(newServer(answering("article", 2_000), answering("chapter", 90_000)))
 	for _, tt := range [][2]string{

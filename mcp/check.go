@@ -13,7 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -21,10 +20,10 @@ import (
 
 const msgObject = "オブジェクトで指定してください"
 
-var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(tools.DatePattern) })
+var datePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(DatePattern) })
 
 // checkArgs parses raw and holds it against the tool's published schema.
-func checkArgs(tool *tools.Tool, raw []byte) (tools.Args, *tools.Error) {
+func checkArgs(tool *Tool, raw []byte) (Args, *Error) {
 	var c checker
 	args, err := parseArgs(raw)
 	if err != nil {
@@ -42,9 +41,9 @@ func checkArgs(tool *tools.Tool, raw []byte) (tools.Args, *tools.Error) {
 	if c.unlisted > 0 {
 		lines = append(lines, fmt.Sprintf("ほか %d 件", c.unlisted))
 	}
-	return nil, tools.Invalid("引数が tools/list の inputSchema に合いません: "+strings.Join(lines, "; "), c.issues...).
+	return nil, Invalid("引数が tools/list の inputSchema に合いません: "+strings.Join(lines, "; "), c.issues...).
 		WithHint("tools/list の " + tool.Name + " の inputSchema を確認してください (型・必須・enum・範囲・形式・未知の引数)").
-		WithActions(tools.Action{Action: "list_tools", Reason: "inputSchema で引数の型と必須項目を確認できます"})
+		WithActions(Action{Action: "list_tools", Reason: "inputSchema で引数の型と必須項目を確認できます"})
 }
 
 // path leads to a value through member names and array indexes.
@@ -67,11 +66,11 @@ func (p path) prose() string {
 }
 
 type checker struct {
-	issues   []tools.Issue
+	issues   []Issue
 	unlisted int // those past maxIssues
 	// unusable is about the first value that fits the schema yet means nothing:
 	// a blank name or 30 February. It counts only if there are no issues.
-	unusable *tools.Error
+	unusable *Error
 }
 
 // maxIssues is more than the faults that a call can have in arguments that exist.
@@ -85,10 +84,10 @@ func (c *checker) report(at path, message string) {
 		c.unlisted++
 		return
 	}
-	c.issues = append(c.issues, tools.Issue{Path: at.dotted(), Message: message})
+	c.issues = append(c.issues, Issue{Path: at.dotted(), Message: message})
 }
 
-func (c *checker) object(at path, schema tools.Schema, args tools.Args) {
+func (c *checker) object(at path, schema Schema, args Args) {
 	for i := range schema {
 		if _, given := args.Get(schema[i].Name); schema[i].IsRequired && !given {
 			c.report(append(at, schema[i].Name), "必須の引数です")
@@ -98,18 +97,18 @@ func (c *checker) object(at path, schema tools.Schema, args tools.Args) {
 		if param := schema.Find(arg.Name); param != nil {
 			c.value(append(at, arg.Name), param, arg.Value)
 		} else { // a path is never empty, even for the name ""
-			c.report(append(at, cmp.Or(tools.Clipped(arg.Name, maxEchoedName), `""`)), "inputSchema に無い引数です")
+			c.report(append(at, cmp.Or(Clipped(arg.Name, maxEchoedName), `""`)), "inputSchema に無い引数です")
 		}
 	}
 }
 
-func (c *checker) value(at path, p *tools.Param, value any) {
+func (c *checker) value(at path, p *Param, value any) {
 	if fault := fault(p, value); fault != "" {
 		c.report(at, fault)
 		return
 	}
 	switch v := value.(type) {
-	case tools.Args:
+	case Args:
 		c.object(at, p.Fields, v)
 	case []any:
 		for i, item := range v {
@@ -123,34 +122,34 @@ func (c *checker) value(at path, p *tools.Param, value any) {
 }
 
 // fault says how value itself, leaving its members aside, departs from p.
-func fault(p *tools.Param, value any) string {
+func fault(p *Param, value any) string {
 	switch p.Kind {
-	case tools.KindString, tools.KindDate:
+	case KindString, KindDate:
 		if s, ok := value.(string); ok {
 			return textFault(p, s)
 		}
 		return "文字列で指定してください"
-	case tools.KindInteger:
+	case KindInteger:
 		if n, ok := value.(json.Number); ok {
 			if f, err := n.Float64(); err == nil && f == math.Trunc(f) {
 				return boundsFault(p, f, " ")
 			}
 		}
 		return "整数で指定してください"
-	case tools.KindNumberOrString:
+	case KindNumberOrString:
 		if s, ok := value.(string); ok {
 			return textFault(p, s)
 		}
 		return unless[json.Number](value, "数値か文字列で指定してください")
-	case tools.KindBoolean:
+	case KindBoolean:
 		return unless[bool](value, "true か false で指定してください")
-	case tools.KindArray:
+	case KindArray:
 		if items, ok := value.([]any); ok {
 			return boundsFault(p, float64(len(items)), " 件")
 		}
 		return "配列で指定してください"
 	default:
-		return unless[tools.Args](value, msgObject)
+		return unless[Args](value, msgObject)
 	}
 }
 
@@ -162,9 +161,9 @@ func unless[T any](value any, message string) string {
 	return message
 }
 
-func textFault(p *tools.Param, s string) string {
+func textFault(p *Param, s string) string {
 	switch {
-	case p.Kind == tools.KindDate && !datePattern().MatchString(s):
+	case p.Kind == KindDate && !datePattern().MatchString(s):
 		return "YYYY-MM-DD の形で指定してください"
 	case p.Enum != nil && !slices.Contains(p.Enum, s):
 		return strings.Join(p.Enum, "・") + " のどれかで指定してください"
@@ -174,7 +173,7 @@ func textFault(p *tools.Param, s string) string {
 	return boundsFault(p, float64(utf8.RuneCountInString(s)), " 文字")
 }
 
-func boundsFault(p *tools.Param, n float64, unit string) string {
+func boundsFault(p *Param, n float64, unit string) string {
 	switch {
 	case p.HasMin() && n < float64(p.Min):
 		return fmt.Sprintf("%d%s以上で指定してください", p.Min, unit)
@@ -184,15 +183,15 @@ func boundsFault(p *tools.Param, n float64, unit string) string {
 	return ""
 }
 
-func unusable(at path, p *tools.Param, s string) *tools.Error {
-	if p.Kind == tools.KindDate {
+func unusable(at path, p *Param, s string) *Error {
+	if p.Kind == KindDate {
 		if _, err := law.ParseDay(s); err != nil {
-			return tools.Invalid(at.prose()+" が暦に無い日付です: "+s, tools.Issue{Path: at.dotted(), Message: "暦に無い日付です"}).
+			return Invalid(at.prose()+" が暦に無い日付です: "+s, Issue{Path: at.dotted(), Message: "暦に無い日付です"}).
 				WithHint("実在する日付を YYYY-MM-DD の形で指定してください")
 		}
 	}
 	if p.IsRequired && strings.TrimFunc(s, invisible) == "" {
-		return tools.Invalid(at.prose()+" が空です", tools.Issue{Path: at.dotted(), Message: "空白だけは指定できません"}).
+		return Invalid(at.prose()+" が空です", Issue{Path: at.dotted(), Message: "空白だけは指定できません"}).
 			WithHint(p.BlankHint)
 	}
 	return nil

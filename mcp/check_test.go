@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 )
 
 func TestSchemaViolations(t *testing.T) {
@@ -97,7 +97,7 @@ func TestUnusableValues(t *testing.T) {
 			equal(t, err.Error(), "INVALID_ARGUMENT: "+tt.message)
 			equal(t, err.Tool, "read")
 			equal(t, len(err.Detail.Issues), 1)
-			equal(t, err.Detail.Issues[0], tools.Issue{Path: tt.path, Message: tt.issue})
+			equal(t, err.Detail.Issues[0], mcp.Issue{Path: tt.path, Message: tt.issue})
 			contains(t, err.Hint, tt.hint)
 		})
 	}
@@ -108,7 +108,7 @@ func TestRefusedCallsNeverRun(t *testing.T) {
 		slow, started, release := gatedTool()
 		close(release)
 		for _, args := range []string{`{"text":1}`, `{"text":"a","typo":1}`, `{"text":" "}`} {
-			equal(t, newServer(slow).Call(t.Context(), "slow", []byte(args)).Err.Code, tools.CodeInvalidArgument)
+			equal(t, newServer(slow).Call(t.Context(), "slow", []byte(args)).Err.Code, mcp.CodeInvalidArgument)
 		}
 		equal(t, len(started), 0)
 	})
@@ -134,9 +134,9 @@ func TestARefusalStaysShort(t *testing.T) {
 			t.Errorf("%d bytes: %.300s", len(result.JSON), result.JSON)
 		}
 	}
-	crowded := tools.Tool{Name: "crowded", Schema: tools.Schema{tools.Array("list", "", 1000, tools.String("", ""))}}
+	crowded := mcp.Tool{Name: "crowded", Schema: mcp.Schema{mcp.Array("list", "", 1000, mcp.String("", ""))}}
 	e := newServer(crowded).Call(t.Context(), "crowded", []byte(`{"list":[`+strings.Repeat("1,", 599)+`1]}`)).Err
-	if len(e.Detail.Issues) != 500 || !strings.HasSuffix(e.Message, "; ほか 100 件") {
+	if len(e.Detail.Issues) < 200 || mcp.Chars(e) > mcp.MaxAnswerChars || !strings.HasSuffix(e.Message, "…") {
 		t.Errorf("%d issues", len(e.Detail.Issues))
 	}
 }
@@ -169,7 +169,7 @@ func FuzzArguments(f *testing.F) {
 	s := newServer()
 	f.Fuzz(func(t *testing.T, args string) {
 		result := s.Call(t.Context(), "read", []byte(args))
-		if !json.Valid(result.JSON) || result.Err != nil && result.Err.Code != tools.CodeInvalidArgument {
+		if !json.Valid(result.JSON) || result.Err != nil && result.Err.Code != mcp.CodeInvalidArgument {
 			t.Errorf("%q gave %s", args, result.JSON)
 		}
 	})

@@ -19,64 +19,64 @@ type citation struct {
 }
 
 type readArgs struct {
-	LawName   string        `json:"law_name"`
-	Article   string        `json:"article,omitempty"`
-	Limit     int           `json:"limit"`
-	Depth     int           `json:"depth,omitempty"`
-	Item      tools.Numeral `json:"item"`
-	At        string        `json:"at,omitempty"`
-	Save      bool          `json:"save"`
-	LawNames  []string      `json:"law_names,omitempty"`
-	Citations []citation    `json:"citations,omitempty"`
+	LawName   string      `json:"law_name"`
+	Article   string      `json:"article,omitempty"`
+	Limit     int         `json:"limit"`
+	Depth     int         `json:"depth,omitempty"`
+	Item      mcp.Numeral `json:"item"`
+	At        string      `json:"at,omitempty"`
+	Save      bool        `json:"save"`
+	LawNames  []string    `json:"law_names,omitempty"`
+	Citations []citation  `json:"citations,omitempty"`
 }
 
 // readTool has every kind of parameter, and returns the arguments it was given.
-func readTool() tools.Tool {
-	return tools.New(tools.Tool{
+func readTool() mcp.Tool {
+	return mcp.NewTool(mcp.Tool{
 		Name: "read", Title: "読む", Description: "条文を読みます。", Core: true, SavesFiles: true,
-		Schema: tools.Schema{
+		Schema: mcp.Schema{
 			tools.LawName(),
-			tools.String("article", "条 | 別表").UpTo(5),
-			tools.Integer("limit", "件数").UpTo(50).Or(10),
-			tools.Integer("depth", "深さ"),
-			tools.NumberOrString("item", "号"),
+			mcp.String("article", "条 | 別表").UpTo(5),
+			mcp.Integer("limit", "件数").UpTo(50).Or(10),
+			mcp.Integer("depth", "深さ"),
+			mcp.NumberOrString("item", "号"),
 			tools.LawType(),
 			tools.At(),
-			tools.Boolean("save", "保存"),
+			mcp.Boolean("save", "保存"),
 			tools.LawNames(),
-			tools.Array("citations", "引用", 2, tools.Object(
-				tools.String("article", "条").NotBlank("条を指定"),
-				tools.Integer("paragraph", "項").Or(1),
+			mcp.Array("citations", "引用", 2, mcp.Object(
+				mcp.String("article", "条").NotBlank("条を指定"),
+				mcp.Integer("paragraph", "項").Or(1),
 			)).Between(1, 2),
 		},
-	}, func(_ context.Context, _ tools.Call, args readArgs) (readArgs, error) { return args, nil })
+	}, func(_ context.Context, _ mcp.Call, args readArgs) (readArgs, error) { return args, nil })
 }
 
 type textArgs struct {
 	Text string `json:"text"`
 }
 
-func textTool[R any](name string, run func(context.Context, tools.Call, textArgs) (R, error)) tools.Tool {
-	return tools.New(tools.Tool{
+func textTool[R any](name string, run func(context.Context, mcp.Call, textArgs) (R, error)) mcp.Tool {
+	return mcp.NewTool(mcp.Tool{
 		Name: name, Description: name, Local: true,
-		Schema: tools.Schema{tools.String("text", "文").NotBlank("文を指定").UpTo(200_000)},
+		Schema: mcp.Schema{mcp.String("text", "文").NotBlank("文を指定").UpTo(200_000)},
 	}, run)
 }
 
 // actTool ends in the way that its text names.
-func actTool() tools.Tool {
-	return textTool("act", func(ctx context.Context, call tools.Call, args textArgs) (any, error) {
-		notFound := tools.Errorf(tools.CodeLawNotFound, "x")
+func actTool() mcp.Tool {
+	return textTool("act", func(ctx context.Context, call mcp.Call, args textArgs) (any, error) {
+		notFound := mcp.Errorf(mcp.CodeLawNotFound, "x")
 		switch args.Text {
 		case "bare":
 			return nil, notFound.WithHint("").WithActions()
 		case "full":
 			return nil, fmt.Errorf("wrapped: %w", notFound.WithHint("wait").WithRetryable(true).
-				WithActions(call.Again("<r>", "text", "a&b")).WithDetail(tools.Detail{Status: 429}))
+				WithActions(call.Again("<r>", "text", "a&b")).WithDetail(mcp.Detail{Status: 429}))
 		case "invalid":
-			return nil, tools.Invalid("x", tools.Issue{Path: "text", Message: "y"})
+			return nil, mcp.Invalid("x", mcp.Issue{Path: "text", Message: "y"})
 		case "lookalike":
-			return tools.Example("error", "x"), nil
+			return mcp.Example("error", "x"), nil
 		case "error":
 			return nil, errors.New("boom")
 		case "panic":
@@ -93,9 +93,9 @@ func actTool() tools.Tool {
 }
 
 // gatedTool announces each call on started, and returns once release is closed or it is cancelled.
-func gatedTool() (tool tools.Tool, started <-chan context.Context, release chan struct{}) {
+func gatedTool() (tool mcp.Tool, started <-chan context.Context, release chan struct{}) {
 	calls, release := make(chan context.Context, 100), make(chan struct{})
-	return textTool("slow", func(ctx context.Context, _ tools.Call, _ textArgs) (string, error) {
+	return textTool("slow", func(ctx context.Context, _ mcp.Call, _ textArgs) (string, error) {
 		calls <- ctx
 		select {
 		case <-release:
@@ -106,8 +106,8 @@ func gatedTool() (tool tools.Tool, started <-chan context.Context, release chan 
 	}), calls, release
 }
 
-func newServer(more ...tools.Tool) *mcp.Server {
-	return mcp.New(append([]tools.Tool{readTool(), actTool(), tools.ExplainLawType()}, more...),
+func newServer(more ...mcp.Tool) *mcp.Server {
+	return mcp.New(append([]mcp.Tool{readTool(), actTool(), tools.ExplainLawType()}, more...),
 		mcp.Options{Version: "1.2.3", Instructions: "使い方", Logger: slog.New(slog.DiscardHandler)})
 }
 

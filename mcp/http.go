@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"github.com/mark3labs/mcp-go/server"
-
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 // httpCallTimeout leaves room for a 50 MB file over a slow link to e-Gov.
@@ -89,7 +87,7 @@ func (s *Server) Handler(opts HTTPOptions) http.Handler {
 		ctx, cancel := context.WithTimeout(ctx, httpCallTimeout)
 		defer cancel()
 		done := monitor.start(name)
-		result := s.call(ctx, tools.Call{Tool: name, Remote: true}, args)
+		result := s.call(ctx, Call{Tool: name, Remote: true}, args)
 		done(result.Err)
 		return result
 	})

@@ -10,8 +10,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 // MirrorStatus is what /healthz and /metrics say about the mirror.
@@ -35,7 +33,7 @@ type monitor struct {
 	durations *prometheus.HistogramVec
 }
 
-func newMonitor(served []tools.Tool, mirror func() MirrorStatus) *monitor {
+func newMonitor(served []Tool, mirror func() MirrorStatus) *monitor {
 	if mirror == nil {
 		mirror = func() MirrorStatus { return MirrorStatus{} }
 	}
@@ -81,13 +79,13 @@ func newMonitor(served []tools.Tool, mirror func() MirrorStatus) *monitor {
 }
 
 // start counts a call and returns the function that records its end.
-func (m *monitor) start(tool string) func(*tools.Error) {
+func (m *monitor) start(tool string) func(*Error) {
 	if !m.known[tool] {
 		tool = "unknown" // callers must not be able to make up series
 	}
 	m.calls.WithLabelValues(tool).Inc()
 	timer := prometheus.NewTimer(m.durations.WithLabelValues(tool))
-	return func(err *tools.Error) {
+	return func(err *Error) {
 		timer.ObserveDuration()
 		if err != nil {
 			m.errors.WithLabelValues(tool, string(err.Code)).Inc()

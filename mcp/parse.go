@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"unicode/utf8"
-
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 // Limits on the shape of arguments, far above what any tool's schema admits.
@@ -27,7 +25,7 @@ var (
 
 // parseArgs reads a JSON object and keeps the order of its members, which the
 // list of issues and suggested calls follow. No input at all is an empty object.
-func parseArgs(raw []byte) (tools.Args, error) {
+func parseArgs(raw []byte) (Args, error) {
 	if len(bytes.TrimSpace(raw)) == 0 {
 		return nil, nil
 	}
@@ -43,7 +41,7 @@ func parseArgs(raw []byte) (tools.Args, error) {
 	if _, err := p.dec.Token(); !errors.Is(err, io.EOF) {
 		return nil, errNotJSON
 	}
-	args, ok := value.(tools.Args)
+	args, ok := value.(Args)
 	if !ok && value != nil {
 		return nil, errNotObject
 	}
@@ -71,8 +69,8 @@ func (p *parser) value(depth int) (any, error) {
 	return token, nil
 }
 
-func (p *parser) object(depth int) (tools.Args, error) {
-	args := make(tools.Args, 0, 4)
+func (p *parser) object(depth int) (Args, error) {
+	args := make(Args, 0, 4)
 	for members := 0; p.dec.More(); members++ {
 		if members == maxMembers {
 			return nil, errTooLarge
@@ -89,7 +87,7 @@ func (p *parser) object(depth int) (tools.Args, error) {
 		if _, repeated := args.Get(name); repeated {
 			args = args.With(name, value) // the last one wins, as in JSON.parse
 		} else {
-			args = append(args, tools.Arg{Name: name, Value: value})
+			args = append(args, Arg{Name: name, Value: value})
 		}
 	}
 	return args, p.end()

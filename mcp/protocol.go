@@ -7,8 +7,6 @@ import (
 
 	wire "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 // dispatcher is the only tool that mcp-go knows of. Left to itself it would
@@ -59,7 +57,7 @@ func (s *Server) listing() []wire.Tool {
 	return list
 }
 
-func schemaJSON(schema tools.Schema) json.RawMessage {
+func schemaJSON(schema Schema) json.RawMessage {
 	data, err := schema.MarshalJSON()
 	if err != nil {
 		panic(err) // only a default that is no JSON value can cause it

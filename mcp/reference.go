@@ -3,8 +3,6 @@ package mcp
 import (
 	"fmt"
 	"strings"
-
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 const referenceIntro = `# Tools
@@ -19,7 +17,7 @@ tools, which the TypeScript server also has. [Errors](errors.md) describes what 
 `
 
 // Reference renders the Markdown page that documents the tools and their arguments.
-func Reference(all []tools.Tool) string {
+func Reference(all []Tool) string {
 	var page strings.Builder
 	page.WriteString(referenceIntro)
 	for _, t := range all {
@@ -33,7 +31,7 @@ func Reference(all []tools.Tool) string {
 	return page.String()
 }
 
-func writeRows(page *strings.Builder, prefix string, schema tools.Schema) {
+func writeRows(page *strings.Builder, prefix string, schema Schema) {
 	for _, p := range schema {
 		var fallback string
 		if p.Default != nil {
@@ -46,22 +44,22 @@ func writeRows(page *strings.Builder, prefix string, schema tools.Schema) {
 	}
 }
 
-func typeName(p tools.Param) string {
+func typeName(p Param) string {
 	switch p.Kind {
-	case tools.KindDate:
+	case KindDate:
 		return "date, `YYYY-MM-DD`"
-	case tools.KindBoolean:
+	case KindBoolean:
 		return "boolean"
-	case tools.KindNumberOrString:
+	case KindNumberOrString:
 		return "number or string"
-	case tools.KindInteger:
+	case KindInteger:
 		if p.Max == 0 {
 			return fmt.Sprintf("integer, %d or more", p.Min)
 		}
 		return fmt.Sprintf("integer, %d to %d", p.Min, p.Max)
-	case tools.KindArray:
+	case KindArray:
 		return fmt.Sprintf("array (%d to %d) of %s", p.Min, p.Max, typeName(*p.Item))
-	case tools.KindObject:
+	case KindObject:
 		return "object"
 	default:
 		if p.Enum != nil {

@@ -12,8 +12,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 // Name is the server's name in serverInfo.
@@ -38,11 +36,11 @@ type Options struct {
 type Server struct {
 	opts  Options
 	log   *slog.Logger
-	tools []tools.Tool
+	tools []Tool
 }
 
 // New returns a server that lists the tools in the given order.
-func New(all []tools.Tool, opts Options) *Server {
+func New(all []Tool, opts Options) *Server {
 	s := &Server{opts: opts, log: cmp.Or(opts.Logger, slog.Default())}
 	var hidden []string
 	for _, t := range all {
@@ -79,16 +77,16 @@ type Result struct {
 	// Value is the tool's typed response, if it succeeded.
 	Value any
 	// Err is nil if the tool succeeded.
-	Err *tools.Error
+	Err *Error
 }
 
 // Call runs the named tool on a JSON object of arguments, with every check that
 // a call over MCP gets.
 func (s *Server) Call(ctx context.Context, name string, args []byte) Result {
-	return s.call(ctx, tools.Call{Tool: name}, args)
+	return s.call(ctx, Call{Tool: name}, args)
 }
 
-func (s *Server) call(ctx context.Context, call tools.Call, raw []byte) (result Result) {
+func (s *Server) call(ctx context.Context, call Call, raw []byte) (result Result) {
 	tool := s.find(call.Tool)
 	if tool == nil {
 		return failure(call.Tool, s.unknownTool(call.Tool))
@@ -96,10 +94,10 @@ func (s *Server) call(ctx context.Context, call tools.Call, raw []byte) (result 
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.log.Error("tool panicked", "tool", call.Tool, "cause", cause, "stack", string(debug.Stack()))
-			result = failure(call.Tool, tools.Internal(fmt.Sprint(cause)))
+			result = failure(call.Tool, Internal(fmt.Sprint(cause)))
 		}
 	}()
-	var invalid *tools.Error
+	var invalid *Error
 	if call.Args, invalid = checkArgs(tool, raw); invalid != nil {
 		return failure(call.Tool, invalid)
 	}
@@ -107,7 +105,7 @@ func (s *Server) call(ctx context.Context, call tools.Call, raw []byte) (result 
 	value, err := tool.Run(ctx, call)
 	if err == nil {
 		result.Value = value
-		result.JSON, err = tools.Marshal(value)
+		result.JSON, err = Marshal(value)
 	}
 	if err != nil {
 		return failure(call.Tool, s.envelope(ctx, call.Tool, err))
@@ -115,7 +113,7 @@ func (s *Server) call(ctx context.Context, call tools.Call, raw []byte) (result 
 	return result
 }
 
-func (s *Server) find(name string) *tools.Tool {
+func (s *Server) find(name string) *Tool {
 	for i := range s.tools {
 		if s.tools[i].Name == name {
 			return &s.tools[i]
@@ -124,40 +122,41 @@ func (s *Server) find(name string) *tools.Tool {
 	return nil
 }
 
-func (s *Server) unknownTool(name string) *tools.Error {
+func (s *Server) unknownTool(name string) *Error {
 	names := make([]string, len(s.tools))
 	for i, t := range s.tools {
 		names[i] = t.Name
 	}
-	return tools.Errorf(tools.CodeUnknownTool, "存在しないツールです: %s", tools.Clipped(name, maxEchoedName)).
+	return Errorf(CodeUnknownTool, "存在しないツールです: %s", Clipped(name, maxEchoedName)).
 		WithHint("呼べるツール: " + strings.Join(names, ", ")).
-		WithActions(tools.Action{Action: "list_tools", Reason: "tools/list で呼べるツールを確認できます"}).
+		WithActions(Action{Action: "list_tools", Reason: "tools/list で呼べるツールを確認できます"}).
 		WithRetryable(false)
 }
 
 // envelope turns what a tool returned into what the caller is told.
-func (s *Server) envelope(ctx context.Context, tool string, err error) *tools.Error {
-	if known, ok := errors.AsType[*tools.Error](err); ok {
+func (s *Server) envelope(ctx context.Context, tool string, err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		// Being stopped is no bug, so this one asks for no report.
-		return tools.Errorf(tools.CodeInternalError, "処理が終わる前に呼び出しが中断されました").
-			WithRetryable(true).WithDetail(tools.Detail{Cause: err.Error()})
+		return Errorf(CodeInternalError, "処理が終わる前に呼び出しが中断されました").
+			WithRetryable(true).WithDetail(Detail{Cause: err.Error()})
 	}
 	s.log.Error("tool failed", "tool", tool, "err", err)
-	return tools.Internal(err.Error())
+	return Internal(err.Error())
 }
 
-func failure(tool string, e *tools.Error) Result {
-	if e.Code == tools.CodeInvalidArgument {
+func failure(tool string, e *Error) Result {
+	if e.Code == CodeInvalidArgument {
 		named := *e // the tool may share its error between calls
 		named.Tool = tool
 		e = &named
 	}
-	body, err := tools.Marshal(e)
+	e = e.fitted()
+	body, err := Marshal(e)
 	if err != nil {
-		return failure(tool, tools.Internal(err.Error()))
+		return failure(tool, Internal(err.Error()))
 	}
 	return Result{JSON: body, Err: e}
 }

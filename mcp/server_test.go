@@ -58,7 +58,7 @@ func TestEnvelope(t *testing.T) {
 
 func TestUnencodableResponseIsAnInternalError(t *testing.T) {
 	result := newServer().Call(t.Context(), "act", []byte(`{"text":"unencodable"}`))
-	equal(t, result.Err.Code, tools.CodeInternalError)
+	equal(t, result.Err.Code, mcp.CodeInternalError)
 }
 
 func TestInterruptedCallAsksForNoBugReport(t *testing.T) {
@@ -81,17 +81,17 @@ func TestListing(t *testing.T) {
 	read, act := r.Result.Tools[0], r.Result.Tools[1]
 	t.Run("SPEC-EGOV-COMMON-ERRORS-009 order and core mode", func(t *testing.T) {
 		equal(t, names, "read act explain_law_type ")
-		core := mcp.New([]tools.Tool{readTool(), actTool(), tools.ExplainLawType()}, mcp.Options{Core: true})
+		core := mcp.New([]mcp.Tool{readTool(), actTool(), tools.ExplainLawType()}, mcp.Options{Core: true})
 		names, _ := list(core)
 		equal(t, names, "read explain_law_type ")
 		err := core.Call(t.Context(), "act", nil).Err
-		equal(t, err.Code, tools.CodeUnknownTool)
+		equal(t, err.Code, mcp.CodeUnknownTool)
 		equal(t, err.Hint, "呼べるツール: read, explain_law_type")
 	})
 	t.Run("SPEC-EGOV-COMMON-ERRORS-005 SPEC-EGOV-COMMON-ERRORS-010 JSON Schema", func(t *testing.T) {
 		equal(t, string(act.InputSchema), `{"type":"object","properties":{"text":{"type":"string","description":"文",`+
 			`"minLength":1,"maxLength":200000}},"required":["text"],"additionalProperties":false}`)
-		contains(t, string(read.InputSchema), `"type":["number","string"]`,
+		contains(t, string(read.InputSchema), `"anyOf":[{"type":"number"},{"type":"string","maxLength":1000}]`,
 			`"required":["article"],"additionalProperties":false},"description":"引用","minItems":1,"maxItems":2}`)
 	})
 	t.Run("SPEC-EGOV-COMMON-ERRORS-023 SPEC-EGOV-COMMON-ERRORS-024 bounds and pattern", func(t *testing.T) {
@@ -119,7 +119,7 @@ func TestProtocolWithoutHandshake(t *testing.T) {
 }
 
 func TestReference(t *testing.T) {
-	contains(t, mcp.Reference([]tools.Tool{readTool(), actTool()}),
+	contains(t, mcp.Reference([]mcp.Tool{readTool(), actTool()}),
 		"| [`read`](#read) | 読む | yes |\n| [`act`](#act) |  |  |\n",
 		"## read\n\n条文を読みます。\n",
 		"| `article` | string, up to 5 characters |  |  | 条 \\| 別表 |\n",

@@ -13,8 +13,6 @@ import (
 
 	wire "github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 )
 
 // maxStdioWorkers bounds the messages handled at once. Past it, reading waits.
@@ -59,7 +57,7 @@ func (e streamError) Unwrap() error { return e.error }
 type cancelledKey struct{}
 
 func (s *Server) callOverStdio(ctx context.Context, name string, args []byte) Result {
-	result := s.call(ctx, tools.Call{Tool: name}, args)
+	result := s.call(ctx, Call{Tool: name}, args)
 	if cancelled, ok := ctx.Value(cancelledKey{}).(*bool); ok {
 		*cancelled = ctx.Err() != nil
 	}

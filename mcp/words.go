@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -20,11 +19,11 @@ import (
 // An array is given as JSON or by repeating its name. A value that does not fit
 // is passed on as text, so that Call explains it as it would to any client.
 func (s *Server) Arguments(tool string, words []string) ([]byte, error) {
-	var schema tools.Schema
+	var schema Schema
 	if t := s.find(tool); t != nil {
 		schema = t.Schema
 	}
-	args := tools.Args{}
+	args := Args{}
 	for _, word := range words {
 		if !utf8.ValidString(word) {
 			return nil, fmt.Errorf("引数 %q が UTF-8 ではありません。端末の文字コードを確かめてください", word)
@@ -57,26 +56,26 @@ func cutWord(word string) (name, value string, ok bool) {
 	return width.Fold.String(strings.TrimSpace(word[:i])), word[i+size:], true
 }
 
-func typed(p *tools.Param, text string) any {
+func typed(p *Param, text string) any {
 	if p == nil {
 		return text
 	}
 	folded := width.Fold.String(strings.TrimSpace(text))
 	switch p.Kind {
-	case tools.KindInteger, tools.KindNumberOrString:
+	case KindInteger, KindNumberOrString:
 		if n, err := strconv.Atoi(folded); err == nil {
 			return n
 		}
-	case tools.KindBoolean:
+	case KindBoolean:
 		if b, err := strconv.ParseBool(folded); err == nil {
 			return b
 		}
-	case tools.KindDate:
+	case KindDate:
 		if day, err := law.ParseWrittenDay(folded); err == nil {
 			return day
 		}
 		return folded
-	case tools.KindArray:
+	case KindArray:
 		var items []json.RawMessage
 		if json.Unmarshal([]byte(text), &items) != nil {
 			return []any{typed(p.Item, text)}
@@ -86,11 +85,11 @@ func typed(p *tools.Param, text string) any {
 			list[i] = item
 		}
 		return list
-	case tools.KindObject:
+	case KindObject:
 		if json.Valid([]byte(text)) {
 			return json.RawMessage(text)
 		}
-	case tools.KindString:
+	case KindString:
 	}
 	return text
 }

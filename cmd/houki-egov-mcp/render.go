@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 )
 
 // maxTableWidth is the widest table, in columns of a terminal. Wider entries go one below another.
@@ -189,7 +189,7 @@ func displayWidth(text string) (columns int) {
 }
 
 // renderAdvice lays out what an error says to do next, each part on a line of its own.
-func renderAdvice(e *tools.Error) string {
+func renderAdvice(e *mcp.Error) string {
 	var b strings.Builder
 	for _, issue := range e.Detail.Issues {
 		if !strings.Contains(e.Message, issue.Message) {

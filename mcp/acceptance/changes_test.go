@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 	"github.com/houki-egov/houki-egov-mcp/mirror/corpus"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -259,7 +259,7 @@ func BenchmarkChanges(b *testing.B) {
 		{"list/april", "list_changes", args{"from": "2026-04-01", "to": "2026-04-01"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			raw, _ := tools.Marshal(c.call)
+			raw, _ := mcp.Marshal(c.call)
 			for b.Loop() {
 				if result := rig.Server.Call(b.Context(), c.tool, raw); result.Err != nil {
 					b.Fatal(result.Err)

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 )
@@ -68,7 +68,7 @@ func (r reader) about(name string, more ...string) args {
 
 func asJSON(t *testing.T, v any) string {
 	t.Helper()
-	data, err := tools.Marshal(v)
+	data, err := mcp.Marshal(v)
 	if err != nil {
 		t.Fatal(err)
 	}

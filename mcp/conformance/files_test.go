@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
@@ -241,9 +242,9 @@ func TestGetLawFileSaves(t *testing.T) {
 func TestRemoteCallersCannotFillTheDisk(t *testing.T) {
 	r := mcptest.Live(t, world(), func(_ *egov.Options, config *source.Config) { config.Files.MaxTotalBytes = 40 })
 	all := tools.All(r.Source)
-	tool := all[slices.IndexFunc(all, func(tool tools.Tool) bool { return tool.Name == "get_attachment" })]
+	tool := all[slices.IndexFunc(all, func(tool mcp.Tool) bool { return tool.Name == "get_attachment" })]
 	for _, src := range []string{egovtest.SamplePDF, egovtest.SampleJPG} {
-		answer, err := tool.Run(t.Context(), tools.Call{Tool: tool.Name, Remote: true, Args: tools.Example("law_name", act).With("src", src).With("save", true)})
+		answer, err := tool.Run(t.Context(), mcp.Call{Tool: tool.Name, Remote: true, Args: mcp.Example("law_name", act).With("src", src).With("save", true)})
 		if err != nil || !strings.Contains(asJSON(t, answer), "サーバー側のパス") {
 			t.Fatalf("%v: %s", err, asJSON(t, answer))
 		}

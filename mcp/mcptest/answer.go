@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 )
 
 // Answer is a tool's response or error, as a client sees it.
@@ -38,7 +38,7 @@ func lookup(value any, steps []string) []string {
 		if s, ok := value.(string); ok {
 			return []string{s}
 		}
-		data, _ := tools.Marshal(value) // it came from JSON
+		data, _ := mcp.Marshal(value) // it came from JSON
 		return []string{string(data)}
 	}
 	switch v := value.(type) {

@@ -4,15 +4,16 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // address is a provision, paragraph or item as a caller asks for it.
 type address struct {
-	Article    string  `json:"article"`
-	Paragraph  int     `json:"paragraph"`
-	Item       Numeral `json:"item"`
-	SupplIndex int     `json:"suppl_index"`
+	Article    string      `json:"article"`
+	Paragraph  int         `json:"paragraph"`
+	Item       mcp.Numeral `json:"item"`
+	SupplIndex int         `json:"suppl_index"`
 }
 
 const numeral = `[0-9一二三四五六七八九十百千]+`
@@ -35,7 +36,7 @@ func (a address) unpacked() (address, error) {
 		return a, nil
 	}
 	contradiction := func(field string) error {
-		return Invalid("article と "+field+" の番号が食い違っています", Issue{field, "article に書かれた番号と違います"})
+		return mcp.Invalid("article と "+field+" の番号が食い違っています", mcp.Issue{Path: field, Message: "article に書かれた番号と違います"})
 	}
 	if m[2] != "" {
 		n, size := law.ScanNumber(m[2])
@@ -52,7 +53,7 @@ func (a address) unpacked() (address, error) {
 		if given, _ := law.ParseNum(a.Item.Text, "号"); a.Item.Given && given != written {
 			return a, contradiction("item")
 		}
-		a.Item = Numeral{Text: m[3], Given: true}
+		a.Item = mcp.Numeral{Text: m[3], Given: true}
 	}
 	a.Article = strings.TrimRight(m[1], "第 ")
 	return a, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -24,7 +25,7 @@ func parseEndpoint(name, value string) (endpoint, error) {
 	}
 	day, err := law.ParseWrittenDay(typed)
 	if err != nil {
-		return endpoint{}, Invalid(fmt.Sprintf("%s を日付としても法令履歴 ID としても読めません: %s", name, value), Issue{name, "YYYY-MM-DD か法令履歴 ID を指定してください"})
+		return endpoint{}, mcp.Invalid(fmt.Sprintf("%s を日付としても法令履歴 ID としても読めません: %s", name, value), mcp.Issue{Path: name, Message: "YYYY-MM-DD か法令履歴 ID を指定してください"})
 	}
 	return endpoint{day: day}, nil
 }
@@ -44,7 +45,7 @@ func (t timeline) load(ctx context.Context, e endpoint) (*source.Text, error) {
 // would not be on its side, the neighbour of the other.
 func (r request) endpoints(ctx context.Context, args compareArgs) (from, to *source.Text, err error) {
 	var ends [2]endpoint
-	for i, arg := range []Arg{{"from", args.From}, {"to", args.To}} {
+	for i, arg := range []mcp.Arg{{Name: "from", Value: args.From}, {Name: "to", Value: args.To}} {
 		if ends[i], err = parseEndpoint(arg.Name, fmt.Sprint(arg.Value)); err != nil {
 			return nil, nil, err
 		}
@@ -55,7 +56,7 @@ func (r request) endpoints(ctx context.Context, args compareArgs) (from, to *sou
 	}
 	for i, name := range []string{"from", "to"} {
 		if id := ends[i].revision; id != "" && id.LawID() != t.id.ID {
-			return nil, nil, Invalid(fmt.Sprintf("%s は別の法令（%s）の版です", id, id.LawID()), Issue{name, "law_name の法令の版を指定してください"})
+			return nil, nil, mcp.Invalid(fmt.Sprintf("%s は別の法令（%s）の版です", id, id.LawID()), mcp.Issue{Path: name, Message: "law_name の法令の版を指定してください"})
 		}
 	}
 	if ends[1] == (endpoint{}) {
@@ -72,8 +73,8 @@ func (r request) endpoints(ctx context.Context, args compareArgs) (from, to *sou
 	}
 	switch order := t.order(from.Revision, to.Revision); {
 	case hasFrom && hasTo && order > 0:
-		return nil, nil, Invalid("from が to より後の版です", Issue{"from", "改正前の時点を指定してください"}).
-			WithActions(Action{r.Tool, "from と to を入れ替えて比べられます", r.Args.With("from", to.Revision.ID).With("to", from.Revision.ID)})
+		return nil, nil, mcp.Invalid("from が to より後の版です", mcp.Issue{Path: "from", Message: "改正前の時点を指定してください"}).
+			WithActions(mcp.Suggest(r.Tool, "from と to を入れ替えて比べられます", r.Args.With("from", to.Revision.ID).With("to", from.Revision.ID)))
 	case hasFrom && hasTo, order < 0:
 		return from, to, nil
 	case !hasTo:
@@ -101,8 +102,8 @@ func (t timeline) orNoOther(found *source.Text, err error, side string) error {
 	if found != nil || err != nil {
 		return err
 	}
-	return Invalid("この法令には、比べる相手になる版（その版" + side + "の版）がありません").WithRetryable(false).
-		WithActions(Action{"get_law_revisions", "この法令の版を確かめられます", Example("law_name", t.id.ID)})
+	return mcp.Invalid("この法令には、比べる相手になる版（その版" + side + "の版）がありません").WithRetryable(false).
+		WithActions(mcp.Suggest("get_law_revisions", "この法令の版を確かめられます", mcp.Example("law_name", t.id.ID)))
 }
 
 // next returns the text on the next day on which the law changes, with all that day's amendments, or nil.

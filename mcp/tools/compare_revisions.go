@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -68,21 +69,21 @@ type savedPage struct {
 	Bytes int64  `json:"bytes"`
 }
 
-func compareRevisionsTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func compareRevisionsTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:  "compare_revisions",
 		Title: "新旧対照表",
 		Description: "法令の 2 つの版を比べ、新設・削除・変更・番号の移動を新旧対照表で返します。" +
 			"from と to を省くと、現行と次の改正（なければ前の版と現行）を比べます。",
 		SavesFiles: true,
-		Schema: Schema{
+		Schema: mcp.Schema{
 			LawName(),
-			String("from", "改正前の時点（YYYY-MM-DD）か法令履歴 ID"),
-			String("to", "改正後の時点（YYYY-MM-DD）か法令履歴 ID"),
-			String("article", "この条・別表だけを比べる（新旧どちらの番号でも可）"),
-			Integer("suppl_index", "article が附則の条のとき、改正後の版での附則の番号"),
-			Boolean("save", "印刷できる HTML の新旧対照表をサーバー側に保存し、saved.path を返します"),
-			Cursor(),
+			mcp.String("from", "改正前の時点（YYYY-MM-DD）か法令履歴 ID"),
+			mcp.String("to", "改正後の時点（YYYY-MM-DD）か法令履歴 ID"),
+			mcp.String("article", "この条・別表だけを比べる（新旧どちらの番号でも可）"),
+			mcp.Integer("suppl_index", "article が附則の条のとき、改正後の版での附則の番号"),
+			mcp.Boolean("save", "印刷できる HTML の新旧対照表をサーバー側に保存し、saved.path を返します"),
+			mcp.Cursor(),
 		},
 	}, compareRevisions)
 }
@@ -105,7 +106,7 @@ func compareRevisions(ctx context.Context, r request, args compareArgs) (respons
 		return response, err
 	}
 	mark := c.mark()
-	start, err := parseCursor(args.Cursor, mark, len(c.changes), 2)
+	start, err := mcp.ParseCursor(args.Cursor, mark, len(c.changes), 2)
 	if err != nil {
 		return response, err
 	}
@@ -119,7 +120,7 @@ func compareRevisions(ctx context.Context, r request, args compareArgs) (respons
 	}
 	var note string
 	if sheet.next.change < len(c.changes) {
-		response.NextCursor = formatCursor(mark, sheet.next.change, sheet.next.row)
+		response.NextCursor = mcp.FormatCursor(mark, sheet.next.change, sheet.next.row)
 		note = "続きがあります。cursor に " + response.NextCursor + " を渡してください。"
 	}
 	if args.Save {
@@ -177,7 +178,7 @@ func (r request) compare(c *comparison, args compareArgs) error {
 		})
 		figures = slices.DeleteFunc(slices.Clone(figures), func(i int) bool { return !is(c.to, i, at) })
 	case args.SupplIndex > 0:
-		return Invalid("suppl_index には article も必要です", Issue{"article", "この呼び出しでは必須です"})
+		return mcp.Invalid("suppl_index には article も必要です", mcp.Issue{Path: "article", Message: "この呼び出しでは必須です"})
 	default:
 		c.headings = diff.Headings(c.from.Revision.Title, c.to.Revision.Title, c.from.Outline, c.to.Outline)
 	}
@@ -285,7 +286,7 @@ func (r request) comparisonNotices(c *comparison) []notice {
 	if len(c.figures) > 0 {
 		notices = append(notices, notice{
 			noticeIncomplete, "図の中身は比べていません。次の規定は文言が同じで、図のファイル名が違います: " + listSome(c.figures),
-			&Action{"list_attachments", "図のファイルを確かめられます", Example("law_name", c.to.Revision.ID)},
+			new(mcp.Suggest("list_attachments", "図のファイルを確かめられます", mcp.Example("law_name", c.to.Revision.ID))),
 		})
 	}
 	return notices

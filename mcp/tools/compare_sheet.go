@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
@@ -21,8 +22,8 @@ type changeEntry struct {
 	OldText  string `json:"old_text,omitempty"`
 	NewText  string `json:"new_text,omitempty"`
 	// Text is set when the texts are not whole: abridged, part or omitted.
-	Text       string  `json:"text,omitempty"`
-	NextAction *Action `json:"next_action,omitempty"`
+	Text       string      `json:"text,omitempty"`
+	NextAction *mcp.Action `json:"next_action,omitempty"`
 }
 
 // section is one change, laid out.
@@ -185,10 +186,10 @@ func (r request) fill(c *comparison, start bookmark) (sheet, error) {
 }
 
 // readAlone suggests the call for one change. What went with its 附則 can only be read in the old text.
-func (c *comparison) readAlone(e changeEntry) *Action {
+func (c *comparison) readAlone(e changeEntry) *mcp.Action {
 	action := compareAction(c.to.Identity.ID, c.from.Revision.ID, c.to.Revision.ID, law.Place{})
 	if e.Kind == diff.Deleted {
-		action = &Action{"get_law", "削除される前の全文を読めます", Example("law_name", c.from.Revision.ID)}
+		action = new(mcp.Suggest("get_law", "削除される前の全文を読めます", mcp.Example("law_name", c.from.Revision.ID)))
 	}
 	if action.Example = action.Example.With("article", e.Article); e.SupplIndex > 0 {
 		action.Example = action.Example.With("suppl_index", e.SupplIndex)

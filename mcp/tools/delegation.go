@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -141,11 +142,11 @@ func (e *delegationEntry) addArticles(citing []citingProvision) {
 }
 
 // delegationActions reads the implementing articles or, where none is known, searches for them.
-func delegationActions(text *source.Text, at located, entries []delegationEntry) (actions []Action) {
+func delegationActions(text *source.Text, at located, entries []delegationEntry) (actions []mcp.Action) {
 	for _, e := range entries {
 		for _, a := range e.Articles[:min(len(e.Articles), maxSuggestions)] {
-			example := withDay(Example("law_name", a.LawID).With("article", a.ArticleNum), text)
-			actions = append(actions, Action{"get_law", fmt.Sprintf("「%s」を受けた %s の条文を読めます", e.Raw, a.LawTitle), example})
+			example := withDay(mcp.Example("law_name", a.LawID).With("article", a.ArticleNum), text)
+			actions = append(actions, mcp.Suggest("get_law", fmt.Sprintf("「%s」を受けた %s の条文を読めます", e.Raw, a.LawTitle), example))
 		}
 	}
 	short := "法"
@@ -157,7 +158,7 @@ func delegationActions(text *source.Text, at located, entries []delegationEntry)
 	for _, e := range entries {
 		if e.TargetLaw != nil && !e.TargetLaw.Self && len(e.Articles) == 0 && mainArticle(at.place) != 0 {
 			reason := e.TargetLaw.Title + " でこの条を受けている条を探せます（ミラーが必要です。無ければ get_toc で探してください）"
-			actions = append(actions, Action{"search_fulltext", reason, onDay(Example("keyword", e.TargetLaw.Title+" "+short+at.place.Num.KanjiLabel("条")), text.Day())})
+			actions = append(actions, mcp.Suggest("search_fulltext", reason, onDay(mcp.Example("keyword", e.TargetLaw.Title+" "+short+at.place.Num.KanjiLabel("条")), text.Day())))
 		}
 	}
 	return actions

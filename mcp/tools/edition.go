@@ -5,6 +5,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
@@ -72,10 +73,10 @@ func (r request) amendedOn(l *mirror.Law, previous, revision *mirror.Revision) s
 }
 
 // compareAction suggests the 新旧対照表 of two revisions, narrowed to an article of the 本則.
-func compareAction(lawID string, from, to law.RevisionID, place law.Place) *Action {
-	example := Example("law_name", lawID).With("from", from).With("to", to)
+func compareAction(lawID string, from, to law.RevisionID, place law.Place) *mcp.Action {
+	example := mcp.Example("law_name", lawID).With("from", from).With("to", to)
 	if place.Kind == law.Article && place.Suppl == 0 && place.Num != "" {
 		example = example.With("article", place.String())
 	}
-	return &Action{"compare_revisions", "改正の前後を対照できます", example}
+	return new(mcp.Suggest("compare_revisions", "改正の前後を対照できます", example))
 }

@@ -38,11 +38,11 @@ type explainedType struct {
 
 func callExplain(t *testing.T, name string) mcp.Result {
 	t.Helper()
-	args, err := tools.Example("name", name).MarshalJSON()
+	args, err := mcp.Example("name", name).MarshalJSON()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return mcp.New([]tools.Tool{tools.ExplainLawType()}, mcp.Options{}).Call(t.Context(), "explain_law_type", args)
+	return mcp.New([]mcp.Tool{tools.ExplainLawType()}, mcp.Options{}).Call(t.Context(), "explain_law_type", args)
 }
 
 // explain also checks what holds for every answer.
@@ -159,7 +159,7 @@ func TestExplainLawTypeTable(t *testing.T) {
 	})
 	t.Run("SPEC-EGOV-EXPLAIN-LAW-TYPE-019 a blank name is an error", func(t *testing.T) {
 		for name, hint := range map[string]string{"": "inputSchema", "\t\n": "別名", "　": "別名"} {
-			if err := callExplain(t, name).Err; err == nil || err.Code != tools.CodeInvalidArgument || !strings.Contains(err.Hint, hint) {
+			if err := callExplain(t, name).Err; err == nil || err.Code != mcp.CodeInvalidArgument || !strings.Contains(err.Hint, hint) {
 				t.Errorf("%q gave %+v", name, err)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/index"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -17,7 +18,7 @@ import (
 // failure is the one place where errors from below get their codes. What it does not know, it
 // returns as it is.
 func (r request) failure(err error) error {
-	if e, ok := errors.AsType[*Error](err); ok {
+	if e, ok := errors.AsType[*mcp.Error](err); ok {
 		return e
 	}
 	if e, ok := errors.AsType[*source.OutOfScopeError](err); ok {
@@ -27,7 +28,7 @@ func (r request) failure(err error) error {
 		return r.unknownName(e)
 	}
 	if e, ok := errors.AsType[*mirror.BadDateError](err); ok {
-		return Errorf(CodeInternalError, "%s", e).WithRetryable(false).WithDetail(Detail{Cause: e.Error()}).
+		return mcp.Errorf(mcp.CodeInternalError, "%s", e).WithRetryable(false).WithDetail(mcp.Detail{Cause: e.Error()}).
 			WithHint(r.Command("--bulk-download-everything") + " で同期の記録を作り直してください")
 	}
 	load, ok := errors.AsType[*source.LoadError](err)
@@ -41,24 +42,24 @@ func (r request) failure(err error) error {
 	case errors.Is(err, source.ErrNotEnacted):
 		return noSuchLaw(load)
 	case errors.Is(err, source.ErrDatedRevision):
-		return Invalid(err.Error(), Issue{"at", "法令履歴 ID と同時には指定できません"})
+		return mcp.Invalid(err.Error(), mcp.Issue{Path: "at", Message: "法令履歴 ID と同時には指定できません"})
 	case errors.Is(err, mirror.ErrDamaged), errors.Is(err, index.ErrDamaged):
-		return Errorf(CodeInternalError, "%s", err).WithRetryable(false).WithDetail(Detail{Cause: err.Error()}).
+		return mcp.Errorf(mcp.CodeInternalError, "%s", err).WithRetryable(false).WithDetail(mcp.Detail{Cause: err.Error()}).
 			WithHint(r.Command("--check") + " が、壊れた箇所と直し方を示します")
 	}
 	return err
 }
 
-func outOfScope(e *source.OutOfScopeError) *Error {
+func outOfScope(e *source.OutOfScopeError) *mcp.Error {
 	owner := e.Entry.Owner
-	return Errorf(CodeOutOfScope, "%s", e).
+	return mcp.Errorf(mcp.CodeOutOfScope, "%s", e).
 		WithHint(owner + "-mcp で取得してください").
-		WithActions(Action{"delegate_to_mcp", "この資料を扱うサーバーに問い合わせます", Example("mcp", owner)}).
-		WithDetail(Detail{Cause: "source_mcp_hint=" + owner})
+		WithActions(mcp.Suggest("delegate_to_mcp", "この資料を扱うサーバーに問い合わせます", mcp.Example("mcp", owner))).
+		WithDetail(mcp.Detail{Cause: "source_mcp_hint=" + owner})
 }
 
-func searchLawAction(keyword string) Action {
-	return Action{"search_law", "題名の一部から法令を探せます", Example("keyword", keyword)}
+func searchLawAction(keyword string) mcp.Action {
+	return mcp.Suggest("search_law", "題名の一部から法令を探せます", mcp.Example("keyword", keyword))
 }
 
 var standingNames = map[mirror.Standing]string{
@@ -82,8 +83,8 @@ func surplus(name string) string {
 	return ""
 }
 
-func (r request) unknownName(e *source.NameError) *Error {
-	failure := Errorf(CodeLawNotFound, "%s", e)
+func (r request) unknownName(e *source.NameError) *mcp.Error {
+	failure := mcp.Errorf(mcp.CodeLawNotFound, "%s", e)
 	if len(e.Candidates) == 0 {
 		hint := "略称辞書にも法令名の検索にも見つかりません。表記を確かめてください"
 		if e.MirrorOnly {
@@ -91,7 +92,7 @@ func (r request) unknownName(e *source.NameError) *Error {
 				string(r.Mirror.Record.DataDate()) + " より後に公布された法令の可能性は残ります"
 		}
 		return failure.WithHint(surplus(e.Name)+hint).WithActions(
-			Action{"resolve_abbreviation", "略称・通称かどうかを確かめられます", Example("abbr", e.Name)}, searchLawAction(e.Name))
+			mcp.Suggest("resolve_abbreviation", "略称・通称かどうかを確かめられます", mcp.Example("abbr", e.Name)), searchLawAction(e.Name))
 	}
 	var names []string
 	for _, c := range e.Candidates {
@@ -101,7 +102,7 @@ func (r request) unknownName(e *source.NameError) *Error {
 		}
 		names = append(names, name)
 		if example, ok := r.renamed(e.Name, again); ok {
-			failure.WithActions(Action{r.Tool, name + "を指すなら、この名前で呼び直せます", example})
+			failure.WithActions(mcp.Suggest(r.Tool, name+"を指すなら、この名前で呼び直せます", example))
 		}
 	}
 	hint := fmt.Sprintf("部分一致した法令（先頭 %d 件）: %s。求めた法令なら、その題名を law_name に渡して呼び直してください", len(names), strings.Join(names, "、"))
@@ -112,7 +113,7 @@ func (r request) unknownName(e *source.NameError) *Error {
 }
 
 // renamed returns the caller's arguments with another name for a law, in law_name or law_names.
-func (r request) renamed(from, to string) (Args, bool) {
+func (r request) renamed(from, to string) (mcp.Args, bool) {
 	if _, ok := r.Args.Get("law_name"); ok {
 		return r.Args.With("law_name", to), true
 	}
@@ -128,53 +129,53 @@ func (r request) renamed(from, to string) (Args, bool) {
 }
 
 // noSuchLaw is for a law that was identified, and that does not exist or did not on that day.
-func noSuchLaw(load *source.LoadError) *Error {
+func noSuchLaw(load *source.LoadError) *mcp.Error {
 	id := load.Identity
 	name := cmp.Or(id.Name, id.ID)
 	if load.At == "" {
-		return Errorf(CodeLawNotFound, "e-Gov に law_id %s の法令がありません", cmp.Or(string(id.Revision), id.ID)).WithRetryable(false).
+		return mcp.Errorf(mcp.CodeLawNotFound, "e-Gov に law_id %s の法令がありません", cmp.Or(string(id.Revision), id.ID)).WithRetryable(false).
 			WithHint("略称辞書の law_id が古い（廃止・統合された）か、law_id の書き間違いの可能性があります").WithActions(searchLawAction(name))
 	}
-	e := Errorf(CodeLawNotFound, "%s は %s の時点の e-Gov に収録されていません", cmp.Or(id.Title, id.ID), load.At).WithRetryable(false).
+	e := mcp.Errorf(mcp.CodeLawNotFound, "%s は %s の時点の e-Gov に収録されていません", cmp.Or(id.Title, id.ID), load.At).WithRetryable(false).
 		WithHint("その時点にこの法令がまだ無いか、law_id が古い可能性があります。改正履歴で施行日を確かめるか、at を省いて呼び直してください")
 	if id.Title != "" {
-		e.WithActions(Action{"get_law_revisions", "各版の施行日を確かめられます", Example("law_name", name)})
+		e.WithActions(mcp.Suggest("get_law_revisions", "各版の施行日を確かめられます", mcp.Example("law_name", name)))
 	}
 	return e.WithActions(searchLawAction(name))
 }
 
-func tooLarge(bytes, limit int64, url string) *Error {
-	return Errorf(CodeFileTooLarge, "ファイルが大きすぎます（%d バイト。上限は %d MB）", bytes, limit>>20).
-		WithHint("保存せず url をそのまま使ってください").WithRetryable(false).WithDetail(Detail{URL: url, Bytes: bytes})
+func tooLarge(bytes, limit int64, url string) *mcp.Error {
+	return mcp.Errorf(mcp.CodeFileTooLarge, "ファイルが大きすぎます（%d バイト。上限は %d MB）", bytes, limit>>20).
+		WithHint("保存せず url をそのまま使ってください").WithRetryable(false).WithDetail(mcp.Detail{URL: url, Bytes: bytes})
 }
 
-func (r request) egovFailure(e *egov.Error, load *source.LoadError) *Error {
-	refusal := Detail{Status: e.Status, URL: e.URL, Cause: e.Code}
+func (r request) egovFailure(e *egov.Error, load *source.LoadError) *mcp.Error {
+	refusal := mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Code}
 	switch {
 	case e.Code == egov.CodeAsOfTooEarly:
-		return Invalid(fmt.Sprintf("at の時点を e-Gov が受け付けません: %s", load.At)).WithRetryable(false).
+		return mcp.Invalid(fmt.Sprintf("at の時点を e-Gov が受け付けません: %s", load.At)).WithRetryable(false).
 			WithHint("e-Gov の応答: " + e.Message).
-			WithDetail(Detail{Status: e.Status, URL: e.URL, Cause: e.Code, Issues: []Issue{{"at", "e-Gov が受け付ける時点の範囲の外です"}}})
+			WithDetail(mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Code, Issues: []mcp.Issue{{Path: "at", Message: "e-Gov が受け付ける時点の範囲の外です"}}})
 	case load.Identity.ID != "" && (e.Code == egov.CodeNoLawText || e.Code == egov.CodeNoResult):
 		return noSuchLaw(load).WithDetail(refusal)
 	case e.Kind == egov.TooLarge && e.Limit == egov.MaxFileBytes:
 		return tooLarge(e.Bytes, e.Limit, e.URL)
 	case errors.Is(e, egov.ErrOffline):
-		return Errorf(CodeSourceUnavailable, "この呼び出しには e-Gov が必要ですが、オフラインで動作しています").
-			WithHint(r.held(load)).WithRetryable(false).WithDetail(Detail{Cause: e.Cause})
+		return mcp.Errorf(mcp.CodeSourceUnavailable, "この呼び出しには e-Gov が必要ですが、オフラインで動作しています").
+			WithHint(r.held(load)).WithRetryable(false).WithDetail(mcp.Detail{Cause: e.Cause})
 	}
-	later := Action{Action: "retry_later", Reason: "一時的な障害の可能性があります。しばらくしてからやり直してください"}
-	site := Action{"visit_egov_site", "e-Gov 法令検索で直接確かめられます", Example("url", egov.Origin+"/")}
-	failure := Errorf(CodeSourceAPIError, "%s", e).WithRetryable(e.Retryable).WithHint(load.Held).
-		WithDetail(Detail{Status: e.Status, URL: e.URL, Cause: e.Cause})
+	later := mcp.Action{Action: "retry_later", Reason: "一時的な障害の可能性があります。しばらくしてからやり直してください"}
+	site := mcp.Suggest("visit_egov_site", "e-Gov 法令検索で直接確かめられます", mcp.Example("url", egov.Origin+"/"))
+	failure := mcp.Errorf(mcp.CodeSourceAPIError, "%s", e).WithRetryable(e.Retryable).WithHint(load.Held).
+		WithDetail(mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Cause})
 	switch {
 	case e.Kind == egov.RateLimited:
-		failure.Code = CodeSourceRateLimited
+		failure.Code = mcp.CodeSourceRateLimited
 		return failure.WithActions(later)
 	case e.Kind == egov.Timeout:
-		failure.Code, failure.Detail = CodeSourceTimeout, Detail{URL: e.URL}
+		failure.Code, failure.Detail = mcp.CodeSourceTimeout, mcp.Detail{URL: e.URL}
 	case e.Kind == egov.Unavailable:
-		failure.Code, failure.Hint = CodeSourceUnavailable, "ネットワークと DNS の設定を確かめてください。"+r.held(load)
+		failure.Code, failure.Hint = mcp.CodeSourceUnavailable, "ネットワークと DNS の設定を確かめてください。"+r.held(load)
 	case e.Status >= 500:
 		failure.Message = fmt.Sprintf("e-Gov API がサーバーエラーを返しました（%d）", e.Status)
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/houki-egov/houki-egov-mcp/index"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -22,29 +23,29 @@ type findArticlesArgs struct {
 }
 
 type findArticlesResponse struct {
-	Question    string      `json:"question"`
-	Count       int         `json:"count"`
-	Hits        []hit       `json:"hits"`
-	LawScope    []scopedLaw `json:"law_scope,omitempty"`
-	NamedLaws   []scopedLaw `json:"named_laws,omitempty"`
-	Note        string      `json:"note,omitempty"`
-	NextActions []Action    `json:"next_actions,omitempty"`
-	Meta        callMeta    `json:"meta"`
+	Question    string       `json:"question"`
+	Count       int          `json:"count"`
+	Hits        []hit        `json:"hits"`
+	LawScope    []scopedLaw  `json:"law_scope,omitempty"`
+	NamedLaws   []scopedLaw  `json:"named_laws,omitempty"`
+	Note        string       `json:"note,omitempty"`
+	NextActions []mcp.Action `json:"next_actions,omitempty"`
+	Meta        callMeta     `json:"meta"`
 	standing
 }
 
 const maxQuestion = 2000
 
-func findArticlesTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func findArticlesTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:  "find_articles",
 		Title: "質問から条文を探す",
 		Description: "普通の日本語の質問に答えていそうな条文を、施行中の全法令から有力な順に返します（例: 残業代の割増率は？）。" +
 			"法令名や条番号が分かれば質問に含めてください。候補なので、本文は get_law で確かめます。ミラーが必要です。",
-		Schema: Schema{
-			String("question", "質問。論点は 1 回に 1 つ").NotBlank("知りたいことを文で指定してください（例: 敷金はいつ返してもらえますか）").UpTo(maxQuestion),
+		Schema: mcp.Schema{
+			mcp.String("question", "質問。論点は 1 回に 1 つ").NotBlank("知りたいことを文で指定してください（例: 敷金はいつ返してもらえますか）").UpTo(maxQuestion),
 			LawNames(), LawType(),
-			Integer("limit", "返す件数").Between(1, 30).Or(10),
+			mcp.Integer("limit", "返す件数").Between(1, 30).Or(10),
 			At(),
 		},
 	}, findArticles)
@@ -104,11 +105,11 @@ func (response *findArticlesResponse) reportGaps(view *index.View, q questionRea
 		} else if response.Count > 0 {
 			continue
 		}
-		example := Example("law_name", l.LawID)
+		example := mcp.Example("law_name", l.LawID)
 		if at != "" {
 			example = example.With("at", at)
 		}
-		response.NextActions = append(response.NextActions, Action{"get_toc", l.LawTitle + "の目次から探せます", example})
+		response.NextActions = append(response.NextActions, mcp.Suggest("get_toc", l.LawTitle+"の目次から探せます", example))
 	}
 	for _, c := range q.citations {
 		held, err := view.Holds(c.Provision)

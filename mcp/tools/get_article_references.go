@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -18,11 +19,11 @@ type articleArgs struct {
 	At        law.Day `json:"at"`
 }
 
-func articleSchema(paragraph string) Schema {
-	return Schema{
+func articleSchema(paragraph string) mcp.Schema {
+	return mcp.Schema{
 		LawName(),
-		String("article", "本則の条番号（例: 57の2、第五十七条の二）").NotBlank("条番号（例: 57の2）を指定してください"),
-		Integer("paragraph", paragraph),
+		mcp.String("article", "本則の条番号（例: 57の2、第五十七条の二）").NotBlank("条番号（例: 57の2）を指定してください"),
+		mcp.Integer("paragraph", paragraph),
 		At(),
 	}
 }
@@ -51,7 +52,7 @@ type referencesResponse struct {
 	References  []referenceEntry  `json:"references"`
 	Delegations []delegationEntry `json:"delegations"`
 	Coverage    coverage          `json:"coverage"`
-	NextActions []Action          `json:"next_actions"`
+	NextActions []mcp.Action      `json:"next_actions"`
 	standing
 }
 
@@ -60,8 +61,8 @@ type coverage struct {
 	Note   string `json:"note"`
 }
 
-func getArticleReferencesTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getArticleReferencesTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:  "get_article_references",
 		Title: "条文の参照先と委任先",
 		Description: "1 つの条（または項）が引く条文と、政令・省令への委任を返します。前項・同法・略称も参照先を示し、確実でないものは resolved: false とします。" +
@@ -111,8 +112,8 @@ func (r request) referenceCoverage() coverage {
 }
 
 // distinctActions keeps the first of the actions that have the same example.
-func distinctActions(actions []Action) []Action {
-	distinct, seen := []Action{}, map[string]bool{}
+func distinctActions(actions []mcp.Action) []mcp.Action {
+	distinct, seen := []mcp.Action{}, map[string]bool{}
 	for _, a := range actions {
 		if key := fmt.Sprint(a.Example); !seen[key] {
 			seen[key], distinct = true, append(distinct, a)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -27,7 +28,7 @@ type getAttachmentResponse struct {
 	attachmentEntry
 	Saved       *savedAttachment `json:"saved,omitempty"`
 	Note        string           `json:"note"`
-	NextActions []Action         `json:"next_actions,omitempty"`
+	NextActions []mcp.Action     `json:"next_actions,omitempty"`
 	standing
 }
 
@@ -40,14 +41,14 @@ type savedAttachment struct {
 // maxListedFiles is how many attachments an error names.
 const maxListedFiles = 10
 
-func getAttachmentTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getAttachmentTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "get_attachment",
 		Title:       "図・様式の取得",
 		Description: "法令の図や様式のファイル 1 つ、またはすべてをまとめた zip の URL を返します。save: true で保存します。ファイルの中身は応答に含みません。",
 		Core:        true,
 		SavesFiles:  true,
-		Schema:      Schema{LawName(), String("src", "list_attachments の src かファイル名。省くと zip"), At(), saveParam()},
+		Schema:      mcp.Schema{LawName(), mcp.String("src", "list_attachments の src かファイル名。省くと zip"), At(), saveParam()},
 	}, getAttachment)
 }
 
@@ -81,7 +82,7 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 			response.Note += r.prefetchHint() + "。"
 		}
 		if response.FileType == "pdf" {
-			response.NextActions = []Action{readPDFAction(response.URL)}
+			response.NextActions = []mcp.Action{readPDFAction(response.URL)}
 		}
 		return response, nil
 	}
@@ -99,7 +100,7 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 	}
 	response.Saved, response.Note = &savedAttachment{saved.Path, saved.Bytes, file.ContentType}, r.savedNote(response.FileName, saved)
 	if response.Meta.Source = file.Origin; response.FileType == "pdf" {
-		response.NextActions = []Action{{"pdf-reader-mcp:read_text", "保存した PDF の内容を読めます", Example("path", saved.Path)}}
+		response.NextActions = []mcp.Action{mcp.Suggest("pdf-reader-mcp:read_text", "保存した PDF の内容を読めます", mcp.Example("path", saved.Path))}
 	}
 	return response, nil
 }
@@ -135,7 +136,7 @@ func (r request) pickAttachment(a attached, args getAttachmentArgs) (int, error)
 	case len(matches) == 1 && src != "", src == "" && len(all) > 0:
 		return found, nil
 	case len(matches) > 1:
-		e := Invalid(fmt.Sprintf("%s という名前の添付ファイルが %d 件あります", lastSegment(src), len(matches)), Issue{"src", "ファイル名だけでは 1 つに決められません"}).
+		e := mcp.Invalid(fmt.Sprintf("%s という名前の添付ファイルが %d 件あります", lastSegment(src), len(matches)), mcp.Issue{Path: "src", Message: "ファイル名だけでは 1 つに決められません"}).
 			WithHint("src を省略せずに指定してください: " + someOf(matches)).WithRetryable(false)
 		for _, match := range matches[:min(len(matches), maxListedFiles)] {
 			e.WithActions(r.Again(match+" を取得できます", "src", match))
@@ -148,13 +149,13 @@ func (r request) pickAttachment(a attached, args getAttachmentArgs) (int, error)
 		}
 		return 0, &source.LoadError{Held: fmt.Sprintf("本文にある図は %d 件です。%s", len(all), someOf(all)), Err: a.Unlisted}
 	case len(all) == 0:
-		return 0, Errorf(CodeAttachmentNotFound, "%s（%s）%s添付ファイルはありません", revision.Title, revision.ID, a.scope()).
+		return 0, mcp.Errorf(mcp.CodeAttachmentNotFound, "%s（%s）%s添付ファイルはありません", revision.Title, revision.ID, a.scope()).
 			WithHint("ほかの時点の版にはあるかもしれません。改正履歴で施行日を確かめて at を指定してください").
-			WithActions(Action{"get_law_revisions", "各版の施行日を確かめられます", Example("law_name", args.LawName)})
+			WithActions(mcp.Suggest("get_law_revisions", "各版の施行日を確かめられます", mcp.Example("law_name", args.LawName)))
 	}
-	return 0, Errorf(CodeAttachmentNotFound, "%s（%s）%s添付ファイル %s はありません", revision.Title, revision.ID, a.scope(), src).
+	return 0, mcp.Errorf(mcp.CodeAttachmentNotFound, "%s（%s）%s添付ファイル %s はありません", revision.Title, revision.ID, a.scope(), src).
 		WithHint(fmt.Sprintf("添付ファイルは %d 件です: %s", len(all), someOf(all))).
-		WithActions(Action{"list_attachments", "添付ファイルの一覧を見られます", withDay(Example("law_name", args.LawName), a.text)})
+		WithActions(mcp.Suggest("list_attachments", "添付ファイルの一覧を見られます", withDay(mcp.Example("law_name", args.LawName), a.text)))
 }
 
 // scope words where a file was looked for.
@@ -189,8 +190,8 @@ func (r request) downloadFailure(err error, name string) error {
 	}
 	refused := e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound
 	if refused && e.Code == egov.CodeNoAttachment {
-		return Errorf(CodeAttachmentNotFound, "e-Gov に添付ファイル %s がありません", name).
-			WithHint("法令には載っていますが、e-Gov がファイルを提供していません").WithDetail(Detail{Status: e.Status, URL: e.URL, Cause: e.Body})
+		return mcp.Errorf(mcp.CodeAttachmentNotFound, "e-Gov に添付ファイル %s がありません", name).
+			WithHint("法令には載っていますが、e-Gov がファイルを提供していません").WithDetail(mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Body})
 	}
 	failure := r.egovFailure(e, &source.LoadError{Held: r.prefetchHint()})
 	if refused {

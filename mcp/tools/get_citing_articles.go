@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -38,13 +39,13 @@ type citingEntry struct {
 
 const citingPage = 50
 
-func getCitingArticlesTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getCitingArticlesTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:  "get_citing_articles",
 		Title: "この条を引く条文",
 		Description: "ある条を引いている現行の条文を、すべての法令から返します。relation は implements（委任を受けた政省令）、applies（準用）、penalty（罰則）、cites の順です。" +
 			"ミラーが必要です。",
-		Schema: append(articleSchema("項番号。その項か条の全体を引くものに絞る"), Cursor()),
+		Schema: append(articleSchema("項番号。その項か条の全体を引くものに絞る"), mcp.Cursor()),
 	}, getCitingArticles)
 }
 
@@ -57,18 +58,18 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 		return response, err
 	}
 	if mainArticle(at.place) == 0 {
-		return response, Invalid("引用元を調べられるのは本則の条だけです", Issue{"article", "本則の条番号を指定してください"})
+		return response, mcp.Invalid("引用元を調べられるのは本則の条だけです", mcp.Issue{Path: "article", Message: "本則の条番号を指定してください"})
 	}
 	if text.Identity.Revision != "" && !text.Searchable {
 		// Other laws cite by the numbers of their own day, which that revision may not have.
-		return response, Invalid("現行でない版の引用元は、法令履歴 ID では調べられません", Issue{"law_name", "法令名と at で指定してください"})
+		return response, mcp.Invalid("現行でない版の引用元は、法令履歴 ID では調べられません", mcp.Issue{Path: "law_name", Message: "法令名と at で指定してください"})
 	}
 	all, err := r.citing(text, at)
 	if err != nil {
 		return response, err
 	}
 	mark := listMark(text, at, all)
-	from, err := parseCursor(args.Cursor, mark, len(all), 1)
+	from, err := mcp.ParseCursor(args.Cursor, mark, len(all), 1)
 	if err != nil {
 		return response, err
 	}
@@ -86,7 +87,7 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 		response.Citing = append(response.Citing, entry)
 	}
 	if end < len(all) {
-		response.NextCursor = formatCursor(mark, end)
+		response.NextCursor = mcp.FormatCursor(mark, end)
 	}
 	return response, nil
 }

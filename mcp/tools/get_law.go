@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -23,28 +24,28 @@ type getLawResponse struct {
 }
 
 type getLawData struct {
-	ArticleNum   string    `json:"article_num"`
-	ParagraphNum *int      `json:"paragraph_num"`
-	ItemNum      Numeral   `json:"item_num"`
-	SupplIndex   *int      `json:"suppl_index"`
-	Node         *law.Node `json:"node"`
+	ArticleNum   string      `json:"article_num"`
+	ParagraphNum *int        `json:"paragraph_num"`
+	ItemNum      mcp.Numeral `json:"item_num"`
+	SupplIndex   *int        `json:"suppl_index"`
+	Node         *law.Node   `json:"node"`
 	// OtherNodes are the rest of those that have the same number.
 	OtherNodes []*law.Node `json:"other_nodes,omitempty"`
 }
 
-func getLawTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getLawTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "get_law",
 		Title:       "条文を読む",
 		Description: "法令の 1 つの条・項・号、または別表を返します。削除・改正予定・経過措置があれば notices に示します。article を省くと目次を返します。",
 		Core:        true,
-		Schema: Schema{
+		Schema: mcp.Schema{
 			LawName(),
-			String("article", "条番号（例: 709、30の2、第三十条の二、附則第3条）、別表の題名（例: 別表第一）、本則、前文、または検索結果の article_num"),
-			Integer("paragraph", "項番号。省くと条の全体"),
-			NumberOrString("item", "号番号（例: 8、8の2）。項が複数ある条では paragraph も必要"),
-			Enum("format", "markdown は本文、json は XML の木、toc は目次", "markdown", "json", "toc").Or("markdown"),
-			Integer("suppl_index", "附則の条を読むときの、附則の番号（get_toc の suppl_provisions[].index）。省くと「附則第3条」は制定時の附則"),
+			mcp.String("article", "条番号（例: 709、30の2、第三十条の二、附則第3条）、別表の題名（例: 別表第一）、本則、前文、または検索結果の article_num"),
+			mcp.Integer("paragraph", "項番号。省くと条の全体"),
+			mcp.NumberOrString("item", "号番号（例: 8、8の2）。項が複数ある条では paragraph も必要"),
+			mcp.Enum("format", "markdown は本文、json は XML の木、toc は目次", "markdown", "json", "toc").Or("markdown"),
+			mcp.Integer("suppl_index", "附則の条を読むときの、附則の番号（get_toc の suppl_provisions[].index）。省くと「附則第3条」は制定時の附則"),
 			At(),
 		},
 	}, getLaw)
@@ -116,12 +117,12 @@ func articleOmitted(text *source.Text, args *getLawArgs) error {
 	inner := args.Paragraph > 0 || args.Item.Given
 	switch {
 	case args.SupplIndex > 0:
-		return Invalid("suppl_index には article も必要です", Issue{"article", missing}).
+		return mcp.Invalid("suppl_index には article も必要です", mcp.Issue{Path: "article", Message: missing}).
 			WithHint("附則の全体は get_law_range で読めます").WithActions(supplRangeAction(text, args.LawName, args.SupplIndex))
 	case inner && text.Find(law.Place{Kind: law.Paragraphs}) >= 0:
 		args.Article = "本則"
 	case args.Format == "json":
-		return Invalid(`format: "json" には article が必要です`, Issue{"article", missing}).
+		return mcp.Invalid(`format: "json" には article が必要です`, mcp.Issue{Path: "article", Message: missing}).
 			WithHint(`目次は format: "toc" か get_toc で取得できます`).WithActions(tocAction(text, args.LawName))
 	}
 	return nil

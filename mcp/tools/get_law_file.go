@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -25,7 +26,7 @@ type getLawFileResponse struct {
 	URL         string        `json:"url"`
 	Saved       *savedLawFile `json:"saved,omitempty"`
 	Note        string        `json:"note"`
-	NextActions []Action      `json:"next_actions,omitempty"`
+	NextActions []mcp.Action  `json:"next_actions,omitempty"`
 	standing
 }
 
@@ -36,16 +37,16 @@ type savedLawFile struct {
 	RevisionID *law.RevisionID `json:"law_revision_id"`
 }
 
-func getLawFileTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getLawFileTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "get_law_file",
 		Title:       "法令全体のファイル",
 		Description: "法令の全文を 1 つのファイルで取る URL を返します。save: true で保存します。条文を読むだけなら get_law か get_law_range を使ってください。",
 		Core:        true,
 		SavesFiles:  true,
-		Schema: Schema{
+		Schema: mcp.Schema{
 			LawName(),
-			Enum("file_type", "xml は法令標準 XML、json は e-Gov の JSON、docx は Word", "xml", "json", "html", "rtf", "docx").Required(),
+			mcp.Enum("file_type", "xml は法令標準 XML、json は e-Gov の JSON、docx は Word", "xml", "json", "html", "rtf", "docx").Required(),
 			At(),
 			saveParam(),
 		},
@@ -94,7 +95,7 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 	response.Meta = r.identityMeta(id, args.At, file.Provenance)
 	ofText := args.FileType == "xml" || args.FileType == "json"
 	if ofText {
-		response.NextActions = []Action{readFirstAction(args, text)}
+		response.NextActions = []mcp.Action{readFirstAction(args, text)}
 	}
 	if !args.Save {
 		savable := ofText && text != nil || r.savable(func() (source.File, error) { return r.LawFile(ctx, id, args.At, args.FileType) })
@@ -111,12 +112,12 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 }
 
 // readFirstAction suggests the first article, as far as the text, which may be nil, is known.
-func readFirstAction(args getLawFileArgs, text *source.Text) Action {
-	example := Example("law_name", args.LawName).With("article", "1")
+func readFirstAction(args getLawFileArgs, text *source.Text) mcp.Action {
+	example := mcp.Example("law_name", args.LawName).With("article", "1")
 	if text != nil {
 		if i := slices.IndexFunc(text.Provisions, func(p law.Provision) bool { return p.Kind == law.Article || p.Kind == law.Paragraphs }); i >= 0 {
 			example = example.With("article", text.Provisions[i].String())
 		}
 	}
-	return Action{"get_law", "条文を読むだけなら、1 条ずつのほうが小さく済みます", onDay(example, args.At)}
+	return mcp.Suggest("get_law", "条文を読むだけなら、1 条ずつのほうが小さく済みます", onDay(example, args.At))
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -35,18 +36,18 @@ type rangeSummary struct {
 	Titles     []string `json:"titles"`
 	Tag        string   `json:"tag"`
 	// StartsIn are the headings, below Titles, under which the page begins.
-	StartsIn        []string `json:"starts_in,omitempty"`
-	ArticleCount    int      `json:"article_count"`
-	ReturnedCount   int      `json:"returned_count"`
-	SkippedCount    int      `json:"skipped_count"`
-	Truncated       bool     `json:"truncated"`
-	BodyChars       int      `json:"body_chars"`
-	MaxChars        int      `json:"max_chars"`
-	FirstArticle    string   `json:"first_article,omitempty"`
-	LastArticle     string   `json:"last_article,omitempty"`
-	NextFromArticle string   `json:"next_from_article,omitempty"`
-	Note            string   `json:"note"`
-	NextActions     []Action `json:"next_actions,omitempty"`
+	StartsIn        []string     `json:"starts_in,omitempty"`
+	ArticleCount    int          `json:"article_count"`
+	ReturnedCount   int          `json:"returned_count"`
+	SkippedCount    int          `json:"skipped_count"`
+	Truncated       bool         `json:"truncated"`
+	BodyChars       int          `json:"body_chars"`
+	MaxChars        int          `json:"max_chars"`
+	FirstArticle    string       `json:"first_article,omitempty"`
+	LastArticle     string       `json:"last_article,omitempty"`
+	NextFromArticle string       `json:"next_from_article,omitempty"`
+	Note            string       `json:"note"`
+	NextActions     []mcp.Action `json:"next_actions,omitempty"`
 }
 
 type rangeArticle struct {
@@ -55,23 +56,23 @@ type rangeArticle struct {
 	Caption string  `json:"caption,omitempty"`
 }
 
-func getLawRangeTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getLawRangeTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "get_law_range",
 		Title:       "章・節・附則を読む",
 		Description: "編・章・節・款・目、本則の全体、または 1 つの附則の条文をまとめて返します。範囲は、番号（part など）、path、suppl_index のどれか 1 通りで指定します。長いときは range.next_from_article から続きを読めます。",
 		Core:        true,
-		Schema: Schema{
+		Schema: mcp.Schema{
 			LawName(),
-			NumberOrString("part", "編の番号（例: 3、第三編）"),
-			NumberOrString("chapter", "章の番号（例: 2、2の2）"),
-			NumberOrString("section", "節の番号"),
-			NumberOrString("subsection", "款の番号"),
-			NumberOrString("division", "目の番号"),
-			String("path", "get_toc の path（例: Part3/Chapter2）。MainProvision は本則の全体"),
-			Integer("suppl_index", "附則の番号（get_toc の suppl_provisions[].index）"),
-			String("from_article", "この条から返します。続きを読むときは range.next_from_article の値"),
-			Integer("max_chars", "本文の文字数の上限。条の途中では切りません").Between(2000, 120000).Or(30000),
+			mcp.NumberOrString("part", "編の番号（例: 3、第三編）"),
+			mcp.NumberOrString("chapter", "章の番号（例: 2、2の2）"),
+			mcp.NumberOrString("section", "節の番号"),
+			mcp.NumberOrString("subsection", "款の番号"),
+			mcp.NumberOrString("division", "目の番号"),
+			mcp.String("path", "get_toc の path（例: Part3/Chapter2）。MainProvision は本則の全体"),
+			mcp.Integer("suppl_index", "附則の番号（get_toc の suppl_provisions[].index）"),
+			mcp.String("from_article", "この条から返します。続きを読むときは range.next_from_article の値"),
+			mcp.Integer("max_chars", "本文の文字数の上限。条の途中では切りません").Between(2000, 120000).Or(30000),
 			At(),
 		},
 	}, getLawRange)
@@ -114,14 +115,15 @@ func getLawRange(ctx context.Context, r request, args getLawRangeArgs) (response
 	response.Notices = append(response.Notices, notices...)
 	summary := &response.Range
 	if summary.Truncated {
-		next := Example("law_name", args.LawName).With("path", e.path)
+		next := mcp.Example("law_name", args.LawName).With("path", e.path)
 		if e.suppl > 0 {
 			next = next.Without("path").With("suppl_index", e.suppl)
 		}
-		if next = next.With("from_article", summary.NextFromArticle); r.Args.index("max_chars") >= 0 {
+		next = next.With("from_article", summary.NextFromArticle)
+		if _, given := r.Args.Get("max_chars"); given {
 			next = next.With("max_chars", args.MaxChars)
 		}
-		summary.NextActions = []Action{{r.Tool, "続きを読めます", withDay(next, text)}}
+		summary.NextActions = []mcp.Action{mcp.Suggest(r.Tool, "続きを読めます", withDay(next, text))}
 	}
 	summary.Note = summary.note()
 	response.Markdown = r.page("# "+text.Revision.Title+" "+strings.Join(e.titles, " "), body, summary.Note, response.Meta, response.Notices)
@@ -240,7 +242,7 @@ func (e extent) resume(text *source.Text, from string) (int, error) {
 	}
 	place, bareSuppl, err := address{Article: from}.place()
 	if err != nil || bareSuppl && e.suppl == 0 {
-		return 0, Errorf(CodeInvalidArticleNum, "from_article の条番号を読めません: %s", from).
+		return 0, mcp.Errorf(mcp.CodeInvalidArticleNum, "from_article の条番号を読めません: %s", from).
 			WithHint("685、30の2、第三十条の二 のように指定するか、range.next_from_article の値をそのまま渡してください")
 	}
 	if place.Suppl == 0 {
@@ -257,6 +259,6 @@ func (e extent) resume(text *source.Text, from string) (int, error) {
 	if first := slices.IndexFunc(outline.Provisions, func(p law.Provision) bool { return p.Kind == law.Article }); first >= 0 {
 		hint = "この範囲は" + at(first).Num.Label("条") + "から始まります。"
 	}
-	return 0, Errorf(CodeArticleNotFound, "%s %s に%sはありません", text.Revision.Title, strings.Join(e.titles, " "), place.Label()).
+	return 0, mcp.Errorf(mcp.CodeArticleNotFound, "%s %s に%sはありません", text.Revision.Title, strings.Join(e.titles, " "), place.Label()).
 		WithHint(hint + "続きを読むときは range.next_from_article の値を渡してください")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -35,14 +36,14 @@ type revisionEntry struct {
 	Status      *string  `json:"current_revision_status"`
 }
 
-func getLawRevisionsTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getLawRevisionsTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:  "get_law_revisions",
 		Title: "改正履歴",
 		Description: "法令の改正履歴を、未施行の改正も含めて施行日の新しい順に返します。現行の版は current_revision_id です。" +
 			"current_revision_status は e-Gov の値（CurrentEnforced は現行、PreviousEnforced は過去、UnEnforced は未施行）です。law_revision_id は law_name に渡せます。",
 		Core:   true,
-		Schema: Schema{LawName(), Integer("latest", "先頭から返す件数。省くとすべて")},
+		Schema: mcp.Schema{LawName(), mcp.Integer("latest", "先頭から返す件数。省くとすべて")},
 	}, getLawRevisions)
 }
 

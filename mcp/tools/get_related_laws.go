@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
@@ -25,7 +26,7 @@ type relatedResponse struct {
 	NotFound    []guessedTitle `json:"not_found"`
 	Method      string         `json:"method"`
 	Note        string         `json:"note"`
-	NextActions []Action       `json:"next_actions"`
+	NextActions []mcp.Action   `json:"next_actions"`
 	Meta        callMeta       `json:"meta"`
 	standing
 }
@@ -47,13 +48,13 @@ type guessedTitle struct {
 	Title    string `json:"title"`
 }
 
-func getRelatedLawsTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getRelatedLawsTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "get_related_laws",
 		Title:       "施行令・施行規則と根拠法",
 		Description: "法律からはその施行令・施行規則と、その法律に基づく政省令を、政省令からは根拠の法令を返します。題名と制定文から調べます。",
 		Core:        true,
-		Schema:      Schema{LawName()},
+		Schema:      mcp.Schema{LawName()},
 	}, getRelatedLaws)
 }
 
@@ -63,7 +64,7 @@ func getRelatedLaws(ctx context.Context, r request, args relatedArgs) (response 
 		return response, err
 	}
 	from := source.Provenance{Origin: source.FromLive}
-	response = relatedResponse{Related: []relatedLaw{}, NotFound: []guessedTitle{}, NextActions: []Action{}, Method: "law_name_rule"}
+	response = relatedResponse{Related: []relatedLaw{}, NotFound: []guessedTitle{}, NextActions: []mcp.Action{}, Method: "law_name_rule"}
 	var text *source.Text
 	if id.Law != nil || id.Type != "Act" { // an Act has no 制定文 that would be worth a download
 		if text, err = r.Load(ctx, id, ""); err != nil {
@@ -118,7 +119,7 @@ func (response *relatedResponse) add(r request, relation, via string, l source.L
 	if relation == parentAct || relation == parentOrder {
 		reason = "目次から、委任している条を探せます"
 	}
-	response.NextActions = append(response.NextActions, Action{"get_toc", reason, Example("law_name", r.callName(l.ID, l.Title, ""))})
+	response.NextActions = append(response.NextActions, mcp.Suggest("get_toc", reason, mcp.Example("law_name", r.callName(l.ID, l.Title, ""))))
 }
 
 // addParents follows the law's own 制定文. The text may be nil.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -44,18 +45,18 @@ type amendTitles struct {
 	Source    string `json:"source"`
 }
 
-func getTOCTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func getTOCTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "get_toc",
 		Title:       "目次",
 		Description: "法令の目次（編・章・節と条の見出し、附則、別表）を返します。民法や会社法の全体は 15 万字を超えるため、大きな法令は depth: 2 から始めてください。path は get_law_range に渡せます。",
 		Core:        true,
-		Schema: Schema{
+		Schema: mcp.Schema{
 			LawName(),
 			At(),
-			Integer("depth", "返す階層の数。省くとすべて"),
-			Enum("suppl", "附則の扱い。list は一覧、full は条まで、none は省略", supplList, supplFull, supplNone).Or(supplList),
-			Boolean("with_amend_titles", "各附則に改正法の題名を付けます"),
+			mcp.Integer("depth", "返す階層の数。省くとすべて"),
+			mcp.Enum("suppl", "附則の扱い。list は一覧、full は条まで、none は省略", supplList, supplFull, supplNone).Or(supplList),
+			mcp.Boolean("with_amend_titles", "各附則に改正法の題名を付けます"),
 		},
 	}, getTOC)
 }

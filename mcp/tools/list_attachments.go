@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -28,7 +29,7 @@ type listAttachmentsResponse struct {
 	Attachments []attachmentEntry `json:"attachments"`
 	ZipURL      *string           `json:"zip_url"`
 	Note        string            `json:"note"`
-	NextActions []Action          `json:"next_actions,omitempty"`
+	NextActions []mcp.Action      `json:"next_actions,omitempty"`
 	standing
 }
 
@@ -58,13 +59,13 @@ type figureUse struct {
 	Paragraph  int    `json:"paragraph,omitempty"`
 }
 
-func listAttachmentsTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func listAttachmentsTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "list_attachments",
 		Title:       "図・様式の一覧",
 		Description: "法令の図や様式のファイル（jpg、pdf）を、URL と載っている場所とともに一覧します。文字で書かれた別表は含みません（get_law で読めます）。",
 		Core:        true,
-		Schema:      Schema{LawName(), At()},
+		Schema:      mcp.Schema{LawName(), At()},
 	}, listAttachments)
 }
 
@@ -106,19 +107,19 @@ func listAttachments(ctx context.Context, r request, args listAttachmentsArgs) (
 		return response, nil
 	}
 	response.ZipURL = new(egov.AttachmentURL(string(a.text.Revision.ID), ""))
-	save := Action{"get_attachment", "ファイルを保存できます", withDay(Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text)}
+	save := mcp.Suggest("get_attachment", "ファイルを保存できます", withDay(mcp.Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text))
 	if !r.savable(r.download(ctx, a, 0)) {
 		save.Reason, save.Example = "ファイルの URL と、オフラインで使う方法を確かめられます", save.Example.Without("save")
 	}
-	response.NextActions = []Action{save}
+	response.NextActions = []mcp.Action{save}
 	if i := slices.IndexFunc(a.entries, func(e attachmentEntry) bool { return e.FileType == "pdf" }); i >= 0 {
 		response.NextActions = append(response.NextActions, readPDFAction(a.entries[i].URL))
 	}
 	return response, nil
 }
 
-func readPDFAction(url string) Action {
-	return Action{"pdf-reader-mcp:read_url", "PDF の内容を読めます", Example("url", url)}
+func readPDFAction(url string) mcp.Action {
+	return mcp.Suggest("pdf-reader-mcp:read_url", "PDF の内容を読めます", mcp.Example("url", url))
 }
 
 func (a attached) note() string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -56,15 +57,15 @@ type enactment struct {
 	previous law.RevisionID // the one directly before, if that is known
 }
 
-func listChangesTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func listChangesTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "list_changes",
 		Title:       "期間内に施行される改正",
 		Description: "期間内に施行される（された）改正を、変わる条の番号とともに施行日の順に返します。law_names を省くにはミラーが必要です。",
-		Schema: Schema{
-			Date("from", "期間の初日（YYYY-MM-DD）").Required(),
-			Date("to", "期間の末日（YYYY-MM-DD）。この日を含む").Required(),
-			LawNames(), LawType(), Cursor(),
+		Schema: mcp.Schema{
+			mcp.Date("from", "期間の初日（YYYY-MM-DD）").Required(),
+			mcp.Date("to", "期間の末日（YYYY-MM-DD）。この日を含む").Required(),
+			LawNames(), LawType(), mcp.Cursor(),
 		},
 	}, listChanges)
 }
@@ -81,7 +82,7 @@ type survey struct {
 
 func listChanges(ctx context.Context, r request, args listChangesArgs) (response listChangesResponse, err error) {
 	if args.From > args.To {
-		return response, Invalid("from が to より後の日です", Issue{"from", "to と同じ日か、それより前の日を指定してください"})
+		return response, mcp.Invalid("from が to より後の日です", mcp.Issue{Path: "from", Message: "to と同じ日か、それより前の日を指定してください"})
 	}
 	s := survey{request: r, from: args.From, to: args.To, origin: source.Provenance{Origin: source.FromMirror}}
 	if len(args.LawNames) > 0 {
@@ -100,7 +101,7 @@ func listChanges(ctx context.Context, r request, args listChangesArgs) (response
 	for _, e := range s.found {
 		mark = append(mark, e.revision.ID...)
 	}
-	start, err := parseCursor(args.Cursor, mark, len(s.found), 1)
+	start, err := mcp.ParseCursor(args.Cursor, mark, len(s.found), 1)
 	if err != nil {
 		return response, err
 	}
@@ -124,7 +125,7 @@ func listChanges(ctx context.Context, r request, args listChangesArgs) (response
 		response.Changes = append(response.Changes, entry)
 	}
 	if end < len(s.found) {
-		response.NextCursor = formatCursor(mark, end)
+		response.NextCursor = mcp.FormatCursor(mark, end)
 	}
 	return response, nil
 }

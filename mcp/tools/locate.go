@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -109,12 +110,12 @@ func (l located) inside(text *source.Text, a address) ([]located, error) {
 	switch {
 	case a.Paragraph > 0:
 		if found = numbered(found, "Paragraph", law.Num(strconv.Itoa(a.Paragraph))); found == nil {
-			return []located{l}, Errorf(CodeArticleNotFound, "%s に%s第%d項はありません", title, l.label(), a.Paragraph).
+			return []located{l}, mcp.Errorf(mcp.CodeArticleNotFound, "%s に%s第%d項はありません", title, l.label(), a.Paragraph).
 				WithHint(fmt.Sprintf("項は 1 から数え、%sには %d 項あります。paragraph を省くと全体を返します", l.label(), len(paragraphs)))
 		}
 	case a.Item.Given && len(paragraphs) > 1:
-		return found, Invalid(fmt.Sprintf("%s %sには項が %d あるため、item には paragraph も必要です", title, l.label(), len(paragraphs)),
-			Issue{"paragraph", "item を指定するときは必須です"}).WithHint("paragraph に 1 から " + strconv.Itoa(len(paragraphs)) + " までの項番号を指定してください")
+		return found, mcp.Invalid(fmt.Sprintf("%s %sには項が %d あるため、item には paragraph も必要です", title, l.label(), len(paragraphs)),
+			mcp.Issue{Path: "paragraph", Message: "item を指定するときは必須です"}).WithHint("paragraph に 1 から " + strconv.Itoa(len(paragraphs)) + " までの項番号を指定してください")
 	case a.Item.Given && len(paragraphs) == 1:
 		found[0].node, found[0].paragraph = paragraphs[0], 1
 	}
@@ -123,12 +124,12 @@ func (l located) inside(text *source.Text, a address) ([]located, error) {
 	}
 	num, err := law.ParseNumOrRange(law.Typed(a.Item.Text), "号")
 	if err != nil {
-		return found, Errorf(CodeInvalidArticleNum, "号番号を読めません: %s", a.Item.Text).WithHint(`8、"8の2"、"第八号の二" のように指定してください`)
+		return found, mcp.Errorf(mcp.CodeInvalidArticleNum, "号番号を読めません: %s", a.Item.Text).WithHint(`8、"8の2"、"第八号の二" のように指定してください`)
 	}
 	if items := numbered(found, "Item", num); items != nil {
 		return items, nil
 	}
-	return found, Errorf(CodeArticleNotFound, "%s に%s%sはありません", title, found[0].label(), num.Label("号")).
+	return found, mcp.Errorf(mcp.CodeArticleNotFound, "%s に%s%sはありません", title, found[0].label(), num.Label("号")).
 		WithHint(fmt.Sprintf("%sには号が %d あります。item を省くと全体を返します", found[0].label(), len(found[0].node.All("Item"))))
 }
 
@@ -149,21 +150,21 @@ func numbered(parents []located, tag string, num law.Num) (found []located) {
 }
 
 // withDay adds the text's day to a suggested call, which would otherwise read today's law.
-func withDay(example Args, text *source.Text) Args { return onDay(example, text.At) }
+func withDay(example mcp.Args, text *source.Text) mcp.Args { return onDay(example, text.At) }
 
-func onDay(example Args, at law.Day) Args {
+func onDay(example mcp.Args, at law.Day) mcp.Args {
 	if at == "" {
 		return example
 	}
 	return example.With("at", at)
 }
 
-func tocAction(text *source.Text, name string) Action {
-	return Action{"get_toc", "目次で条番号を確かめられます", withDay(Example("law_name", name), text)}
+func tocAction(text *source.Text, name string) mcp.Action {
+	return mcp.Suggest("get_toc", "目次で条番号を確かめられます", withDay(mcp.Example("law_name", name), text))
 }
 
-func supplRangeAction(text *source.Text, name string, index int) Action {
-	return Action{"get_law_range", "この附則の全体を読めます", withDay(Example("law_name", name).With("suppl_index", index), text)}
+func supplRangeAction(text *source.Text, name string, index int) mcp.Action {
+	return mcp.Suggest("get_law_range", "この附則の全体を読めます", withDay(mcp.Example("law_name", name).With("suppl_index", index), text))
 }
 
 // checkSuppl is the error for a 附則 that the law does not have, or nil.
@@ -176,7 +177,7 @@ func checkSuppl(text *source.Text, name string, index int) error {
 	if count == 0 {
 		hint = "この法令に附則はありません"
 	}
-	return Errorf(CodeRangeNotFound, "%s に附則(%d) はありません", text.Revision.Title, index).WithHint(hint).WithActions(tocAction(text, name))
+	return mcp.Errorf(mcp.CodeRangeNotFound, "%s に附則(%d) はありません", text.Revision.Title, index).WithHint(hint).WithActions(tocAction(text, name))
 }
 
 func (r request) locateProvision(text *source.Text, name string, a address) (l located, err error) {
@@ -184,18 +185,18 @@ func (r request) locateProvision(text *source.Text, name string, a address) (l l
 	l.place, bareSuppl, err = a.place()
 	byTitle := err != nil && law.NamesAppendix(a.Article)
 	if err != nil && !byTitle {
-		return l, Errorf(CodeInvalidArticleNum, "条番号を読めません: %s", a.Article).
+		return l, mcp.Errorf(mcp.CodeInvalidArticleNum, "条番号を読めません: %s", a.Article).
 			WithHint("709、30の2、第30条の2、第三十条の二、第30条の2第1項、附則第3条、別表第一、本則、前文 のように、1 つの条だけを指定してください。法令名・見出し・ただし書などは含めません")
 	}
 	if l.place.Suppl != 0 && a.SupplIndex != 0 && l.place.Suppl != a.SupplIndex {
-		return l, Invalid("article と suppl_index が別の附則を指しています", Issue{"suppl_index", "article の附則の番号と違います"})
+		return l, mcp.Invalid("article と suppl_index が別の附則を指しています", mcp.Issue{Path: "suppl_index", Message: "article の附則の番号と違います"})
 	}
 	l.place.Suppl = max(l.place.Suppl, a.SupplIndex)
 	if bareSuppl && l.place.Suppl == 0 {
 		// Lawyers mean the law's own 附則 unless they name an amending law.
 		l.place.Suppl = 1 + slices.IndexFunc(text.Suppls, func(s law.Suppl) bool { return s.AmendLawNum == "" })
 		if l.place.Suppl == 0 || l.place.Kind == law.Article && text.Find(l.place) < 0 {
-			e := Errorf(CodeArticleNotFound, "%s の制定時の附則に「%s」は収録されていません", text.Revision.Title, a.Article)
+			e := mcp.Errorf(mcp.CodeArticleNotFound, "%s の制定時の附則に「%s」は収録されていません", text.Revision.Title, a.Article)
 			return l, r.offerSuppls(e, text, name, a, l.place.Num)
 		}
 	}
@@ -220,9 +221,9 @@ func (r request) locateAppendix(text *source.Text, name string, a address) (l lo
 	if len(matches) == 1 {
 		return located{index: matches[0], place: text.Provisions[matches[0]].Place}, nil
 	}
-	e := Errorf(CodeArticleNotFound, "%s に「%s」はありません", text.Revision.Title, a.Article)
+	e := mcp.Errorf(mcp.CodeArticleNotFound, "%s に「%s」はありません", text.Revision.Title, a.Article)
 	if len(matches) > 1 {
-		e, all = Invalid(fmt.Sprintf("%s に「%s」が %d あり、1 つに決められません", text.Revision.Title, a.Article, len(matches))), matches
+		e, all = mcp.Invalid(fmt.Sprintf("%s に「%s」が %d あり、1 つに決められません", text.Revision.Title, a.Article, len(matches))), matches
 	}
 	var names []string
 	for n, i := range all[:min(len(all), 20)] {
@@ -232,7 +233,7 @@ func (r request) locateAppendix(text *source.Text, name string, a address) (l lo
 		}
 		place := text.Provisions[i].Place
 		if names = append(names, place.String()+" "+law.Caption(node)); n < maxSuggestions {
-			e.WithActions(Action{"get_law", names[n], withDay(Example("law_name", name).With("article", place.String()), text)})
+			e.WithActions(mcp.Suggest("get_law", names[n], withDay(mcp.Example("law_name", name).With("article", place.String()), text)))
 		}
 	}
 	if len(all) == 0 {
@@ -241,14 +242,14 @@ func (r request) locateAppendix(text *source.Text, name string, a address) (l lo
 	return l, e.WithHint(fmt.Sprintf("別表・様式など %d 件のうち先頭 %d 件: %s", len(all), len(names), strings.Join(names, "、")))
 }
 
-func (r request) missingProvision(text *source.Text, name string, a address, place law.Place) *Error {
-	e := Errorf(CodeArticleNotFound, "%s に%sはありません", text.Revision.Title, place.Label())
+func (r request) missingProvision(text *source.Text, name string, a address, place law.Place) *mcp.Error {
+	e := mcp.Errorf(mcp.CodeArticleNotFound, "%s に%sはありません", text.Revision.Title, place.Label())
 	loose := text.Find(law.Place{Kind: law.Paragraphs, Suppl: place.Suppl}) >= 0
 	start := place
 	start.Num, _ = place.Num.Bounds()
 	switch {
 	case start != place && text.Find(start) >= 0:
-		return Errorf(CodeInvalidArticleNum, "article に指定できる条は 1 つです: %s", a.Article).
+		return mcp.Errorf(mcp.CodeInvalidArticleNum, "article に指定できる条は 1 つです: %s", a.Article).
 			WithHint("条ごとに呼び出すか、章や節を get_law_range で読んでください").WithActions(tocAction(text, name))
 	case place.Kind == law.Paragraphs && place.Suppl > 0:
 		e.Message = fmt.Sprintf("%s の%sは条に分かれています", text.Revision.Title, place.Label())
@@ -264,7 +265,7 @@ func (r request) missingProvision(text *source.Text, name string, a address, pla
 		return e.WithHint("この附則は条に分かれておらず、項だけでできています").WithActions(tocAction(text, name), supplRangeAction(text, name, place.Suppl))
 	case loose:
 		return e.WithHint("この法令の本則は条に分かれていません。article に 本則 を指定してください").WithActions(
-			tocAction(text, name), Action{"get_law", "本則の全体を読めます", withDay(Example("law_name", name).With("article", "本則"), text)})
+			tocAction(text, name), mcp.Suggest("get_law", "本則の全体を読めます", withDay(mcp.Example("law_name", name).With("article", "本則"), text)))
 	}
 	return e.WithHint("目次で条番号を確かめてください").WithActions(tocAction(text, name))
 }
@@ -273,7 +274,7 @@ func (r request) missingProvision(text *source.Text, name string, a address, pla
 const maxNamedSuppls = 10
 
 // offerSuppls points from a missing article to the 附則 that have its number.
-func (r request) offerSuppls(e *Error, text *source.Text, name string, a address, num law.Num) *Error {
+func (r request) offerSuppls(e *mcp.Error, text *source.Text, name string, a address, num law.Num) *mcp.Error {
 	suppls := text.SupplsWith(num)
 	if len(suppls) == 0 {
 		return e.WithHint("目次で附則の番号と条番号を確かめてください").WithActions(tocAction(text, name))
@@ -281,11 +282,11 @@ func (r request) offerSuppls(e *Error, text *source.Text, name string, a address
 	var names []string
 	for n, index := range suppls[:min(len(suppls), maxNamedSuppls)] {
 		if names = append(names, fmt.Sprintf("附則(%d) %s", index, text.Suppls[index-1].Origin())); n < maxSuggestions {
-			example := withDay(Example("law_name", name).With("article", a.Article), text)
+			example := withDay(mcp.Example("law_name", name).With("article", a.Article), text)
 			if r.Tool == "get_law" {
 				example = r.Args
 			}
-			e.WithActions(Action{"get_law", names[n] + " の" + num.Label("条") + "を読めます", example.With("suppl_index", index)})
+			e.WithActions(mcp.Suggest("get_law", names[n]+" の"+num.Label("条")+"を読めます", example.With("suppl_index", index)))
 		}
 	}
 	if more := len(suppls) - len(names); more > 0 {

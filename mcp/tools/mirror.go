@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/index"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -34,8 +35,8 @@ func (r request) noMirror() missingMirror {
 	return m
 }
 
-func (r request) downloadAction() Action {
-	return Action{"bulk_download_everything", "端末で実行すると、ミラーができて本文を検索できます", Example("command", r.Command("--bulk-download-everything"))}
+func (r request) downloadAction() mcp.Action {
+	return mcp.Suggest("bulk_download_everything", "端末で実行すると、ミラーができて本文を検索できます", mcp.Example("command", r.Command("--bulk-download-everything")))
 }
 
 // needMirror is the error of a tool that only a mirror can answer, or nil if there is one.
@@ -47,7 +48,7 @@ func (r request) needMirror() error {
 		return r.NoMirror
 	}
 	m := r.noMirror()
-	e := Errorf(CodeSourceUnavailable, "%s にはミラーが必要です", r.Tool).WithHint(m.String()).WithRetryable(false)
+	e := mcp.Errorf(mcp.CodeSourceUnavailable, "%s にはミラーが必要です", r.Tool).WithHint(m.String()).WithRetryable(false)
 	if m.download {
 		e.WithActions(r.downloadAction())
 	}
@@ -79,7 +80,7 @@ func (r request) needDay(at law.Day, lawIDs []string) error {
 		for _, period := range record.Known() {
 			spans = append(spans, fmt.Sprintf("%s 〜 %s", period.From, period.To))
 		}
-		return Invalid(fmt.Sprintf("ミラーは %s の時点の法令を証明できません", at), Issue{"at", "ミラーが証明できる時点の範囲の外です"}).
+		return mcp.Invalid(fmt.Sprintf("ミラーは %s の時点の法令を証明できません", at), mcp.Issue{Path: "at", Message: "ミラーが証明できる時点の範囲の外です"}).
 			WithHint("検索できる時点は " + strings.Join(spans, "、") + " と、それより後です。個々の条文は get_law の at で読めます").WithRetryable(false)
 	}
 	return nil

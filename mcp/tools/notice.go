@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -12,9 +13,9 @@ import (
 
 // notice is something that a careful lawyer would want to know about what was asked for.
 type notice struct {
-	Kind       noticeKind `json:"kind"`
-	Message    string     `json:"message"`
-	NextAction *Action    `json:"next_action,omitempty"`
+	Kind       noticeKind  `json:"kind"`
+	Message    string      `json:"message"`
+	NextAction *mcp.Action `json:"next_action,omitempty"`
 }
 
 type noticeKind string
@@ -43,12 +44,12 @@ func takesEffect(r *mirror.Revision) string {
 }
 
 // readRevision suggests reading a revision, or one place in it.
-func readRevision(r *mirror.Revision, place *law.Place) *Action {
-	example := Example("law_name", r.ID)
+func readRevision(r *mirror.Revision, place *law.Place) *mcp.Action {
+	example := mcp.Example("law_name", r.ID)
 	if place != nil {
 		example = example.With("article", place.String())
 	}
-	return &Action{"get_law", string(r.Date()) + " 施行の版を読めます", example}
+	return new(mcp.Suggest("get_law", string(r.Date())+" 施行の版を読めます", example))
 }
 
 var repealNames = map[string]string{"Repeal": "廃止されています", "Expire": "失効しています", "Suspend": "停止されています", "LossOfEffectiveness": "実効性を失っています"}
@@ -56,7 +57,7 @@ var repealNames = map[string]string{"Repeal": "廃止されています", "Expir
 // lawNotices returns what there is to say about a law as a whole.
 func (r request) lawNotices(text *source.Text) []notice {
 	var notices []notice
-	add := func(kind noticeKind, next *Action, format string, args ...any) {
+	add := func(kind noticeKind, next *mcp.Action, format string, args ...any) {
 		notices = append(notices, notice{kind, fmt.Sprintf(format, args...), next})
 	}
 	revision, day := text.Revision, r.When(text.At).Day
@@ -78,7 +79,7 @@ func (r request) lawNotices(text *source.Text) []notice {
 		first := firstWithText(text)
 		add(noticeNotYetInForce, readRevision(first, nil), "この法令の本則は %s の時点で未施行です。施行日は %s です", day, takesEffect(first))
 	case text.Superseded:
-		add(noticeSuperseded, &Action{"get_law", "現行の版を読めます", Example("law_name", text.Identity.ID)}, "法令履歴 ID で指定されたこの版は、現行の版ではありません")
+		add(noticeSuperseded, new(mcp.Suggest("get_law", "現行の版を読めます", mcp.Example("law_name", text.Identity.ID))), "法令履歴 ID で指定されたこの版は、現行の版ではありません")
 	}
 	if former := text.FormerTitle(); former != "" {
 		add(noticeRenamed, nil, "この版の題名は「%s」です。「%s」は改題の前または後の題名です", revision.Title, former)

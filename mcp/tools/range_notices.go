@@ -3,6 +3,7 @@ package tools
 import (
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 )
 
@@ -22,7 +23,7 @@ func (r request) rangeNotices(text *source.Text, page []located) (notices []noti
 		{noticeTransitional, "この範囲の次の条の適用について、附則に経過措置・特例があります: ", r.transitionalNotices},
 	} {
 		var labels []string
-		var next *Action
+		var next *mcp.Action
 		for _, at := range page {
 			found, err := topic.notices(text, at)
 			if err != nil {
@@ -32,7 +33,7 @@ func (r request) rangeNotices(text *source.Text, page []located) (notices []noti
 				continue
 			}
 			if labels = append(labels, at.label()); next == nil {
-				next = &Action{"get_law", "条ごとに内容を確かめられます", withDay(Example("law_name", r.ownName(text)).With("article", at.place.String()), text)}
+				next = new(mcp.Suggest("get_law", "条ごとに内容を確かめられます", withDay(mcp.Example("law_name", r.ownName(text)).With("article", at.place.String()), text)))
 			}
 		}
 		if next != nil {

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -43,7 +44,7 @@ type linker struct {
 	text    *source.Text
 	from    law.Place
 	cited   map[string]citedLaw
-	actions []Action
+	actions []mcp.Action
 }
 
 type citedLaw struct {
@@ -115,7 +116,7 @@ func (l *linker) entry(r *ref.Reference) (referenceEntry, error) {
 	if r.Kind != ref.Internal {
 		e.LawName, e.LawNum, e.LawID, e.Resolved = cited.Title, cited.Num, cited.ID, new(true)
 	}
-	example := Example("law_name", cited.name)
+	example := mcp.Example("law_name", cited.name)
 	switch {
 	case r.Appendix != 0:
 		if e.Appendix = "別表"; r.Appendix != ref.Unnumbered {
@@ -127,7 +128,7 @@ func (l *linker) entry(r *ref.Reference) (referenceEntry, error) {
 		return e, nil
 	case r.Position == ref.Position{}:
 		if r.Kind == ref.External {
-			l.actions = append(l.actions, Action{"get_toc", "引かれている法令の目次を見られます", l.dated(r, example)})
+			l.actions = append(l.actions, mcp.Suggest("get_toc", "引かれている法令の目次を見られます", l.dated(r, example)))
 		}
 		return e, nil
 	}
@@ -156,16 +157,16 @@ func (l *linker) entry(r *ref.Reference) (referenceEntry, error) {
 	return e, err
 }
 
-func (l *linker) suggest(r *ref.Reference, example Args) {
+func (l *linker) suggest(r *ref.Reference, example mcp.Args) {
 	reason := "引かれている条文を読めます"
 	if r.Law.ID == l.text.Identity.ID {
 		reason = "この法令の中で引かれている条文を読めます"
 	}
-	l.actions = append(l.actions, Action{"get_law", reason, l.dated(r, example)})
+	l.actions = append(l.actions, mcp.Suggest("get_law", reason, l.dated(r, example)))
 }
 
 // dated adds the day to a call that reads a reference. A revision id, as the text's own name, takes none.
-func (l *linker) dated(r *ref.Reference, example Args) Args {
+func (l *linker) dated(r *ref.Reference, example mcp.Args) mcp.Args {
 	if r.Law.ID == l.text.Identity.ID {
 		return withDay(example, l.text)
 	}

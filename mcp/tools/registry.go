@@ -1,8 +1,11 @@
+// Package tools holds the MCP tools, one file each. A tool only translates: arguments in, a research
+// call, a response out.
 package tools
 
 import (
 	"context"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 )
 
@@ -17,8 +20,8 @@ const Instructions = `日本の法令（e-Gov 法令検索）を読むサーバ�
 条文は記憶からではなく、取得した本文から引用してください。notices（削除・廃止・未施行・改正予定・経過措置）と freshness.warning は利用者に伝えてください。回答の引用は verify_text で確かめられます。`
 
 // All returns the tools in the order of tools/list: the TypeScript server's 14 in its order, then ours.
-func All(src *source.Source) []Tool {
-	return []Tool{
+func All(src *source.Source) []mcp.Tool {
+	return []mcp.Tool{
 		searchLawTool(src),
 		getLawTool(src),
 		getTOCTool(src),
@@ -44,14 +47,14 @@ func All(src *source.Source) []Tool {
 
 // request is a call together with its view of the mirror and e-Gov.
 type request struct {
-	Call
+	mcp.Call
 	*source.Session
 }
 
 // reading is New for a tool that reads law. It gives run a session, and turns the errors of the
 // source into the protocol's.
-func reading[A, R any](src *source.Source, t Tool, run func(context.Context, request, A) (R, error)) Tool {
-	return New(t, func(ctx context.Context, call Call, args A) (R, error) {
+func reading[A, R any](src *source.Source, t mcp.Tool, run func(context.Context, request, A) (R, error)) mcp.Tool {
+	return mcp.NewTool(t, func(ctx context.Context, call mcp.Call, args A) (R, error) {
 		r := request{call, src.Begin()}
 		defer r.End()
 		response, err := run(ctx, r, args)

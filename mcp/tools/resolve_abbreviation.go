@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
@@ -26,7 +27,7 @@ type resolveAbbreviationResponse struct {
 	Candidates  []*resolvedName `json:"candidates,omitempty"`
 	Hint        string          `json:"hint,omitempty"`
 	Note        string          `json:"note,omitempty"`
-	NextActions []Action        `json:"next_actions,omitempty"`
+	NextActions []mcp.Action    `json:"next_actions,omitempty"`
 }
 
 type resolvedName struct {
@@ -42,14 +43,14 @@ type resolvedName struct {
 	Note     string   `json:"note,omitempty"`
 }
 
-func resolveAbbreviationTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func resolveAbbreviationTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "resolve_abbreviation",
 		Title:       "略称の解決",
 		Description: "略称・通称・旧題名から、正式な題名と法令 ID を調べます。どの種類の名前に一致したかを matched_by に示します。部分一致はしません（部分一致は search_law）。",
 		Core:        true,
 		Local:       true,
-		Schema:      Schema{String("abbr", "略称、正式な題名、または別名（例: 消法、労基法）").NotBlank("略称・正式名称・別名のどれかを指定してください（例: 消法）")},
+		Schema:      mcp.Schema{mcp.String("abbr", "略称、正式な題名、または別名（例: 消法、労基法）").NotBlank("略称・正式名称・別名のどれかを指定してください（例: 消法）")},
 	}, resolveAbbreviation)
 }
 
@@ -86,7 +87,7 @@ func resolveAbbreviation(_ context.Context, r request, args resolveAbbreviationA
 	default:
 		response.Note = "この名前は略称辞書にありません。正式名称なら、ほかのツールの law_name にそのまま渡せます"
 	}
-	response.NextActions = []Action{{"search_law", "題名の部分一致で探せます", Example("keyword", args.Abbr)}}
+	response.NextActions = []mcp.Action{mcp.Suggest("search_law", "題名の部分一致で探せます", mcp.Example("keyword", args.Abbr))}
 	return response, nil
 }
 

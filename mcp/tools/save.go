@@ -6,14 +6,15 @@ import (
 	"fmt"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 )
 
 // remoteFilesBytes caps the files that callers over HTTP can leave on the server's disk.
 const remoteFilesBytes = 1 << 30
 
-func saveParam() Param {
-	return Boolean("save", "ファイルをサーバー側のディスクに保存し、saved.path を返します")
+func saveParam() mcp.Param {
+	return mcp.Boolean("save", "ファイルをサーバー側のディスクに保存し、saved.path を返します")
 }
 
 // save writes a file for the caller. url is where it can be had instead, or "".
@@ -26,7 +27,7 @@ func (r request) save(folder, name string, body []byte, url string) (cache.Saved
 	if e, ok := errors.AsType[*cache.TooLargeError](err); ok {
 		return saved, tooLarge(e.Bytes, e.Limit, url)
 	} else if err != nil {
-		return saved, Errorf(CodeInternalError, "%s", err).WithRetryable(false).WithDetail(Detail{URL: url, Cause: err.Error()}).
+		return saved, mcp.Errorf(mcp.CodeInternalError, "%s", err).WithRetryable(false).WithDetail(mcp.Detail{URL: url, Cause: err.Error()}).
 			WithHint("保存先（" + displayPath(files.Dir) + "）の権限と空き容量を確かめるか、HOUKI_EGOV_FILES_DIR で保存先を変えてください")
 	}
 	return saved, nil

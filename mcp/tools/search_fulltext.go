@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/index"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -29,7 +30,7 @@ type searchFulltextResponse struct {
 	Total        int          `json:"total"`
 	TotalIsExact bool         `json:"total_is_exact"`
 	Hits         []hit        `json:"hits"`
-	NextActions  []Action     `json:"next_actions,omitempty"`
+	NextActions  []mcp.Action `json:"next_actions,omitempty"`
 	Expanded     *expansion   `json:"expanded_keywords,omitempty"`
 	LawScope     []scopedLaw  `json:"law_scope,omitempty"`
 	ShortTokens  *shortTokens `json:"short_tokens,omitempty"`
@@ -40,12 +41,12 @@ type searchFulltextResponse struct {
 
 // titleFallback is the response when there is no mirror to search.
 type titleFallback struct {
-	Keyword     string    `json:"keyword"`
-	Source      string    `json:"source"`
-	Note        string    `json:"note"`
-	NextActions []Action  `json:"next_actions"`
-	Freshness   freshness `json:"freshness"`
-	Fallback    any       `json:"fallback"` // search_law's response or error
+	Keyword     string       `json:"keyword"`
+	Source      string       `json:"source"`
+	Note        string       `json:"note"`
+	NextActions []mcp.Action `json:"next_actions"`
+	Freshness   freshness    `json:"freshness"`
+	Fallback    any          `json:"fallback"` // search_law's response or error
 }
 
 type hit struct {
@@ -97,19 +98,19 @@ type shortTokens struct {
 // maxOffset bounds the hits that one call confirms only to skip them.
 const maxOffset = 10_000
 
-func searchFulltextTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func searchFulltextTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:  "search_fulltext",
 		Title: "本文の語句検索",
 		Description: "語句をそのまま含む条文を、施行中の全法令から探します。空白区切りは AND で、法令名を添えるとその法令に絞ります（例: 民法 相殺）。" +
 			"条文の言い回しが分からない質問には find_articles を使います。",
 		Core: true,
-		Schema: Schema{
-			String("keyword", "探す語句。法令名や条番号を添えられます").NotBlank("条文にある語句を指定してください（例: 相殺、民法 不法行為）"),
+		Schema: mcp.Schema{
+			mcp.String("keyword", "探す語句。法令名や条番号を添えられます").NotBlank("条文にある語句を指定してください（例: 相殺、民法 不法行為）"),
 			LawType(),
-			Integer("limit", "返す件数").Between(1, 30).Or(10),
-			Boolean("scan_body", "結果に影響しません。短い語も常に本文から探します"),
-			Integer("offset", "読み飛ばす件数").Between(0, maxOffset),
+			mcp.Integer("limit", "返す件数").Between(1, 30).Or(10),
+			mcp.Boolean("scan_body", "結果に影響しません。短い語も常に本文から探します"),
+			mcp.Integer("offset", "読み飛ばす件数").Between(0, maxOffset),
 			At(),
 		},
 	}, searchFulltext)
@@ -151,13 +152,13 @@ func searchFulltext(ctx context.Context, r request, args searchFulltextArgs) (an
 	response.ShortTokens = shortTokensOf(k.Words, result.Hits)
 	switch next := args.Offset + response.Count; {
 	case result.Total == 0 && !r.Core:
-		example := Example("question", keyword)
+		example := mcp.Example("question", keyword)
 		if args.At != "" {
 			example = example.With("at", args.At)
 		}
-		response.NextActions = []Action{{"find_articles", "条文の言い回しと違う語でも、関係する条文を探せます", example}}
+		response.NextActions = []mcp.Action{mcp.Suggest("find_articles", "条文の言い回しと違う語でも、関係する条文を探せます", example)}
 	case next < result.Total && next <= maxOffset:
-		response.NextActions = []Action{r.Again("続きを読めます", "offset", next)}
+		response.NextActions = []mcp.Action{r.Again("続きを読めます", "offset", next)}
 	}
 	return response, nil
 }
@@ -214,10 +215,10 @@ func (r request) searchTitlesInstead(ctx context.Context, keyword string, args s
 	args.Keyword = keyword
 	var err error
 	if response.Fallback, err = searchLaw(ctx, r, args); err != nil {
-		if failure, ok := errors.AsType[*Error](r.failure(err)); ok {
+		if failure, ok := errors.AsType[*mcp.Error](r.failure(err)); ok {
 			response.Fallback = failure
 		} else {
-			response.Fallback = Internal(err.Error())
+			response.Fallback = mcp.Internal(err.Error())
 		}
 	}
 	return response

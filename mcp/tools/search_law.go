@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -27,7 +28,7 @@ type searchLawResponse struct {
 	TotalCount  int               `json:"total_count"`
 	Results     []searchLawResult `json:"results"`
 	Hint        *string           `json:"hint"`
-	NextActions []Action          `json:"next_actions"`
+	NextActions []mcp.Action      `json:"next_actions"`
 	Meta        callMeta          `json:"meta"`
 	standing
 }
@@ -46,23 +47,23 @@ var standingKinds = map[mirror.Standing]noticeKind{
 	mirror.NotYetInForce: noticeNotYetInForce, mirror.Repealed: noticeRepealed, mirror.NotListed: noticeNotListed,
 }
 
-func searchLawTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func searchLawTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "search_law",
 		Title:       "法令名の検索",
 		Description: "題名の一部や略称から法令を探します。本文は探しません（本文は search_fulltext）。",
 		Core:        true,
-		Schema: Schema{
-			String("keyword", "題名の一部か略称（例: 労働基準、消法）").NotBlank(`探したい法令名・略称・キーワードを指定してください（例: "消費税"、"労基"）`),
+		Schema: mcp.Schema{
+			mcp.String("keyword", "題名の一部か略称（例: 労働基準、消法）").NotBlank(`探したい法令名・略称・キーワードを指定してください（例: "消費税"、"労基"）`),
 			LawType(),
-			Integer("limit", "返す件数").Between(1, 50).Or(10),
+			mcp.Integer("limit", "返す件数").Between(1, 50).Or(10),
 		},
 	}, searchLaw)
 }
 
 func searchLaw(ctx context.Context, r request, args searchLawArgs) (response searchLawResponse, err error) {
 	keyword := source.CleanName(args.Keyword)
-	response = searchLawResponse{Results: []searchLawResult{}, NextActions: []Action{}, standing: standing{Freshness: r.freshness()}}
+	response = searchLawResponse{Results: []searchLawResult{}, NextActions: []mcp.Action{}, standing: standing{Freshness: r.freshness()}}
 	response.Query.Keyword, response.Query.LawType = args.Keyword, args.LawType
 	if entry, _, ok := abbrev.Lookup(keyword); ok && !entry.InScope() {
 		return response, &source.OutOfScopeError{Entry: entry}
@@ -96,10 +97,10 @@ func searchLaw(ctx context.Context, r request, args searchLawArgs) (response sea
 	}
 	response.Hint = &hint
 	if args.LawType != "" {
-		response.NextActions = append(response.NextActions, Action{"search_law", "法令種別を外して探せます", r.Args.Without("law_type", "offset", "scan_body", "at")})
+		response.NextActions = append(response.NextActions, mcp.Suggest("search_law", "法令種別を外して探せます", r.Args.Without("law_type", "offset", "scan_body", "at")))
 	}
 	response.NextActions = append(response.NextActions,
-		Action{"search_fulltext", "条文の本文から語を探せます（ローカル DB がある場合）", Example("keyword", keyword)},
-		Action{"resolve_abbreviation", "略称・通称かどうかを確かめられます", Example("abbr", keyword)})
+		mcp.Suggest("search_fulltext", "条文の本文から語を探せます（ローカル DB がある場合）", mcp.Example("keyword", keyword)),
+		mcp.Suggest("resolve_abbreviation", "略称・通称かどうかを確かめられます", mcp.Example("abbr", keyword)))
 	return response, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -16,13 +17,13 @@ const mainProvision = "MainProvision"
 
 // selector is a range of a law as a caller asks for it: by levels, by path or by 附則.
 type selector struct {
-	Part       Numeral `json:"part"`
-	Chapter    Numeral `json:"chapter"`
-	Section    Numeral `json:"section"`
-	Subsection Numeral `json:"subsection"`
-	Division   Numeral `json:"division"`
-	Path       *string `json:"path"`
-	SupplIndex int     `json:"suppl_index"`
+	Part       mcp.Numeral `json:"part"`
+	Chapter    mcp.Numeral `json:"chapter"`
+	Section    mcp.Numeral `json:"section"`
+	Subsection mcp.Numeral `json:"subsection"`
+	Division   mcp.Numeral `json:"division"`
+	Path       *string     `json:"path"`
+	SupplIndex int         `json:"suppl_index"`
 }
 
 // step is one level of a selector.
@@ -37,9 +38,9 @@ func (s step) matches(d law.Division) bool {
 
 // steps checks the selector and returns its levels, of which a 附則 and the whole 本則 have none.
 func (s selector) steps(name string) ([]step, error) {
-	levels := []Numeral{s.Part, s.Chapter, s.Section, s.Subsection, s.Division}
+	levels := []mcp.Numeral{s.Part, s.Chapter, s.Section, s.Subsection, s.Division}
 	var kinds []string
-	if i := slices.IndexFunc(levels, func(n Numeral) bool { return n.Given }); i >= 0 {
+	if i := slices.IndexFunc(levels, func(n mcp.Numeral) bool { return n.Given }); i >= 0 {
 		kinds = append(kinds, strings.ToLower(law.DivisionTags[i]))
 	}
 	if s.Path != nil {
@@ -51,10 +52,10 @@ func (s selector) steps(name string) ([]step, error) {
 	const hint = `part・chapter・section・subsection・division、path、suppl_index のどれか 1 通りで指定してください。本則の全体は path: "MainProvision" です`
 	switch {
 	case len(kinds) == 0:
-		return nil, Invalid("範囲が指定されていません").WithHint(hint).
-			WithActions(Action{"get_toc", "目次で path と附則の番号を確かめられます", Example("law_name", name)})
+		return nil, mcp.Invalid("範囲が指定されていません").WithHint(hint).
+			WithActions(mcp.Suggest("get_toc", "目次で path と附則の番号を確かめられます", mcp.Example("law_name", name)))
 	case len(kinds) > 1:
-		return nil, Invalid("範囲の指定が重なっています: " + strings.Join(kinds, "、")).WithHint(hint)
+		return nil, mcp.Invalid("範囲の指定が重なっています: " + strings.Join(kinds, "、")).WithHint(hint)
 	case s.Path != nil:
 		return parsePath(*s.Path)
 	}
@@ -66,7 +67,7 @@ func (s selector) steps(name string) ([]step, error) {
 		argument, unit := strings.ToLower(law.DivisionTags[i]), law.DivisionUnits[i]
 		num, err := law.ParseNumOrRange(law.Typed(level.Text), unit)
 		if err != nil {
-			return nil, Invalid(fmt.Sprintf("%sの番号を読めません: %s", unit, level.Text), Issue{argument, "番号として読めません"}).
+			return nil, mcp.Invalid(fmt.Sprintf("%sの番号を読めません: %s", unit, level.Text), mcp.Issue{Path: argument, Message: "番号として読めません"}).
 				WithHint(fmt.Sprintf(`%s は 3、"三"、"第三%s"、"2の2" のように指定してください`, argument, unit))
 		}
 		steps = append(steps, step{law.DivisionTags[i], num})
@@ -86,7 +87,7 @@ func parsePath(path string) ([]step, error) {
 		parts := pathSegment().FindStringSubmatch(strings.TrimSpace(segment))
 		level := slices.IndexFunc(law.DivisionTags, func(tag string) bool { return parts != nil && strings.EqualFold(tag, parts[1]) })
 		if level < 0 {
-			return nil, Invalid("path を読めません: "+path, Issue{"path", "get_toc が返す形ではありません"}).
+			return nil, mcp.Invalid("path を読めません: "+path, mcp.Issue{Path: "path", Message: "get_toc が返す形ではありません"}).
 				WithHint("path は Part3/Chapter2、Chapter4_2、MainProvision（本則の全体）のように、get_toc が返す形で指定してください")
 		}
 		steps = append(steps, step{law.DivisionTags[level], law.Num(parts[2])})
@@ -161,19 +162,19 @@ func (s selector) divisions(text *source.Text, name string, steps []step) ([]int
 	for _, step := range steps {
 		asked += step.num.Label(law.DivisionUnits[slices.Index(law.DivisionTags, step.tag)])
 	}
-	read := func(path string) Args { return withDay(Example("law_name", name).With("path", path), text) }
+	read := func(path string) mcp.Args { return withDay(mcp.Example("law_name", name).With("path", path), text) }
 	if len(found) == 0 {
-		e := Errorf(CodeRangeNotFound, "%s の本則に%sはありません", text.Revision.Title, asked).WithActions(tocAction(text, name))
+		e := mcp.Errorf(mcp.CodeRangeNotFound, "%s の本則に%sはありません", text.Revision.Title, asked).WithActions(tocAction(text, name))
 		if !slices.ContainsFunc(text.Divisions, func(d law.Division) bool { return d.Suppl == 0 }) {
-			return nil, e.WithHint("この法令の本則は編・章・節に分かれていません").WithActions(Action{"get_law_range", "本則の全体を読めます", read(mainProvision)})
+			return nil, e.WithHint("この法令の本則は編・章・節に分かれていません").WithActions(mcp.Suggest("get_law_range", "本則の全体を読めます", read(mainProvision)))
 		}
 		return nil, e.WithHint("目次で番号を確かめてください。path は最上位の階層から書きます")
 	}
 	if slices.ContainsFunc(paths, func(path string) bool { return path != paths[0] }) {
-		e := Invalid(fmt.Sprintf("%s に%sは %d か所あり、1 つに決められません", text.Revision.Title, asked, len(found))).
+		e := mcp.Invalid(fmt.Sprintf("%s に%sは %d か所あり、1 つに決められません", text.Revision.Title, asked, len(found))).
 			WithHint("path で 1 つを指定してください: " + strings.Join(paths, "、"))
 		for n, i := range found[:min(len(found), maxSuggestions)] {
-			e.WithActions(Action{"get_law_range", strings.Join(divisionTitles(text.Outline, i), " "), read(paths[n])})
+			e.WithActions(mcp.Suggest("get_law_range", strings.Join(divisionTitles(text.Outline, i), " "), read(paths[n])))
 		}
 		return nil, e
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -61,8 +62,8 @@ func (r request) transitionalNotices(text *source.Text, at located) ([]notice, e
 	if rules[0].Lasting != "" {
 		message += "。" + first.Label() + ": " + rules[0].Lasting
 	}
-	example := withDay(Example("law_name", r.ownName(text)).With("article", first.String()), text)
-	return []notice{{noticeTransitional, message, &Action{"get_law", first.Label() + " を読めます", example}}}, nil
+	example := withDay(mcp.Example("law_name", r.ownName(text)).With("article", first.String()), text)
+	return []notice{{noticeTransitional, message, new(mcp.Suggest("get_law", first.Label()+" を読めます", example))}}, nil
 }
 
 // rankRules returns one rule for each provision, the most likely to bite first.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -27,10 +28,10 @@ const (
 // finding is a verdict with its grounds.
 type finding struct {
 	Status     status        `json:"status"`
-	Code       Code          `json:"code,omitempty"`
+	Code       mcp.Code      `json:"code,omitempty"`
 	Reason     string        `json:"reason,omitempty"`
 	Candidates []verifiedLaw `json:"candidates,omitempty"`
-	Actions    []Action      `json:"next_actions,omitempty"`
+	Actions    []mcp.Action  `json:"next_actions,omitempty"`
 }
 
 func findingf(s status, format string, args ...any) *finding {
@@ -38,7 +39,7 @@ func findingf(s status, format string, args ...any) *finding {
 }
 
 // failed words an error as a verdict.
-func failed(s status, e *Error) *finding {
+func failed(s status, e *mcp.Error) *finding {
 	reason := e.Message
 	if e.Hint != "" {
 		reason += "。" + e.Hint
@@ -120,7 +121,7 @@ func (v *verifier) unanswered(e *source.NameError) bool { return e.MirrorOnly &&
 // absent returns the verdict for an error that says that there is no such law. Any other error, an
 // outage above all, it returns as it is.
 func (v *verifier) absent(err error) (*finding, error) {
-	if e, ok := errors.AsType[*Error](v.failure(err)); ok && (e.Code == CodeLawNotFound || e.Code == CodeOutOfScope) {
+	if e, ok := errors.AsType[*mcp.Error](v.failure(err)); ok && (e.Code == mcp.CodeLawNotFound || e.Code == mcp.CodeOutOfScope) {
 		if errors.As(err, new(*source.LoadError)) { // the protocol fixes this reason
 			e.Hint = ""
 		}
@@ -136,7 +137,7 @@ func topicFinding(id source.Identity) *finding {
 // misplaced words an error of locate as a verdict. Its hints are for a caller of get_law, who can
 // leave arguments out, and are cut there.
 func misplaced(err error) (*finding, error) {
-	e, ok := errors.AsType[*Error](err)
+	e, ok := errors.AsType[*mcp.Error](err)
 	if !ok {
 		return nil, err
 	}
@@ -145,9 +146,9 @@ func misplaced(err error) (*finding, error) {
 		f.Reason, _, _ = strings.Cut(f.Reason, advice)
 	}
 	switch e.Code {
-	case CodeRangeNotFound:
-		f.Code = CodeArticleNotFound
-	case CodeInvalidArgument:
+	case mcp.CodeRangeNotFound:
+		f.Code = mcp.CodeArticleNotFound
+	case mcp.CodeInvalidArgument:
 		f.Status = statusAmbiguous
 	default:
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -65,21 +66,21 @@ const verifyCitationsNote = "確かめたのは法令・条・項・号が実在
 	"法令名が完全一致しないときは ambiguous とし、candidates に候補を最大 5 件示します（code は付きません）。" +
 	"e-Gov から本文を取得できなかったときは、not_found とせず、呼び出し全体を SOURCE_* のエラーにします。削除・廃止と、ミラーから読んだ法令では改正予定も、notices に示します。"
 
-func verifyCitationsTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func verifyCitationsTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:        "verify_citations",
 		Title:       "引用の実在を確かめる",
 		Description: "最大 50 件の引用について、法令・条・項・号が実在するかを 1 件ずつ判定します。本文は返しません。文章の中の引用は verify_text で確かめられます。",
 		Core:        true,
-		Schema: Schema{
-			Array("citations", "確かめる引用", 50, Object(
-				String("law_name", "法令名か略称。law_id とどちらかが必要"),
-				String("law_id", "法令 ID。law_name とどちらかが必要"),
-				String("article", "条番号（例: 709、30の2）か別表の題名").NotBlank("条番号（例: 709、30の2）を指定してください"),
-				Integer("paragraph", "項番号"),
-				NumberOrString("item", "号番号（例: 8、8の2）"),
-				Integer("suppl_index", "附則の条のときの、附則の番号（get_toc の suppl_provisions[].index）"),
-				String("label", "呼び出し側の目印。そのまま返す"),
+		Schema: mcp.Schema{
+			mcp.Array("citations", "確かめる引用", 50, mcp.Object(
+				mcp.String("law_name", "法令名か略称。law_id とどちらかが必要"),
+				mcp.String("law_id", "法令 ID。law_name とどちらかが必要"),
+				mcp.String("article", "条番号（例: 709、30の2）か別表の題名").NotBlank("条番号（例: 709、30の2）を指定してください"),
+				mcp.Integer("paragraph", "項番号"),
+				mcp.NumberOrString("item", "号番号（例: 8、8の2）"),
+				mcp.Integer("suppl_index", "附則の条のときの、附則の番号（get_toc の suppl_provisions[].index）"),
+				mcp.String("label", "呼び出し側の目印。そのまま返す"),
 			)).Required(),
 			At(),
 		},
@@ -121,7 +122,7 @@ func verifyCitations(ctx context.Context, r request, args verifyCitationsArgs) (
 // needLaws drops blank names and ids, and refuses the citations that are left with neither.
 func needLaws(citations []listedCitation) error {
 	var nameless []string
-	var issues []Issue
+	var issues []mcp.Issue
 	for i := range citations {
 		c := &citations[i]
 		if source.CleanName(c.LawName) == "" {
@@ -129,13 +130,13 @@ func needLaws(citations []listedCitation) error {
 		}
 		if c.LawID = source.CleanName(c.LawID); c.LawName == "" && c.LawID == "" {
 			nameless = append(nameless, fmt.Sprintf("citations[%d]", i))
-			issues = append(issues, Issue{fmt.Sprintf("citations.%d", i), "law_name か law_id が必要です"})
+			issues = append(issues, mcp.Issue{Path: fmt.Sprintf("citations.%d", i), Message: "law_name か law_id が必要です"})
 		}
 	}
 	if nameless == nil {
 		return nil
 	}
-	return Invalid("law_name も law_id も無い引用があります: "+strings.Join(nameless, ", "), issues...).
+	return mcp.Invalid("law_name も law_id も無い引用があります: "+strings.Join(nameless, ", "), issues...).
 		WithHint("それぞれの引用に、法令名か法令 ID を指定してください")
 }
 
@@ -173,35 +174,35 @@ func (v *verifier) checkListed(ctx context.Context, c listedCitation, result *ci
 	}
 	result.Notices = v.lawNotices(text)
 	if verdict.Status == statusAmbiguous && at.provision != nil {
-		verdict.Actions = []Action{addParagraph(text, name, c.address, at.provision)}
-	} else if !slices.ContainsFunc(verdict.Actions, func(a Action) bool { return a.Action == "get_toc" }) {
+		verdict.Actions = []mcp.Action{addParagraph(text, name, c.address, at.provision)}
+	} else if !slices.ContainsFunc(verdict.Actions, func(a mcp.Action) bool { return a.Action == "get_toc" }) {
 		verdict.Actions = append(verdict.Actions, tocAction(text, name))
 	}
 	return verdict, nil
 }
 
 // addParagraph proposes the first paragraph that has the item.
-func addParagraph(text *source.Text, name string, a address, provision *law.Node) Action {
+func addParagraph(text *source.Text, name string, a address, provision *law.Node) mcp.Action {
 	unpacked, _ := a.unpacked()                                        // locate has accepted it
 	item, _ := law.ParseNumOrRange(law.Typed(unpacked.Item.Text), "号") // no paragraph has an unreadable one
-	example := Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, item), 1)[0])
+	example := mcp.Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, item), 1)[0])
 	if a.SupplIndex > 0 {
 		example = example.With("suppl_index", a.SupplIndex)
 	}
-	return Action{"add_paragraph", "この引用に paragraph を加えると、号まで確かめられます", withDay(example, text)}
+	return mcp.Suggest("add_paragraph", "この引用に paragraph を加えると、号まで確かめられます", withDay(example, text))
 }
 
 // listedLaw returns the law that a citation names, or else the verdict on it.
 func (v *verifier) listedLaw(ctx context.Context, c listedCitation) (*source.Text, *finding, error) {
 	name := cmp.Or(c.LawID, c.LawName)
 	if narrow := law.Narrow(c.LawID); c.LawID != "" && !law.IsID(narrow[:min(len(narrow), 15)]) && !law.LooksLikeLawNum(c.LawID) {
-		e := Errorf(CodeLawNotFound, "law_id %s の法令はありません", c.LawID).WithHint("法令 ID は 129AC0000000089 のような 15 文字です")
+		e := mcp.Errorf(mcp.CodeLawNotFound, "law_id %s の法令はありません", c.LawID).WithHint("法令 ID は 129AC0000000089 のような 15 文字です")
 		return nil, failed(statusNotFound, e.WithActions(searchLawAction(cmp.Or(c.LawName, c.LawID)))), nil
 	}
 	id, err := v.resolve(ctx, name)
 	if e, ok := errors.AsType[*source.NameError](err); ok && (e.Total > 0 || v.unanswered(e)) {
 		verdict := findingf(statusAmbiguous, "%s", e).among(e.Candidates...)
-		if verdict.Actions = []Action{searchLawAction(name)}; v.unanswered(e) {
+		if verdict.Actions = []mcp.Action{searchLawAction(name)}; v.unanswered(e) {
 			verdict.Reason += "。e-Gov に接続できないため、実在するかは確かめられていません"
 		}
 		return nil, verdict, nil
@@ -230,9 +231,9 @@ func (v *verifier) listedLaw(ctx context.Context, c listedCitation) (*source.Tex
 	return text, nil, nil
 }
 
-func (v *verifier) afterMissingText(c listedCitation) (actions []Action) {
+func (v *verifier) afterMissingText(c listedCitation) (actions []mcp.Action) {
 	if v.at != "" && c.LawName != "" {
-		actions = append(actions, Action{"get_law_revisions", "各版の施行日を確かめられます", Example("law_name", c.LawName)})
+		actions = append(actions, mcp.Suggest("get_law_revisions", "各版の施行日を確かめられます", mcp.Example("law_name", c.LawName)))
 	}
 	return append(actions, searchLawAction(cmp.Or(c.LawName, c.LawID)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -76,16 +77,16 @@ type draftLaw struct {
 const verifyTextNote = "確かめたのは、条項が実在するか、見出しと「」内の文言が条文に合うかです。その条文が主張の根拠になるかは判定していません。" +
 	"改正予定は、ミラーから読んだ法令についてだけ示します。not_checked は確かめていない引用です。inferred は、どの法令かを前後の文から推定したことを示します。offset は 0 から数えた文字数です。"
 
-func verifyTextTool(src *source.Source) Tool {
-	return reading(src, Tool{
+func verifyTextTool(src *source.Source) mcp.Tool {
+	return reading(src, mcp.Tool{
 		Name:  "verify_text",
 		Title: "文章の引用を確かめる",
 		Description: "回答の下書き・契約書・就業規則から法令の引用をすべて拾い、条項の実在、削除、見出しと引用文言の食い違いを判定します。" +
 			"改正予定は notices に示します。通達・判例・条例・旧法は not_checked です。",
-		Schema: Schema{
-			String("text", "確かめる文章（20 万字まで）").UpTo(maxDraftLength).NotBlank("引用を含む文章を指定してください"),
+		Schema: mcp.Schema{
+			mcp.String("text", "確かめる文章（20 万字まで）").UpTo(maxDraftLength).NotBlank("引用を含む文章を指定してください"),
 			At(),
-			Boolean("omit_found", "notices の無い found を citations から省く（summary には数える）。長い文章向け"),
+			mcp.Boolean("omit_found", "notices の無い found を citations から省く（summary には数える）。長い文章向け"),
 		},
 	}, verifyText)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/prose"
@@ -33,9 +34,9 @@ func (d *draftVerifier) bestOf(text *source.Text, c prose.Citation, all []locate
 // content checks what a citation says of a provision that exists.
 func (d *draftVerifier) content(text *source.Text, c prose.Citation, at located) (*finding, error) {
 	where := text.Revision.Title + " " + at.label()
-	read := Action{"get_law", "条文を読めます", withDay(Example("law_name", text.Revision.Title).With("article", at.place.String()), text)}
+	read := mcp.Suggest("get_law", "条文を読めます", withDay(mcp.Example("law_name", text.Revision.Title).With("article", at.place.String()), text))
 	missing := func(part string) (*finding, error) {
-		return failed(statusNotFound, Errorf(CodeArticleNotFound, "%sに%sはありません", where, part).WithActions(read)), nil
+		return failed(statusNotFound, mcp.Errorf(mcp.CodeArticleNotFound, "%sに%sはありません", where, part).WithActions(read)), nil
 	}
 	switch {
 	case at.deleted():
@@ -55,7 +56,7 @@ func (d *draftVerifier) content(text *source.Text, c prose.Citation, at located)
 	if verdict == nil {
 		return &finding{Status: statusFound}, nil
 	}
-	verdict.Actions = []Action{read}
+	verdict.Actions = []mcp.Action{read}
 	return verdict, nil
 }
 
@@ -74,9 +75,9 @@ func (d *draftVerifier) checkQuote(where, quote string, at located) *finding {
 	case missing == "", prose.Describes(quote, law.Caption(at.provision)):
 		return nil
 	case d.wording(at.provision).Missing(quote) == "":
-		return findingf(statusQuoteMismatch, "「%s」は %sではなく、同じ条の別の項にあります", Clipped(missing, maxEchoedQuote), where)
+		return findingf(statusQuoteMismatch, "「%s」は %sではなく、同じ条の別の項にあります", mcp.Clipped(missing, maxEchoedQuote), where)
 	}
-	return findingf(statusQuoteMismatch, "%sに「%s」という文言はありません", where, Clipped(missing, maxEchoedQuote))
+	return findingf(statusQuoteMismatch, "%sに「%s」という文言はありません", where, mcp.Clipped(missing, maxEchoedQuote))
 }
 
 // headingsAround returns the titles of the 編, 章 and 節 that a provision stands in.

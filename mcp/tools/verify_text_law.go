@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -221,8 +222,8 @@ func (d *draftVerifier) unavailable(s prose.Source, err error) (*finding, error)
 	if errors.Is(err, errTooManyLookups) {
 		return findingf(statusNotChecked, "%s", err), nil
 	}
-	e, ok := errors.AsType[*Error](d.failure(err))
-	if ok && (e.Code == CodeOutOfScope || d.Mirror != nil && strings.HasPrefix(string(e.Code), "SOURCE_")) {
+	e, ok := errors.AsType[*mcp.Error](d.failure(err))
+	if ok && (e.Code == mcp.CodeOutOfScope || d.Mirror != nil && strings.HasPrefix(string(e.Code), "SOURCE_")) {
 		return failed(statusNotChecked, e), nil
 	}
 	return d.absent(err)
@@ -239,10 +240,10 @@ func (d *draftVerifier) unknown(s prose.Source, e *source.NameError) *finding {
 		verdict = findingf(statusAmbiguous, "「%s」という題名の法令は見つかりません。「%s」のことなら、題名を「」で囲んでください", s.Name, s.Tail)
 	case d.unanswered(e):
 		verdict = findingf(statusNotChecked, "%s。e-Gov に接続できないため、実在するかは確かめられていません", e)
-		verdict.Code = CodeSourceUnavailable
+		verdict.Code = mcp.CodeSourceUnavailable
 	default:
 		verdict = findingf(statusNotFound, "%s", e)
-		verdict.Code = CodeLawNotFound
+		verdict.Code = mcp.CodeLawNotFound
 	}
 	if s.Tail != "" {
 		if id, err := d.ResolveLocally(s.Tail, d.at); err == nil {
@@ -259,7 +260,7 @@ func (d *draftVerifier) unknown(s prose.Source, e *source.NameError) *finding {
 // (失業保険法), the provision has to speak of the noun too.
 func (d *draftVerifier) allowForRunIn(ctx context.Context, c prose.Citation, v draftVerdict) (draftVerdict, error) {
 	word, titular := c.RunIn()
-	if word == "" || v.Code != CodeLawNotFound {
+	if word == "" || v.Code != mcp.CodeLawNotFound {
 		return v, nil
 	}
 	short := c

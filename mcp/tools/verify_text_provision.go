@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/prose"
@@ -95,10 +96,10 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 // verdict if that ends the check.
 func (d *draftVerifier) place(text *source.Text, c prose.Citation) (all []located, verdict *finding, err error) {
 	all = []located{{}}
-	a := address{Article: c.Article.String(), Paragraph: c.Paragraph.Head(), Item: Numeral{Text: c.Item.String(), Given: c.Item != 0}}
+	a := address{Article: c.Article.String(), Paragraph: c.Paragraph.Head(), Item: mcp.Numeral{Text: c.Item.String(), Given: c.Item != 0}}
 	switch {
 	case c.Impossible:
-		return all, failed(statusNotFound, Errorf(CodeInvalidArticleNum, "ありえない条・項・号の番号です")), nil
+		return all, failed(statusNotFound, mcp.Errorf(mcp.CodeInvalidArticleNum, "ありえない条・項・号の番号です")), nil
 	case c.Division != "":
 		return all, findDivision(text, c.Division), nil
 	case c.Appendix == ref.Unnumbered:
@@ -193,5 +194,5 @@ func findDivision(text *source.Text, written string) *finding {
 			return &finding{Status: statusFound}
 		}
 	}
-	return failed(statusNotFound, Errorf(CodeRangeNotFound, "%s に%sはありません", text.Revision.Title, written).WithActions(tocAction(text, text.Revision.Title)))
+	return failed(statusNotFound, mcp.Errorf(mcp.CodeRangeNotFound, "%s に%sはありません", text.Revision.Title, written).WithActions(tocAction(text, text.Revision.Title)))
 }

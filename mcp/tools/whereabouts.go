@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -12,7 +13,7 @@ import (
 
 // withWhereabouts adds to the error for a missing article of the 本則 what the mirror's other revisions
 // say of that number: when it went and where to, and when it comes and from where.
-func (r request) withWhereabouts(text *source.Text, place law.Place, missing *Error) error {
+func (r request) withWhereabouts(text *source.Text, place law.Place, missing *mcp.Error) error {
 	l := text.Identity.Law
 	if l == nil || len(l.Revisions) == 0 || place.Kind != law.Article || place.Suppl != 0 || text.Revision.EmptyMain {
 		return missing
@@ -33,7 +34,7 @@ func (r request) withWhereabouts(text *source.Text, place law.Place, missing *Er
 	}
 	w := whereabouts{r, text, line, own, place}
 	var found []string
-	for _, search := range []func() (string, []Action, error){w.went, w.comes} {
+	for _, search := range []func() (string, []mcp.Action, error){w.went, w.comes} {
 		sentence, actions, err := search()
 		if err != nil {
 			return err
@@ -81,7 +82,7 @@ func (w whereabouts) nearest(direction int) (i int, t tracked, err error) {
 	return -1, t, nil
 }
 
-func (w whereabouts) went() (sentence string, actions []Action, err error) {
+func (w whereabouts) went() (sentence string, actions []mcp.Action, err error) {
 	last, t, err := w.nearest(-1)
 	if last < 0 {
 		return "", nil, err
@@ -113,13 +114,13 @@ func (w whereabouts) went() (sentence string, actions []Action, err error) {
 		return "", nil, nil
 	}
 	if t.index != diff.None {
-		example := withDay(Example("law_name", w.text.Identity.Name).With("article", t.place.String()), w.text)
-		actions = append(actions, Action{"get_law", "移った先の" + t.place.Label() + "を読めます", example})
+		example := withDay(mcp.Example("law_name", w.text.Identity.Name).With("article", t.place.String()), w.text)
+		actions = append(actions, mcp.Suggest("get_law", "移った先の"+t.place.Label()+"を読めます", example))
 	}
 	return w.place.Label() + "は、" + strings.Join(events, "。さらに "), append(actions, *readRevision(w.line[last], &w.place)), nil
 }
 
-func (w whereabouts) comes() (sentence string, actions []Action, err error) {
+func (w whereabouts) comes() (sentence string, actions []mcp.Action, err error) {
 	first, t, err := w.nearest(+1)
 	if first < 0 {
 		return "", nil, err
@@ -139,5 +140,5 @@ func (w whereabouts) comes() (sentence string, actions []Action, err error) {
 		}
 	}
 	sentence = w.place.Label() + "は、" + w.amendedOn(w.text.Identity.Law, w.line[first-1], w.line[first]) + how
-	return sentence, []Action{*readRevision(w.line[first], &w.place)}, nil
+	return sentence, []mcp.Action{*readRevision(w.line[first], &w.place)}, nil
 }

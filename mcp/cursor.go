@@ -1,4 +1,4 @@
-package tools
+package mcp
 
 import (
 	"fmt"
@@ -10,9 +10,9 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// formatCursor writes a position in a list, sealed with a mark that stands for the list's content. A
+// FormatCursor writes a position in a list, sealed with a mark that stands for the list's content. A
 // sync between two pages, or other arguments, can then neither skip nor repeat an entry.
-func formatCursor(mark []byte, position ...int) string {
+func FormatCursor(mark []byte, position ...int) string {
 	var cursor string
 	for _, n := range position {
 		cursor += strconv.Itoa(n) + "."
@@ -20,9 +20,9 @@ func formatCursor(mark []byte, position ...int) string {
 	return fmt.Sprintf("%s%08x", cursor, xxh3.HashSeed(mark, xxh3.HashString(cursor))>>32)
 }
 
-// parseCursor returns the size numbers of a position, of which the first is below count. They are zero
+// ParseCursor returns the size numbers of a position, of which the first is below count. They are zero
 // for no cursor.
-func parseCursor(cursor string, mark []byte, count, size int) ([]int, error) {
+func ParseCursor(cursor string, mark []byte, count, size int) ([]int, error) {
 	position := make([]int, size)
 	if cursor = strings.TrimSpace(law.Typed(cursor)); cursor == "" {
 		return position, nil
@@ -32,7 +32,7 @@ func parseCursor(cursor string, mark []byte, count, size int) ([]int, error) {
 			position[i] = max(n, 0)
 		}
 	}
-	if formatCursor(mark, position...) != cursor || position[0] >= count {
+	if FormatCursor(mark, position...) != cursor || position[0] >= count {
 		return nil, Invalid("cursor がこの呼び出しのものではないか、その後にミラーが更新されています", Issue{"cursor", "使えない値です"}).
 			WithHint("cursor を省いて、最初から読み直してください")
 	}

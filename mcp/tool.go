@@ -1,7 +1,4 @@
-// Package tools holds the MCP tools, one file each, and the vocabulary they are
-// written in: input schemas, ordered arguments and the error envelope.
-// It knows nothing of JSON-RPC or transports.
-package tools
+package mcp
 
 import (
 	"context"
@@ -42,9 +39,9 @@ func (c Call) Again(reason, name string, value any) Action {
 	return Action{Action: c.Tool, Reason: reason, Example: c.Args.With(name, value)}
 }
 
-// New completes t with a Run that hands run its arguments as an A: a struct
+// NewTool completes t with a Run that hands run its arguments as an A: a struct
 // whose json tags name the schema's parameters. Defaults are filled in first.
-func New[A, R any](t Tool, run func(context.Context, Call, A) (R, error)) Tool {
+func NewTool[A, R any](t Tool, run func(context.Context, Call, A) (R, error)) Tool {
 	t.Run = func(ctx context.Context, call Call) (any, error) {
 		var args A
 		data, err := t.Schema.complete(call.Args).MarshalJSON()

@@ -1,4 +1,4 @@
-package tools
+package mcp
 
 import (
 	"encoding/json"
@@ -119,30 +119,6 @@ func (p Param) Or(value any) Param {
 	return p
 }
 
-// LawName is the required law_name parameter.
-func LawName() Param {
-	return String("law_name", "法令名・略称・法令番号・法令 ID（例: 民法、労基法）").
-		NotBlank("法令名か略称（例: 民法、労基法）を指定してください")
-}
-
-// LawNames is the optional law_names parameter.
-func LawNames() Param {
-	item := LawName()
-	item.Description = ""
-	return Array("law_names", "対象をこれらの法令に絞る（法令名・略称・法令番号・法令 ID）", 100, item)
-}
-
-// At is the optional at parameter.
-func At() Param {
-	return Date("at", "この日に施行されていた内容を使う（YYYY-MM-DD）。省くと現行")
-}
-
-// LawType is the optional law_type parameter.
-func LawType() Param {
-	return Enum("law_type", "法令の種別で絞る（順に 憲法・法律・政令・勅令・府省令・規則）",
-		"Constitution", "Act", "CabinetOrder", "ImperialOrder", "MinisterialOrdinance", "Rule")
-}
-
 // Cursor is the optional cursor parameter.
 func Cursor() Param {
 	return String("cursor", "続きを読むときに、前の応答の next_cursor を渡す")
@@ -180,7 +156,9 @@ func (p Param) jsonSchema() Args {
 	case KindBoolean:
 		add("type", "boolean")
 	case KindNumberOrString:
-		add("type", []string{"number", "string"})
+		// Gemini refuses a list of types, and takes no other keyword of a string beside anyOf.
+		add("anyOf", []Args{{{"type", "number"}}, {{"type", "string"}, {maxKey, p.Max}}})
+		p.Max = 0
 	case KindArray:
 		add("type", "array")
 		add("items", p.Item.jsonSchema())

@@ -1,4 +1,4 @@
-package tools
+package mcp
 
 import "fmt"
 
@@ -55,6 +55,11 @@ type Action struct {
 	Action  string `json:"action"`
 	Reason  string `json:"reason"`
 	Example Args   `json:"example,omitempty"`
+}
+
+// Suggest returns the action of calling a tool with those arguments.
+func Suggest(tool, reason string, example Args) Action {
+	return Action{Action: tool, Reason: reason, Example: example}
 }
 
 // Errorf starts an Error. The With methods complete it in place.
