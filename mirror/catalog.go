@@ -22,7 +22,11 @@ type Law struct {
 type Revision struct {
 	ID law.RevisionID
 	Listing
-	FirstListed, LastListed law.Day // the dates of the oldest and newest archives that had it
+	// FirstListed and LastListed are the first and last days on which an archive, or else the API,
+	// had it as current or pending. They are "" for a revision that is known only as past.
+	FirstListed, LastListed law.Day
+	// APIOnly says that the API gave it, and that no archive has listed it since.
+	APIOnly bool
 
 	law.Header
 	Text
@@ -45,9 +49,11 @@ type Amendment struct {
 // Text describes a revision's stored XML.
 type Text struct {
 	Hash      law.Hash // of the whole file; zero when none is stored
-	TextOn    law.Day  // the date of the newest archive that had these bytes
+	TextOn    law.Day  // the last day on which an archive or the API had these bytes
 	Units     int      // the number of provisions
 	EmptyMain bool     // the 本則 has no words
+	// Updated is the API's `updated` for a text that was fetched from there, and otherwise "".
+	Updated string
 
 	// Unreadable says why the newest XML under this id could not be stored, and UnreadableOn gives
 	// the date of its archive.

@@ -35,7 +35,7 @@ func (s *Store) Check(ctx context.Context) (faults []error) {
 		})
 	}
 	check(func() error { return s.EachProvision(func(ProvisionID, string) error { return ctx.Err() }) })
-	for _, bucket := range []string{lawsBucket, namesBucket, skeletonsBucket, framesBucket, arrivalsBucket, citationsBucket, citersBucket, linksBucket, citedBucket} {
+	for _, bucket := range []string{lawsBucket, namesBucket, skeletonsBucket, framesBucket, arrivalsBucket, registerBucket, citationsBucket, citersBucket, linksBucket, citedBucket} {
 		check(func() error { return s.scan(bucket, "", func(_, _ []byte) error { return nil }) })
 	}
 	inventory, _ := s.Inventory() // the scans report what it could not walk

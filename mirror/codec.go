@@ -59,6 +59,15 @@ func (c *codec) bool(v *bool) {
 	}
 }
 
+// continues reports whether the record goes on with fields that an older format lacks. They are
+// written only if needed, so a record of that format is also one of this.
+func (c *codec) continues(needed bool) bool {
+	if c.reading {
+		return c.in != ""
+	}
+	return needed
+}
+
 func (c *codec) take(n int) string {
 	if n < 0 || n > len(c.in) {
 		c.short = true
@@ -122,6 +131,13 @@ func (l *Law) fields(c *codec) {
 		c.int(&r.Units)
 		c.hash(&r.Hash)
 	})
+	if !c.continues(slices.ContainsFunc(l.Revisions, func(r Revision) bool { return r.APIOnly || r.Updated != "" })) {
+		return
+	}
+	for i := range l.Revisions {
+		c.bool(&l.Revisions[i].APIOnly)
+		text(c, &l.Revisions[i].Updated)
+	}
 }
 
 // fields puts the sums first, side by side, so that Store.Holds can search them without decoding.

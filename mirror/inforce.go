@@ -69,6 +69,9 @@ type Selection struct {
 // record cannot prove.
 func (rec *Record) Select(l *Law, when When) Selection {
 	day := when.Day
+	if s, proven := rec.fromHistory(l, day); proven {
+		return s.withStatus(l, rec, day)
+	}
 	if day < rec.DataDate() {
 		// A revision that a later archive had as current has applied since its own date.
 		for _, full := range slices.Backward(rec.Fulls) {
@@ -102,8 +105,8 @@ func (rec *Record) onDay(l *Law, when When) Selection {
 		if rec.Withdrawn(l, r) {
 			continue
 		}
-		if omitted := rec.omittedOn(r); omitted != "" && omitted <= when.Day {
-			if r.Stored() && (dropped == nil || omitted > rec.omittedOn(dropped)) {
+		if omitted := rec.omittedOn(l, r); omitted != "" && omitted <= when.Day {
+			if r.Stored() && (dropped == nil || omitted > rec.omittedOn(l, dropped)) {
 				dropped = r
 			}
 			continue
@@ -204,20 +207,11 @@ func (l *Law) InDoubt(r *Revision) bool {
 	return false
 }
 
-// Withdrawn reports whether a flagged revision is missing from a newer full archive or history.
-// It is then never selected and never announced.
+// Withdrawn reports whether a flagged revision is missing from a newer full archive or history, or
+// one that only the API gave is missing from a newer history. It is then never selected and never announced.
 func (rec *Record) Withdrawn(l *Law, r *Revision) bool {
-	return r.Flagged && (rec.omittedOn(r) != "" || l.History.On > r.LastListed && !slices.Contains(l.History.Order, r.ID))
-}
-
-// omittedOn returns the date of the first full archive after r was last listed, or "".
-func (rec *Record) omittedOn(r *Revision) law.Day {
-	for _, full := range rec.Fulls {
-		if full > r.LastListed {
-			return full
-		}
-	}
-	return ""
+	disowned := func() bool { return l.History.On > r.LastListed && !slices.Contains(l.History.Order, r.ID) }
+	return r.Flagged && rec.omittedOn(l, r) != "" || (r.Flagged || r.APIOnly) && disowned()
 }
 
 // withStatus adds what /laws said.
@@ -227,7 +221,7 @@ func (s Selection) withStatus(l *Law, rec *Record, day law.Day) Selection {
 	case l.Status.Ended(day):
 		s.Standing, s.Searchable = Repealed, l.Status.RemainInForce
 	case s.Standing == NotListed:
-		s.Searchable = l.Status.Repeal != "" && rec.StatusesOn >= rec.omittedOn(s.Revision)
+		s.Searchable = l.Status.Repeal != "" && rec.StatusesOn >= rec.omittedOn(l, s.Revision)
 	default:
 		s.Searchable = s.Revision.Date() <= day && s.Overdue != s.Revision
 	}

@@ -8,7 +8,11 @@ import (
 
 // Hear records what another mirror knows of a revision, but for its text, as Observe does.
 func (l *Law) Hear(theirs *Revision) *Revision {
+	ours := l.Revision(theirs.ID)
+	apiOnly := theirs.APIOnly && (ours == nil || ours.APIOnly || ours.LastListed < theirs.LastListed) ||
+		ours != nil && ours.APIOnly && ours.LastListed > theirs.LastListed
 	r := l.Observe(theirs.ID, theirs.Listing, theirs.LastListed)
+	r.APIOnly = apiOnly
 	if r.FirstListed = min(r.FirstListed, theirs.FirstListed); !r.Stored() && r.LastListed == theirs.LastListed {
 		r.Header = theirs.Header
 	}
@@ -40,6 +44,8 @@ func (rec *Record) Merge(theirs *Record) {
 		rec.AddDays(p.From, p.To)
 	}
 	rec.StatusesOn = max(rec.StatusesOn, theirs.StatusesOn)
+	rec.RegisterOn = max(rec.RegisterOn, theirs.RegisterOn)
+	rec.HistoriesOn = max(rec.HistoriesOn, theirs.HistoriesOn)
 }
 
 // After returns the record without its claims to that day and earlier ones.
@@ -63,4 +69,5 @@ func (rec *Record) Retreat() {
 		rec.Days[n-1].To = min(rec.Days[n-1].To, full)
 	}
 	rec.LastSyncDate, rec.Quiet, rec.StatusesOn, rec.DownloadedOn, rec.CheckedAt, rec.NeedsFull = full, nil, "", "", "", true
+	rec.HistoriesOn = ""
 }

@@ -24,6 +24,12 @@ type Record struct {
 	Days []Period `json:"days"`
 	// StatusesOn is the last day on which /laws was read through.
 	StatusesOn law.Day `json:"statuses_on,omitempty"`
+	// RegisterOn is the day of the store's register, or "" if it has none.
+	RegisterOn law.Day `json:"register_on,omitempty"`
+	// HistoriesOn is the day by which the history of every law had been downloaded, or "".
+	HistoriesOn law.Day `json:"histories_on,omitempty"`
+	// Migrated is the format up to which the generation has been migrated. Format 1 did not write it.
+	Migrated int `json:"migrated_to,omitempty"`
 
 	// Quiet are the days, among Days, that were taken to have no zip. A sync asks again for recent ones.
 	Quiet []law.Day `json:"quiet_days,omitempty"`
@@ -51,6 +57,10 @@ func (rec *Record) DataDate() law.Day { return rec.LastSyncDate }
 // GraphIsCurrent reports whether this program would derive the same citation graph.
 func (rec *Record) GraphIsCurrent() bool { return rec.CitationRules == ref.Rules }
 
+// MayLackNewLaws reports whether the mirror's last days came from zips alone. A full zip has no law
+// that is promulgated and yet to start: only a sync, or a bundle from a mirror that syncs, brings those.
+func (rec *Record) MayLackNewLaws() bool { return rec.RegisterOn < rec.DataDate() }
+
 // NewestFull returns the date of the newest full archive, or "".
 func (rec *Record) NewestFull() law.Day {
 	if len(rec.Fulls) == 0 {
@@ -69,17 +79,22 @@ func (rec *Record) AddFull(date law.Day) {
 
 // AddDays records that the mirror holds the changes of those days, or that there were none.
 func (rec *Record) AddDays(from, to law.Day) {
-	all := append(slices.Clone(rec.Days), Period{from, to})
-	slices.SortFunc(all, func(a, b Period) int { return cmp.Compare(a.From, b.From) })
-	rec.Days = all[:1]
-	for _, p := range all[1:] {
-		if last := &rec.Days[len(rec.Days)-1]; p.From <= last.To.Add(1) {
+	rec.Days = joined(append(slices.Clone(rec.Days), Period{from, to}))
+	rec.LastSyncDate = rec.reach(rec.NewestFull())
+}
+
+// joined sorts one or more periods in place, and joins those that touch.
+func joined(periods []Period) []Period {
+	slices.SortFunc(periods, func(a, b Period) int { return cmp.Compare(a.From, b.From) })
+	result := periods[:1]
+	for _, p := range periods[1:] {
+		if last := &result[len(result)-1]; p.From <= last.To.Add(1) {
 			last.To = max(last.To, p.To)
 		} else {
-			rec.Days = append(rec.Days, p)
+			result = append(result, p)
 		}
 	}
-	rec.LastSyncDate = rec.reach(rec.NewestFull())
+	return result
 }
 
 // AddQuiet records that a day had no changes, unless the mirror already holds that day.

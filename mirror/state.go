@@ -15,7 +15,7 @@ import (
 )
 
 // Format is the version of the on-disk format that this program writes.
-const Format = 1
+const Format = 2
 
 // The reasons for which a mirror cannot be read.
 var (

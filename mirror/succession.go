@@ -8,7 +8,7 @@ func (rec *Record) Announced(l *Law, r *Revision) bool {
 	if r.Flagged {
 		return !rec.Withdrawn(l, r)
 	}
-	if rec.omittedOn(r) == "" {
+	if rec.omittedOn(l, r) == "" {
 		return true
 	}
 	s := rec.Select(l, When{Day: r.Date()})

@@ -36,7 +36,7 @@ func (d Dir) Lock() (*Writer, error) {
 	w := &Writer{Dir: d, lock: lock}
 	if w.State, err = d.stateToWrite(); err == nil && w.State.Generation == 0 {
 		// A sealed first generation is whole, and may have lost its state rather than never had one.
-		if s, unsealed := d.readSeal(1); unsealed == nil && s.Format == Format && len(s.Record.Fulls) > 0 {
+		if s, unsealed := d.readSeal(1); unsealed == nil && s.Format <= Format && len(s.Record.Fulls) > 0 {
 			err = w.Publish(Snapshot{1, s.Record})
 		}
 	}

@@ -47,6 +47,9 @@ func (s *Syncer) Export(ctx context.Context, path string, since law.Day) (out Ex
 	if contents.Laws, err = lawsSince(store, &state.Record, since); err != nil {
 		return out, err
 	}
+	if contents.Register, err = store.Register(); err != nil {
+		return out, err
+	}
 	removeAbandoned(filepath.Dir(path))
 	err = durable.Write(path, func(w io.Writer) (err error) {
 		out.Summary, err = bundle.Write(ctx, w, contents)
@@ -97,7 +100,9 @@ func lawsSince(store *mirror.Store, rec *mirror.Record, since law.Day) ([]*bundl
 			if err != nil {
 				return nil, err
 			}
-			if r.Stored() && (since == "" || arrived > since) {
+			// A mirror that has lived on zips lacks what no zip had, whatever its date.
+			unzipped := r.APIOnly && r.LastListed != ""
+			if r.Stored() && (since == "" || arrived > since || unzipped) {
 				enclosed[r.ID] = arrived
 			}
 		}

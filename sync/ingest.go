@@ -22,6 +22,8 @@ type Counts struct {
 	// StatusChanged counts, among the unchanged, those whose 未施行 flag was set or cleared.
 	StatusChanged int
 	Failures      []Failure
+
+	leftOut int // past revisions that a bundle names without their text
 }
 
 // Failure is a revision whose XML could not be read. The mirror records it, and the rest go in.
@@ -35,6 +37,7 @@ func (c *Counts) Add(other Counts) {
 	c.Upserted += other.Upserted
 	c.Unchanged += other.Unchanged
 	c.StatusChanged += other.StatusChanged
+	c.leftOut += other.leftOut
 	c.Failures = append(c.Failures, other.Failures...)
 }
 
@@ -116,6 +119,9 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 			}
 		}
 		r := l.Observe(row.ID, row.Listing, a.Date)
+		if a.Date >= r.LastListed {
+			r.APIOnly = false
+		}
 		if !r.Stored() {
 			r.Header = row.Header
 		}
@@ -149,7 +155,8 @@ func (u *Update) takeText(r *mirror.Revision, listed law.Header, on law.Day, rea
 	if err == nil {
 		if hash := xxh3.HashString128(xml); hash != r.Hash {
 			if err = u.storeText(r, listed, xml); err == nil {
-				r.Hash, changed, err = hash, true, u.putArrival(r.ID, on)
+				r.Hash, r.Updated = hash, ""
+				changed, err = true, u.putArrival(r.ID, on)
 			}
 		}
 	}

@@ -43,7 +43,7 @@ func openBundle(ctx context.Context, path string) (*bundleFile, error) {
 
 // newestWord returns the last day of which the bundle says anything.
 func (b *bundleFile) newestWord() law.Day {
-	newest := b.Record.NewestFull()
+	newest := max(b.Record.NewestFull(), b.Record.RegisterOn, b.Record.HistoriesOn)
 	if n := len(b.Record.Days); n > 0 {
 		newest = max(newest, b.Record.Days[n-1].To)
 	}
@@ -82,6 +82,14 @@ func (r *run) takeBundle(ctx context.Context, b *bundleFile) error {
 	counts, err := r.mergeLaws(ctx, b, a)
 	if err != nil {
 		return fmt.Errorf("%s: %w", a.Path, err)
+	}
+	if b.Record.RegisterOn != "" && b.Record.RegisterOn >= r.Record.RegisterOn {
+		if err := r.draft.PutRegister(b.Register); err != nil {
+			return err
+		}
+	}
+	if counts.leftOut > 0 {
+		b.Record.HistoriesOn = ""
 	}
 	before := r.Record.DataDate()
 	r.Record.NeedsFull = r.Record.NeedsFull && b.Record.NewestFull() < r.Record.NewestFull()
@@ -154,6 +162,7 @@ func (u *Update) mergeLaw(theirs *bundle.Law, read func(*mirror.Revision) (strin
 		var xml string
 		if needed {
 			if xml, err = read(their); errors.Is(err, errLeftOut) {
+				counts.leftOut++
 				continue
 			} else if err != nil {
 				return counts, err
@@ -167,6 +176,9 @@ func (u *Update) mergeLaw(theirs *bundle.Law, read func(*mirror.Revision) (strin
 			}
 		} else if their.Stored() && their.Hash == r.Hash {
 			confirmText(r, max(r.TextOn, their.TextOn))
+		}
+		if their.Hash == r.Hash && their.TextOn == r.TextOn {
+			r.Updated = max(r.Updated, their.Updated)
 		}
 		if their.Unreadable != "" {
 			markUnreadable(r, their.UnreadableOn, their.Unreadable)

@@ -184,6 +184,6 @@ func (r *run) readStatuses(ctx context.Context, laws []*mirror.Law) error {
 			return err
 		}
 	}
-	r.Record.StatusesOn = r.today
-	return nil
+	r.Record.StatusesOn, r.Record.RegisterOn = r.today, r.today
+	return r.draft.PutRegister(mirror.NewRegister(list.Laws))
 }

@@ -287,6 +287,7 @@ func TestListChangesPages(t *testing.T) {
 	for i := range 70 {
 		world.Add(egovtest.Revision{LawID: fmt.Sprintf("507AC0000000%03d", 800+i), Title: "試験法" + law.Kanji(i+1), Promulgated: "2025-06-01", Enforced: "2026-04-01", Text: "第一条 灯台を置く。"})
 	}
+	world.ZipNewLaws()
 	ids, pages := pagesOf(t, mcptest.Mirrored(t, world), "list_changes", mcptest.Args{"from": "2026-04-01", "to": "2026-04-01"}, "changes.*.law_id")
 	if pages != 2 || len(ids) != 70 || len(slices.Compact(ids)) != 70 {
 		t.Errorf("%d pages: %v", pages, ids)

@@ -149,7 +149,7 @@ func TestSearchFulltextWithoutAUsableMirror(t *testing.T) {
 		from, to string
 		want     mcptest.Want
 	}{
-		{`"format": 1`, `"format": 99`, mcptest.Want{"source": "api-fallback", "note": "~新しい版", "next_actions.*.action": "search_law"}},
+		{`"format": 2`, `"format": 99`, mcptest.Want{"source": "api-fallback", "note": "~新しい版", "next_actions.*.action": "search_law"}},
 		{`{`, `[`, mcptest.Want{"source": "api-fallback", "next_actions.0.action": "bulk_download_everything"}},
 		{`"2026-03-09"`, `"2026/03/9"`, mcptest.Want{"code": "INTERNAL_ERROR", "error": "同期の記録の日付を読めません: 2026/03/9", "retryable": "false"}},
 	} {

@@ -14,7 +14,7 @@ import (
 )
 
 // Format is the version of the bundle format that this program writes.
-const Format = 1
+const Format = 2
 
 // The header is the magic and the format in 4 bytes. The trailer is the size of the records and of
 // the XML that they stand for, 8 bytes each, the end mark, and a SHA-256 of all that comes before.
@@ -29,6 +29,7 @@ const (
 const (
 	manifestRecord = 'M'
 	cacheRecord    = 'C'
+	registerRecord = 'R' // since format 2
 	lawRecord      = 'L'
 	textRecord     = 'T'
 )
@@ -49,6 +50,7 @@ const (
 	maxUnpackedBytes = 64 << 30
 	maxXMLBytes      = 512 << 30
 	maxRevisions     = 1_000_000
+	maxRegistered    = 100_000
 	maxCatalogBytes  = 512 << 20
 	maxJSONBytes     = 4 << 20   // the manifest, or one law's record
 	maxRecordBytes   = 257 << 20 // a cache entry with its name, or one text

@@ -25,9 +25,14 @@ type Bundle struct {
 	Record mirror.Record
 	Since  law.Day
 	Laws   []*Law // in order of id
+	// Register is that of Record.RegisterOn, in order of id.
+	Register []mirror.Registered
+	// Format is the version in which the bundle was written.
+	Format int
 
-	body               *io.SectionReader
-	unpacked, xmlBytes uint64
+	body                    *io.SectionReader
+	unpacked, xmlBytes      uint64
+	revisions, catalogBytes int
 }
 
 // Open checks a bundle's checksum, and reads all but its texts and cache entries.
@@ -36,39 +41,78 @@ func Open(ctx context.Context, file io.ReaderAt, size int64) (*Bundle, error) {
 	if err := b.verify(ctx, file, size); err != nil {
 		return nil, err
 	}
-	revisions, catalogBytes := 0, 0
-	err := b.each(ctx, lawRecord, func(kind byte, content []byte) (err error) {
-		switch first := b.Record.DataDate() == ""; {
-		case first != (kind == manifestRecord):
-			return bad("目録が先頭にありません")
-		case kind == manifestRecord:
-			var m manifest
-			if err := json.Unmarshal(content, &m); err != nil {
-				return bad("目録: %v", err)
-			}
-			b.Since = law.Day(m.Since)
-			b.Record, err = m.record()
-		case kind == lawRecord:
-			var w wireLaw
-			if err := json.Unmarshal(content, &w); err != nil {
-				return bad("法令の記録: %v", err)
-			}
-			if revisions, catalogBytes = revisions+len(w.Revisions), catalogBytes+len(content); revisions > maxRevisions || catalogBytes > maxCatalogBytes {
-				return bad("法令の記録が上限（%d 版、%d MB）を超えています", maxRevisions, maxCatalogBytes>>20)
-			}
-			if len(b.Laws) > 0 && w.ID <= b.Laws[len(b.Laws)-1].ID {
-				return bad("法令 %.60q の順序が違います", w.ID)
-			}
-			l, err := w.law()
-			b.Laws = append(b.Laws, l)
-			return err
-		}
-		return err
-	})
+	err := b.each(ctx, lawRecord, b.readRecord)
 	if err == nil && (b.Record.DataDate() == "" || b.Since == "" && len(b.Laws) == 0) {
 		err = bad("中身がありません")
 	}
 	return b, err
+}
+
+// readRecord takes in a record that comes before the texts.
+func (b *Bundle) readRecord(kind byte, content []byte) error {
+	first := b.Record.DataDate() == ""
+	if first != (kind == manifestRecord) {
+		return bad("目録が先頭にありません")
+	}
+	if kind == cacheRecord {
+		return nil
+	}
+	b.catalogBytes += len(content)
+	if b.catalogBytes > maxCatalogBytes {
+		return errTooManyLaws
+	}
+	switch kind {
+	case manifestRecord:
+		return b.readManifest(content)
+	case registerRecord:
+		return b.readRegistered(content)
+	}
+	return b.readLaw(content)
+}
+
+var errTooManyLaws = bad("法令の記録が上限（%d 版、一覧 %d 件、%d MB）を超えています", maxRevisions, maxRegistered, maxCatalogBytes>>20)
+
+func (b *Bundle) readManifest(content []byte) (err error) {
+	var m manifest
+	if err := json.Unmarshal(content, &m); err != nil {
+		return bad("目録: %v", err)
+	}
+	b.Since = law.Day(m.Since)
+	b.Record, err = m.record()
+	return err
+}
+
+func (b *Bundle) readRegistered(content []byte) error {
+	var w wireRegistered
+	if err := json.Unmarshal(content, &w); err != nil {
+		return bad("法令の一覧: %v", err)
+	}
+	if len(b.Register) == maxRegistered {
+		return errTooManyLaws
+	}
+	if len(b.Register) > 0 && w.ID <= b.Register[len(b.Register)-1].ID {
+		return bad("法令の一覧の %.60q の順序が違います", w.ID)
+	}
+	entry, err := w.registered()
+	b.Register = append(b.Register, entry)
+	return err
+}
+
+func (b *Bundle) readLaw(content []byte) error {
+	var w wireLaw
+	if err := json.Unmarshal(content, &w); err != nil {
+		return bad("法令の記録: %v", err)
+	}
+	b.revisions += len(w.Revisions)
+	if b.revisions > maxRevisions {
+		return errTooManyLaws
+	}
+	if len(b.Laws) > 0 && w.ID <= b.Laws[len(b.Laws)-1].ID {
+		return bad("法令 %.60q の順序が違います", w.ID)
+	}
+	l, err := w.law()
+	b.Laws = append(b.Laws, l)
+	return err
 }
 
 func (b *Bundle) verify(ctx context.Context, file io.ReaderAt, size int64) error {
@@ -88,8 +132,9 @@ func (b *Bundle) verify(ctx context.Context, file io.ReaderAt, size int64) error
 	if string(header[:len(magic)]) != magic {
 		return bad("先頭がバンドルのものではありません")
 	}
-	if format := binary.BigEndian.Uint32(header[len(magic):]); format > Format {
-		return fmt.Errorf("%w（形式 %d、このプログラムは %d まで）", ErrNewerFormat, format, Format)
+	b.Format = int(binary.BigEndian.Uint32(header[len(magic):]))
+	if b.Format > Format {
+		return fmt.Errorf("%w（形式 %d、このプログラムは %d まで）", ErrNewerFormat, b.Format, Format)
 	}
 	if !bytes.HasPrefix(trailer[16:], []byte(endMark)) {
 		return cut
@@ -120,7 +165,7 @@ func (b *Bundle) each(ctx context.Context, last byte, visit func(kind byte, cont
 		return err
 	}
 	defer decoder.Close()
-	order := string([]byte{manifestRecord, cacheRecord, lawRecord, textRecord})
+	order := string([]byte{manifestRecord, cacheRecord, registerRecord, lawRecord, textRecord})
 	limited := &io.LimitedReader{R: decoder, N: int64(b.unpacked) + 1}
 	in := bufio.NewReader(limited)
 	var content bytes.Buffer
@@ -137,7 +182,7 @@ func (b *Bundle) each(ctx context.Context, last byte, visit func(kind byte, cont
 			return nil
 		}
 		limit := uint64(maxRecordBytes)
-		if kind == manifestRecord || kind == lawRecord {
+		if kind != cacheRecord && kind != textRecord {
 			limit = maxJSONBytes
 		}
 		length, err := binary.ReadUvarint(in)

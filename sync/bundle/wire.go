@@ -19,6 +19,8 @@ type manifest struct {
 	Days         [][2]day `json:"days"`
 	Quiet        []day    `json:"quiet_days,omitempty"`
 	StatusesOn   day      `json:"statuses_on,omitempty"`
+	RegisterOn   day      `json:"register_on,omitempty"`
+	HistoriesOn  day      `json:"histories_on,omitempty"`
 	LastFullDLAt string   `json:"last_full_dl_at"`
 	TotalLaws    int      `json:"total_laws"`
 }
@@ -50,6 +52,8 @@ type wireRevision struct {
 	Note             string         `json:"note,omitempty"`
 	FirstListed      day            `json:"first_listed"`
 	LastListed       day            `json:"last_listed"`
+	APIOnly          bool           `json:"api_only,omitempty"`
+	Updated          string         `json:"updated,omitempty"`
 	TextOn           day            `json:"text_on,omitempty"`
 	Arrived          day            `json:"arrived,omitempty"`
 	Enclosed         bool           `json:"enclosed,omitempty"`
@@ -95,6 +99,7 @@ func manifestOf(rec *mirror.Record, since law.Day) manifest {
 	m := manifest{
 		Since: day(since), DataDate: day(rec.DataDate()), Fulls: convert[day](rec.Fulls), Quiet: convert[day](rec.Quiet),
 		StatusesOn: day(rec.StatusesOn), LastFullDLAt: rec.LastFullDLAt, TotalLaws: rec.TotalLaws,
+		RegisterOn: day(rec.RegisterOn), HistoriesOn: day(rec.HistoriesOn),
 	}
 	for _, p := range rec.Days {
 		m.Days = append(m.Days, [2]day{day(p.From), day(p.To)})
@@ -104,6 +109,7 @@ func manifestOf(rec *mirror.Record, since law.Day) manifest {
 
 func (m *manifest) record() (mirror.Record, error) {
 	rec := mirror.Record{Quiet: convert[law.Day](m.Quiet), StatusesOn: law.Day(m.StatusesOn), LastFullDLAt: m.LastFullDLAt, TotalLaws: m.TotalLaws}
+	rec.RegisterOn, rec.HistoriesOn = law.Day(m.RegisterOn), law.Day(m.HistoriesOn)
 	if max(len(m.Fulls), len(m.Days), len(m.Quiet)) > maxDates {
 		return rec, bad("同期の記録の日付が上限の %d 個を超えています", maxDates)
 	}
@@ -138,7 +144,7 @@ func wireOf(l *Law) wireLaw {
 			FormerTitles: r.FormerTitles, AmendTitle: r.Amendment.Title, AmendNum: r.Amendment.Num, AmendPromulgated: day(r.Amendment.Promulgated),
 			Flagged: r.Flagged, Note: r.Note, FirstListed: day(r.FirstListed), LastListed: day(r.LastListed),
 			TextOn: day(r.TextOn), Arrived: day(arrived), Enclosed: enclosed, Hash: hash(r.Hash),
-			Unreadable: r.Unreadable, UnreadableOn: day(r.UnreadableOn),
+			Unreadable: r.Unreadable, UnreadableOn: day(r.UnreadableOn), APIOnly: r.APIOnly, Updated: r.Updated,
 		})
 	}
 	return w
@@ -149,12 +155,8 @@ func (w *wireLaw) law() (*Law, error) {
 		ID: w.ID, History: mirror.History{On: law.Day(w.HistoryOn), Order: w.History},
 		Status: mirror.Status{On: law.Day(w.StatusOn), Repeal: w.Repeal, RepealedOn: law.Day(w.RepealedOn), RemainInForce: w.RemainInForce},
 	}}
-	valid := func(id law.RevisionID) bool {
-		parsed, ok := law.ParseRevisionID(string(id))
-		return ok && parsed == id
-	}
 	for _, id := range w.History {
-		if !valid(id) {
+		if !validID(id) {
 			return nil, bad("改正履歴の法令履歴 ID %.60q が正しくありません", id)
 		}
 	}
@@ -162,24 +164,29 @@ func (w *wireLaw) law() (*Law, error) {
 	for i := range w.Revisions {
 		r := &w.Revisions[i]
 		// A revision with neither text nor a reason would be passed over in silence for an older one.
-		if !valid(r.ID) || r.ID.LawID() != w.ID || seen[r.ID] || r.Hash == (hash{}) && (r.Enclosed || r.Unreadable == "") {
+		if !validID(r.ID) || r.ID.LawID() != w.ID || seen[r.ID] || r.Hash == (hash{}) && (r.Enclosed || r.Unreadable == "") {
 			return nil, bad("版 %.60q の記録が正しくありません", r.ID)
 		}
 		if seen[r.ID] = true; r.Enclosed {
 			l.Enclosed[r.ID] = law.Day(r.Arrived)
 		}
 		l.Revisions = append(l.Revisions, mirror.Revision{
-			ID: r.ID, FirstListed: law.Day(r.FirstListed), LastListed: law.Day(r.LastListed),
+			ID: r.ID, FirstListed: law.Day(r.FirstListed), LastListed: law.Day(r.LastListed), APIOnly: r.APIOnly,
 			Listing: mirror.Listing{
 				Flagged: r.Flagged, Note: r.Note, FormerTitles: r.FormerTitles,
 				Amendment: mirror.Amendment{Title: r.AmendTitle, Num: r.AmendNum, Promulgated: law.Day(r.AmendPromulgated)},
 			},
 			Header: law.Header{Title: r.Title, Kana: r.Kana, Abbrev: r.Abbrev, Num: r.Num, Type: r.Type, Promulgated: law.Day(r.Promulgated)},
-			Text:   mirror.Text{Hash: law.Hash(r.Hash), TextOn: law.Day(r.TextOn), Unreadable: r.Unreadable, UnreadableOn: law.Day(r.UnreadableOn)},
+			Text:   mirror.Text{Hash: law.Hash(r.Hash), TextOn: law.Day(r.TextOn), Updated: r.Updated, Unreadable: r.Unreadable, UnreadableOn: law.Day(r.UnreadableOn)},
 		})
 	}
 	if len(l.Revisions) == 0 {
 		return nil, bad("法令 %.60q に版がありません", w.ID)
 	}
 	return l, nil
+}
+
+func validID(id law.RevisionID) bool {
+	parsed, ok := law.ParseRevisionID(string(id))
+	return ok && parsed == id
 }

@@ -32,8 +32,10 @@ type Contents struct {
 	// Since is the data date of the mirrors for which it is meant, or "" if it stands alone.
 	Since law.Day
 	Laws  []*Law // in order of id
-	Store *mirror.Store
-	Cache *cache.Cache // may be nil
+	// Register is always whole: the other mirror may have none.
+	Register []mirror.Registered
+	Store    *mirror.Store
+	Cache    *cache.Cache // may be nil
 }
 
 // Summary counts what a bundle holds.
@@ -86,6 +88,11 @@ func (w *writer) records(ctx context.Context, c *Contents) error {
 			return errors.Join(ctx.Err(), w.record(cacheRecord, slices.Concat([]byte(name+"\n"), content)))
 		})
 		if err != nil {
+			return err
+		}
+	}
+	for i := range c.Register {
+		if err := w.json(registerRecord, wireOfRegistered(&c.Register[i])); err != nil {
 			return err
 		}
 	}

@@ -32,6 +32,8 @@ type Revision struct {
 	// Published is the day whose zip first has the revision. By default it is the day on which
 	// the amendment, or else the law, was promulgated.
 	Published law.Day
+	Silent    bool // no daily zip has it on that day
+	Unzipped  bool // no zip at all has it, only the API
 	Early     bool // loses its 未施行 flag in the zip of the day before Enforced
 	Overdue   bool // stays flagged and out of force when Enforced passes, as a guessed date does
 
@@ -59,6 +61,7 @@ func (r Revision) Amend(by Amendment, enforced law.Day) Revision {
 	r.Promulgated = cmp.Or(r.Promulgated, r.Enforced)
 	r.Amendment, r.Enforced = by, enforced
 	r.Comment, r.Published, r.Early, r.Overdue, r.withdrawn = "", "", false, false, ""
+	r.Silent, r.Unzipped = false, false
 	return r
 }
 

@@ -71,6 +71,7 @@ func SilentDrop(ctx context.Context, _, _ string) (net.Conn, error) {
 // ServeHTTP answers as e-Gov does, unless a Fault applies.
 func (w *World) ServeHTTP(out http.ResponseWriter, req *http.Request) {
 	out.Header().Set("Cache-Control", "max-age=0, no-cache, no-store")
+	out.Header().Set("Date", w.Now().UTC().Format(http.TimeFormat))
 	if fault, ok := w.record(req); ok {
 		if out = fault.apply(out, req); out == nil {
 			return

@@ -13,6 +13,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -28,6 +29,8 @@ type World struct {
 	files    map[law.Day]string    // zips on disk; "" is the full one
 	faults   []*Fault
 	requests []string
+
+	zipsNewLaws atomic.Bool
 }
 
 // New returns a world of those revisions on that day.
@@ -112,7 +115,7 @@ func (w *World) Replace(revisionID string, change func(*Revision)) Revision {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	r := w.withdraw(revisionID)
-	r.Published = w.today
+	r.Published, r.Silent = w.today, false
 	change(&r)
 	w.add(r)
 	return r

@@ -31,11 +31,13 @@ type Archive struct {
 }
 
 // Full returns the full zip as built on a day: each living law's current text and pending ones.
+// Like e-Gov's, it has no law that is yet to start.
 func (w *World) Full(day law.Day) Archive {
 	a := Archive{Day: day}
 	for _, history := range w.historiesOn(day) {
+		history = slices.DeleteFunc(history, func(r Revision) bool { return r.Unzipped })
 		current := lastInForce(history, day)
-		if current >= 0 && history[current].RepealStatus != "" {
+		if current < 0 && !w.zipsNewLaws.Load() || current >= 0 && history[current].RepealStatus != "" {
 			continue
 		}
 		for i, r := range history {
@@ -47,6 +49,10 @@ func (w *World) Full(day law.Day) Archive {
 	return a
 }
 
+// ZipNewLaws makes full zips include the laws that are yet to start, as a zip that was packed from
+// other sources may.
+func (w *World) ZipNewLaws() { w.zipsNewLaws.Store(true) }
+
 // Daily returns a day's zip: the revisions published that day, and those that lost their flag.
 // It has no rows on a day without changes, for which e-Gov builds no zip.
 func (w *World) Daily(day law.Day) Archive {
@@ -56,7 +62,7 @@ func (w *World) Daily(day law.Day) Archive {
 		// Newest first, unlike the full zip: the order of rows means nothing.
 		for i := range history {
 			r := history[len(history)-1-i]
-			if r.RepealStatus == "" && (r.Published == day || r.flaggedOn(eve) && !r.flaggedOn(day)) {
+			if r.RepealStatus == "" && !r.Unzipped && (r.Published == day && !r.Silent || r.flaggedOn(eve) && !r.flaggedOn(day)) {
 				a.Rows = append(a.Rows, Row{r, r.flaggedOn(day)})
 			}
 		}
