@@ -23,9 +23,9 @@ const (
 type Citation struct {
 	From          law.Place
 	FromParagraph int
-	// Article is 0 when the law is cited as a whole, and Paragraph when the article is. The Through
+	// Article is "" when the law is cited as a whole, and Paragraph 0 when the article is. The Through
 	// pair is the other end of a range, or zero.
-	Article, ThroughArticle     ref.Number
+	Article, ThroughArticle     law.Num
 	Paragraph, ThroughParagraph int
 	Relation                    ref.Relation
 
@@ -39,26 +39,26 @@ type Citation struct {
 
 // CitationOf returns where a reference stands and what it takes in.
 func CitationOf(r *ref.Reference, from law.Place) Citation {
-	c := Citation{From: from, FromParagraph: r.From.Paragraph.Head(), Article: r.Article, Relation: r.Relation, Offset: r.Start}
-	if r.Article != 0 {
-		c.Paragraph = r.Paragraph.Head()
+	c := Citation{From: from, FromParagraph: r.From.Paragraph, Article: r.Num, Relation: r.Relation, Offset: r.Start}
+	if r.Num != "" {
+		c.Paragraph = r.Paragraph
 	}
-	if r.Through.Article > r.Article || r.Through.Article == r.Article && r.Through.Paragraph > r.Paragraph {
-		c.ThroughArticle, c.ThroughParagraph = r.Through.Article, r.Through.Paragraph.Head()
+	if r.Num.Before(r.Through.Num) || r.Through.Num == r.Num && r.Through.Paragraph > r.Paragraph {
+		c.ThroughArticle, c.ThroughParagraph = r.Through.Num, r.Through.Paragraph
 	}
 	return c
 }
 
 // Covers reports whether the citation takes in an article or, unless it is 0, a paragraph of it.
-func (c *Citation) Covers(article ref.Number, paragraph int) bool {
+func (c *Citation) Covers(article law.Num, paragraph int) bool {
 	last, lastParagraph := c.Article, c.Paragraph
-	if c.ThroughArticle != 0 {
+	if c.ThroughArticle != "" {
 		last, lastParagraph = c.ThroughArticle, c.ThroughParagraph
 	}
-	if article < c.Article || article > last {
+	if !article.Between(c.Article, last) {
 		return false
 	}
-	return paragraph == 0 || (article > c.Article || paragraph >= c.Paragraph) && (article < last || lastParagraph == 0 || paragraph <= lastParagraph)
+	return paragraph == 0 || (article != c.Article || paragraph >= c.Paragraph) && (article != last || lastParagraph == 0 || paragraph <= lastParagraph)
 }
 
 // Link groups the citations that one law makes.
@@ -125,22 +125,17 @@ func (c *Citations) Clear() {
 	clear(c.Probes)
 }
 
-func (c *codec) number(n *ref.Number) {
-	head, branches := n.Head(), law.Num("")
-	if *n != ref.Whole(head) {
-		branches = n.Num()
-	}
-	if c.reading || branches == "" {
-		c.int(&head)
-	} else {
+// number stores a number without branches as an integer, and any other as -1 and its text.
+func (c *codec) number(n *law.Num) {
+	head := n.Head()
+	if *n != law.WholeNum(head) {
 		head = -1
-		c.int(&head)
 	}
+	c.int(&head)
 	if head < 0 {
-		text(c, &branches)
-		*n, _ = ref.Bounds(branches)
-	} else {
-		*n = ref.Whole(head)
+		text(c, n)
+	} else if c.reading {
+		*n = law.WholeNum(head)
 	}
 }
 

@@ -1,12 +1,10 @@
 package mirror
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // Cited says how much a law is cited, by any stored revision of any law. It is for ranking.
@@ -17,14 +15,14 @@ type Cited struct {
 
 // CitedArticle counts the provisions that cite an article. A range counts for its two ends.
 type CitedArticle struct {
-	Number      ref.Number
+	Number      law.Num
 	Own, Others int // in the same law, and in others
 }
 
 // Article returns the counts of an article, which are zero if nothing cites it.
 func (c *Cited) Article(num law.Num) CitedArticle {
-	n, _ := ref.Bounds(num)
-	i, found := slices.BinarySearchFunc(c.Articles, n, func(a CitedArticle, n ref.Number) int { return cmp.Compare(a.Number, n) })
+	n := num.First()
+	i, found := slices.BinarySearchFunc(c.Articles, n, func(a CitedArticle, n law.Num) int { return a.Number.Compare(n) })
 	if !found {
 		return CitedArticle{Number: n}
 	}
@@ -54,18 +52,18 @@ func (d *Draft) CountCitations(ids []string) error {
 	}
 	type pair struct {
 		from law.Place
-		to   ref.Number
+		to   law.Num
 	}
 	for _, id := range ids {
 		var cited Cited
-		counts := map[ref.Number]CitedArticle{}
+		counts := map[law.Num]CitedArticle{}
 		err := store.scanCiters(id, func(citing string, value []byte) error {
 			if citing != id {
 				cited.Laws++
 			}
 			seen := map[pair]bool{}
 			return eachCitation(value, func(c *storedCitation) {
-				if c.Article == 0 || seen[pair{c.From, c.Article}] {
+				if c.Article == "" || seen[pair{c.From, c.Article}] {
 					return
 				}
 				seen[pair{c.From, c.Article}] = true
@@ -81,7 +79,7 @@ func (d *Draft) CountCitations(ids []string) error {
 		if err != nil {
 			return err
 		}
-		cited.Articles = slices.SortedFunc(maps.Values(counts), func(a, b CitedArticle) int { return cmp.Compare(a.Number, b.Number) })
+		cited.Articles = slices.SortedFunc(maps.Values(counts), func(a, b CitedArticle) int { return a.Number.Compare(b.Number) })
 		if err := d.put(citedBucket, id, encode(cited.fields)); err != nil {
 			return err
 		}

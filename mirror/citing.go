@@ -83,7 +83,7 @@ func (s *Store) Parents(id law.RevisionID) ([]string, error) {
 
 // Transitional returns the citations by which a revision's 附則 modify how one of its main articles
 // or, unless it is 0, a paragraph of it applies.
-func (s *Store) Transitional(id law.RevisionID, article ref.Number, paragraph int) ([]Citation, error) {
+func (s *Store) Transitional(id law.RevisionID, article law.Num, paragraph int) ([]Citation, error) {
 	var stored []storedCitation
 	err := s.get(citationsBucket, Link{id.LawID(), article.Head()}.key(""), func(v []byte) error {
 		return eachCitation(v, func(c *storedCitation) {

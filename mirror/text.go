@@ -203,7 +203,9 @@ func (s *Store) Document(id law.RevisionID) (*law.Document, error) {
 		return nil, err
 	}
 	reader := s.Provisions()
-	return law.NewDocument(&skeleton.Outline, func(i int) (string, error) { return reader.XML(skeleton.IDs[i]) }), nil
+	doc := law.NewDocument(&skeleton.Outline, func(i int) (string, error) { return reader.XML(skeleton.IDs[i]) })
+	doc.ReadFrame = func() (string, error) { return s.frame(id) }
+	return doc, nil
 }
 
 // XML returns a revision's file, byte for byte as e-Gov published it, or ErrNotStored.

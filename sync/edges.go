@@ -57,7 +57,7 @@ func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis
 	g.edges = g.edges[:0]
 	for j := range a.References {
 		r := &a.References[j]
-		if !r.Certain() || r.Suppl != 0 || r.Law.ID == self && (r.Article == 0 || place.Suppl == 0 && r.Article == r.From.Article) {
+		if !r.Certain() || r.Suppl != 0 || r.Law.ID == self && (r.Num == "" || place.Suppl == 0 && place.Kind == law.Article && r.Num == r.From.Num) {
 			continue
 		}
 		edge := mirror.Edge{Link: mirror.Link{Law: r.Law.ID}, Citation: mirror.CitationOf(r, place)}
@@ -66,8 +66,8 @@ func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis
 		}
 		if r.Modifies && r.Law.ID == self {
 			edge.Lasting, edge.Year = r.Lasting(), r.LatestYear()
-			first := r.Article.Head()
-			for edge.Modified = first; edge.Modified <= min(max(first, r.Through.Article.Head()), first+widestRule); edge.Modified++ {
+			first := r.Num.Head()
+			for edge.Modified = first; edge.Modified <= min(max(first, r.Through.Num.Head()), first+widestRule); edge.Modified++ {
 				g.keep(edge, r)
 			}
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 	"github.com/houki-egov/houki-egov-mcp/sync"
 )
 
@@ -96,7 +95,7 @@ func archiveOf(day law.Day, daily bool, revisions ...egovtest.Revision) egovtest
 
 func citersOf(t *testing.T, store *mirror.Store, rec *mirror.Record, day law.Day, article int) []string {
 	t.Helper()
-	citers, err := store.Citers(rec, mirror.When{Day: day}, beacons.LawID, func(c *mirror.Citation) bool { return c.Covers(ref.Whole(article), 0) })
+	citers, err := store.Citers(rec, mirror.When{Day: day}, beacons.LawID, func(c *mirror.Citation) bool { return c.Covers(law.WholeNum(article), 0) })
 	noError(t, err)
 	var found []string
 	for _, citer := range citers {
@@ -139,10 +138,10 @@ func TestGraphIsTheSameWhateverTheOrderOfArrival(t *testing.T) {
 				t.Errorf("children %v, parents %v", children, parents)
 			}
 			counts, err := store.Cited(beacons.LawID)
-			if noError(t, err); counts.Laws != 2 || counts.Article("1") != (mirror.CitedArticle{Number: ref.Whole(1), Own: 1, Others: 3}) {
+			if noError(t, err); counts.Laws != 2 || counts.Article("1") != (mirror.CitedArticle{Number: law.WholeNum(1), Own: 1, Others: 3}) {
 				t.Errorf("counts %+v", counts)
 			}
-			rules, err := store.Transitional(law.RevisionID(beacons.ID()), ref.Whole(2), 0)
+			rules, err := store.Transitional(law.RevisionID(beacons.ID()), law.WholeNum(2), 0)
 			if noError(t, err); len(rules) != 1 || rules[0].From != (law.Place{Suppl: 1, Num: "1"}) || rules[0].Lasting == "" {
 				t.Errorf("transitional rules %+v", rules)
 			}

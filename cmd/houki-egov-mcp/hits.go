@@ -20,7 +20,7 @@ func renderHits(answer value) string {
 	emphasis := strings.NewReplacer("<b>", "**", "</b>", "**", "&lt;", "<")
 	for i, hit := range hits {
 		heading := hit.field("law_title").text
-		if place, err := law.ParsePlace(hit.field("article_num").text); err == nil {
+		if place, err := law.ParseAddress(hit.field("article_num").text); err == nil {
 			heading += " " + place.Label() + " " + hit.field("caption").text
 		}
 		if status := hit.field("status").text; status != "" {

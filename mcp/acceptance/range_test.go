@@ -71,7 +71,7 @@ func TestPagingThroughTheCivilCode(t *testing.T) {
 func irregular(doc *law.Document) bool {
 	seen := map[law.Place]bool{}
 	for _, p := range doc.Provisions {
-		if parsed, err := law.ParsePlace(p.String()); seen[p.Place] || err != nil || parsed != p.Place {
+		if parsed, err := law.ParseAddress(p.String()); seen[p.Place] || err != nil || parsed.Place != p.Place {
 			return true
 		}
 		seen[p.Place] = true

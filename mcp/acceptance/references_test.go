@@ -53,8 +53,8 @@ func TestTransitionalRulesOfAnActThatReplacedItsNamesake(t *testing.T) {
 		}
 		found := 0
 		for n := 21; n <= 30; n++ {
-			rules, err := session.Transitional(text, ref.Whole(n), 0)
-			err = errors.Join(err, ref.Modifying(text.Document, text.Self(), ref.Whole(n), func(from law.Place, _ *ref.Reference) {
+			rules, err := session.Transitional(text, law.WholeNum(n), 0)
+			err = errors.Join(err, ref.Modifying(text.Document, text.Self(), law.WholeNum(n), func(from law.Place, _ *ref.Reference) {
 				if found++; !slices.ContainsFunc(rules, func(c mirror.Citation) bool { return c.From == from }) {
 					t.Errorf("%s %d lacks the rule in %s", title, n, from)
 				}
@@ -96,7 +96,7 @@ func TestWordingAgainstTheRealTitles(t *testing.T) {
 		for _, r := range analysis.References {
 			target := "?"
 			if r.Certain() {
-				target = strings.TrimRight(r.Law.Title+r.Article.String()+"/"+r.Paragraph.String()+"/"+r.Item.String(), "/")
+				target = strings.TrimRight(r.Law.Title+r.Num.String()+"/"+law.WholeNum(r.Paragraph).String()+"/"+r.Item.String(), "/")
 			}
 			got = append(got, target)
 		}
@@ -127,7 +127,7 @@ func BenchmarkCitations(b *testing.B) {
 		defer session.End()
 		text, err := session.Open(b.Context(), "消費税法", "")
 		for err == nil && b.Loop() {
-			_, err = session.Transitional(text, ref.Whole(30), 0)
+			_, err = session.Transitional(text, law.WholeNum(30), 0)
 		}
 		if err != nil {
 			b.Fatal(err)

@@ -71,8 +71,8 @@ func (g *Generation) references(text *Text, i, paragraph int) (*ref.Analysis, er
 func inParagraph(resolver *ref.Resolver, i, paragraph int) (*ref.Analysis, error) {
 	a, err := resolver.Provision(i)
 	if err == nil && paragraph > 0 {
-		a.References = slices.DeleteFunc(a.References, func(r ref.Reference) bool { return r.From.Paragraph.Head() != paragraph })
-		a.Delegations = slices.DeleteFunc(a.Delegations, func(d ref.Delegation) bool { return d.From.Paragraph.Head() != paragraph })
+		a.References = slices.DeleteFunc(a.References, func(r ref.Reference) bool { return r.From.Paragraph != paragraph })
+		a.Delegations = slices.DeleteFunc(a.Delegations, func(d ref.Delegation) bool { return d.From.Paragraph != paragraph })
 	}
 	return a, err
 }
@@ -212,7 +212,7 @@ func typeOf(l *ref.Law) string {
 
 // Transitional returns the citations by which a text's 附則 modify how a main article, or a paragraph
 // of it unless that is 0, applies.
-func (s *Session) Transitional(text *Text, article ref.Number, paragraph int) (rules []mirror.Citation, err error) {
+func (s *Session) Transitional(text *Text, article law.Num, paragraph int) (rules []mirror.Citation, err error) {
 	if text.Origin == FromMirror && s.Mirror.Record.GraphIsCurrent() {
 		return s.Mirror.Store.Transitional(text.Revision.ID, article, paragraph)
 	}

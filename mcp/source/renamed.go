@@ -3,7 +3,6 @@ package source
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -53,7 +52,7 @@ func titlesOf(l *mirror.Law) (titles []string) {
 func abbreviates(short, title string) bool {
 	title = law.Fold(title)
 	for _, r := range law.Fold(short) {
-		if !unicode.Is(unicode.Han, r) {
+		if !law.IsKanji(r) {
 			continue
 		}
 		_, rest, found := strings.Cut(title, string(r))

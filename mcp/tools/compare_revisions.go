@@ -8,6 +8,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
@@ -195,25 +196,26 @@ func (r request) compare(c *comparison, args compareArgs) error {
 // locateInBoth returns the place of the provision asked for in each text, or nil where that lacks it.
 // A 附則 is counted as in the later text.
 func (r request) locateInBoth(c *comparison, result *diff.Result, args compareArgs) (before, after *law.Place, err error) {
-	a, err := address{Article: args.Article, SupplIndex: args.SupplIndex}.unpacked()
-	if err != nil {
-		return nil, nil, err
+	a := addressArgs{Article: args.Article, SupplIndex: args.SupplIndex}
+	typed, _ := law.ParseAddress(a.Article) // locate reports an unreadable one
+	if typed.Kind == law.Article && typed.Num != "" {
+		a.Article = typed.Article()
 	}
-	at, missing := r.locateProvision(c.to, string(c.to.Revision.ID), a)
+	at, missing := r.locate(c.to, string(c.to.Revision.ID), a)
 	if missing == nil {
-		after, c.only = &at.place, at.place.Label()
+		after, c.only = &at.Place, at.Place.Label()
 	}
-	if place, err := law.ParsePlace(a.Article); err == nil && place.Suppl > 0 && place.Kind == law.Article {
-		a = address{Article: place.Num.String(), SupplIndex: place.Suppl}
-	} else if err == nil && place.Kind != law.Article && after != nil {
+	if typed.Suppl > 0 && typed.Kind == law.Article {
+		a = addressArgs{Article: typed.Num.String(), SupplIndex: typed.Suppl}
+	} else if typed.Kind != law.Article && typed.Title == "" && after != nil {
 		return nil, after, nil // a position, which in the earlier text may be another provision's
 	}
 	if a.SupplIndex > 0 {
 		a.SupplIndex = slices.Index(result.Suppls, a.SupplIndex)
 	}
 	if a.SupplIndex >= 0 {
-		if old, err := r.locateProvision(c.from, args.LawName, a); err == nil {
-			before = &old.place
+		if old, err := r.locate(c.from, args.LawName, a); err == nil {
+			before = &old.Place
 		}
 	}
 	switch {
@@ -267,10 +269,10 @@ func (r request) comparisonNotices(c *comparison) []notice {
 	for _, text := range []*source.Text{c.from, c.to} {
 		for _, n := range r.lawNotices(text) {
 			// That one of the two is not today's text is the point of the call.
-			if n.Kind == noticeSuperseded || n.Kind == noticeRenamed || n.Kind == noticeNotYetInForce && text == c.from {
+			if n.Kind == wording.KindSuperseded || n.Kind == wording.KindRenamed || n.Kind == wording.KindNotYetInForce && text == c.from {
 				continue
 			}
-			if n.Kind != noticeRepealed && n.Kind != noticeNotListed {
+			if n.Kind != wording.KindRepealed && n.Kind != wording.KindNotListed {
 				n.Message = string(text.Revision.Date()) + " の版: " + n.Message
 			}
 			if !slices.ContainsFunc(notices, func(other notice) bool { return other.Message == n.Message }) {
@@ -280,12 +282,12 @@ func (r request) comparisonNotices(c *comparison) []notice {
 	}
 	for _, text := range []*source.Text{c.from, c.to} {
 		if l := text.Identity.Law; l != nil && text.Origin == source.FromMirror && r.Mirror.Record.Withdrawn(l, text.Revision) {
-			notices = append(notices, notice{Kind: noticeNotListed, Message: "版 " + string(text.Revision.ID) + " は、未施行のまま e-Gov の一覧から外れています"})
+			notices = append(notices, notice{Kind: wording.KindNotListed, Message: "版 " + string(text.Revision.ID) + " は、未施行のまま e-Gov の一覧から外れています"})
 		}
 	}
 	if len(c.figures) > 0 {
 		notices = append(notices, notice{
-			noticeIncomplete, "図の中身は比べていません。次の規定は文言が同じで、図のファイル名が違います: " + listSome(c.figures),
+			wording.KindIncomplete, "図の中身は比べていません。次の規定は文言が同じで、図のファイル名が違います: " + listSome(c.figures),
 			new(mcp.Suggest("list_attachments", "図のファイルを確かめられます", mcp.Example("law_name", c.to.Revision.ID))),
 		})
 	}

@@ -89,7 +89,7 @@ func (c *comparison) layOut(s *section, change diff.Change) error {
 		return nil
 	}
 	holder, err := nodeOf(other, other.Find(place))
-	if holder == nil || !diff.IsDeleted(holder) {
+	if holder == nil || !law.IsDeleted(holder) {
 		return err
 	}
 	cell := diff.Cell{{Text: holder.Child("ArticleTitle").Text() + "　削除", Changed: true}}

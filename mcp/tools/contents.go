@@ -54,15 +54,6 @@ type contents struct {
 	cut           bool // depth removed a node from main
 }
 
-// divisionPath returns a division's path for get_law_range: Part3/Chapter2.
-func divisionPath(outline *law.Outline, division int) string {
-	var steps []string
-	for _, d := range outline.Ancestors(division) {
-		steps = append(steps, d.Tag+string(d.Num))
-	}
-	return strings.Join(steps, "/")
-}
-
 // tableOfContents lists a law down to that many levels, or all of them for 0.
 func tableOfContents(text *source.Text, depth int, mode string) (contents, error) {
 	c := contents{heading: "# " + text.Revision.Title + " — 目次", main: []*tocNode{}, suppls: []tocSuppl{}}
@@ -97,7 +88,7 @@ func tableOfContents(text *source.Text, depth int, mode string) (contents, error
 			d := text.Divisions[next]
 			divisions[next] = &tocNode{Tag: d.Tag, Num: string(d.Num), Title: d.Title, Children: []*tocNode{}}
 			if d.Suppl == 0 {
-				divisions[next].Path = divisionPath(text.Outline, next)
+				divisions[next].Path = text.DivisionPath(next)
 			}
 			if list := siblings(d.Suppl, d.Parent); list != nil {
 				*list = append(*list, divisions[next])

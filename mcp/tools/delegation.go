@@ -58,7 +58,7 @@ func (e *delegationEntry) leadsTo(id, title string, self bool) {
 }
 
 // delegations groups the delegations by wording, and follows each.
-func (r request) delegations(ctx context.Context, text *source.Text, at located, uses []ref.Delegation) ([]delegationEntry, error) {
+func (r request) delegations(ctx context.Context, text *source.Text, at law.Found, uses []ref.Delegation) ([]delegationEntry, error) {
 	entries := []delegationEntry{}
 	for _, d := range uses {
 		i := slices.IndexFunc(entries, func(e delegationEntry) bool { return e.Raw == d.Raw })
@@ -70,7 +70,7 @@ func (r request) delegations(ctx context.Context, text *source.Text, at located,
 	}
 	var implementers []citingProvision
 	// The graph knows the numbers of a day, which a revision that was named may not have.
-	known := len(entries) > 0 && text.Day() == text.At && r.needDay(text.At, nil) == nil && mainArticle(at.place) != 0
+	known := len(entries) > 0 && text.Day() == text.At && r.needDay(text.At, nil) == nil && at.IsMainArticle()
 	if known {
 		var err error
 		if implementers, err = r.citing(text, at); err != nil {
@@ -142,7 +142,7 @@ func (e *delegationEntry) addArticles(citing []citingProvision) {
 }
 
 // delegationActions reads the implementing articles or, where none is known, searches for them.
-func delegationActions(text *source.Text, at located, entries []delegationEntry) (actions []mcp.Action) {
+func delegationActions(text *source.Text, at law.Found, entries []delegationEntry) (actions []mcp.Action) {
 	for _, e := range entries {
 		for _, a := range e.Articles[:min(len(e.Articles), maxSuggestions)] {
 			example := withDay(mcp.Example("law_name", a.LawID).With("article", a.ArticleNum), text)
@@ -156,9 +156,9 @@ func delegationActions(text *source.Text, at located, entries []delegationEntry)
 		return actions
 	}
 	for _, e := range entries {
-		if e.TargetLaw != nil && !e.TargetLaw.Self && len(e.Articles) == 0 && mainArticle(at.place) != 0 {
+		if e.TargetLaw != nil && !e.TargetLaw.Self && len(e.Articles) == 0 && at.IsMainArticle() {
 			reason := e.TargetLaw.Title + " でこの条を受けている条を探せます（ミラーが必要です。無ければ get_toc で探してください）"
-			actions = append(actions, mcp.Suggest("search_fulltext", reason, onDay(mcp.Example("keyword", e.TargetLaw.Title+" "+short+at.place.Num.KanjiLabel("条")), text.Day())))
+			actions = append(actions, mcp.Suggest("search_fulltext", reason, onDay(mcp.Example("keyword", e.TargetLaw.Title+" "+short+at.Place.Num.KanjiLabel("条")), text.Day())))
 		}
 	}
 	return actions

@@ -46,7 +46,7 @@ func compareEditions(from, to edition) (*diff.Result, error) {
 // numberOf names a provision within its 本則 or 附則, as get_law takes it: 57の2, 別表第一.
 func numberOf(place law.Place, provision *law.Node) string {
 	if place.Kind == law.Appendix {
-		if name := diff.AppendixName(provision); law.NamesAppendix(name) {
+		if name := law.AppendixName(provision); law.NamesAppendix(name) {
 			return name
 		}
 	}

@@ -67,6 +67,8 @@ var standingNames = map[mirror.Standing]string{
 	mirror.NotListed: "現行の一覧に無し", mirror.NotEnacted: "公布前", mirror.Unproven: "その時点の状態は不明",
 }
 
+const numeral = `[0-9一二三四五六七八九十百千]+`
+
 var endsInArticle = regexp.MustCompile(numeral + ` *[条項号](?:の` + numeral + `)*$`)
 
 // surplus names what was passed together with a law's name, or returns "".

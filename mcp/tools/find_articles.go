@@ -11,6 +11,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -121,10 +122,10 @@ func (response *findArticlesResponse) reportGaps(view *index.View, q questionRea
 		}
 	}
 	if len(unsearched) > 0 {
-		response.Notices = append(response.Notices, notice{Kind: noticeIncomplete, Message: listSome(unsearched) + "は、その時点で施行中の本文がミラーにないため、探していません"})
+		response.Notices = append(response.Notices, notice{Kind: wording.KindIncomplete, Message: listSome(unsearched) + "は、その時点で施行中の本文がミラーにないため、探していません"})
 	}
 	if len(missing) > 0 {
-		response.Notices = append(response.Notices, notice{Kind: noticeIncomplete, Message: "質問にある " + listSome(missing) + " は、ミラーの施行中の条文に見当たりません。結果は別の条文です"})
+		response.Notices = append(response.Notices, notice{Kind: wording.KindIncomplete, Message: "質問にある " + listSome(missing) + " は、ミラーの施行中の条文に見当たりません。結果は別の条文です"})
 	}
 	return nil
 }

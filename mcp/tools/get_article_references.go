@@ -35,16 +35,16 @@ type articleMeta struct {
 }
 
 // openArticle loads and locates what the arguments name.
-func (r request) openArticle(ctx context.Context, args articleArgs) (text *source.Text, at located, meta articleMeta, s standing, err error) {
+func (r request) openArticle(ctx context.Context, args articleArgs) (text *source.Text, at law.Found, meta articleMeta, s standing, err error) {
 	if text, err = r.Open(ctx, args.LawName, args.At); err != nil {
 		return nil, at, meta, s, err
 	}
-	if at, err = r.locate(text, args.LawName, address{Article: args.Article, Paragraph: args.Paragraph}); err != nil {
+	if at, err = r.locate(text, args.LawName, addressArgs{Article: args.Article, Paragraph: args.Paragraph}); err != nil {
 		return nil, at, meta, s, err
 	}
 	s.Freshness = r.freshness()
 	s.Notices, err = r.provisionNotices(text, at)
-	return text, at, articleMeta{r.meta(text), at.place.String(), orNull(cmp.Or(at.paragraph, args.Paragraph))}, s, err
+	return text, at, articleMeta{r.meta(text), at.Place.String(), orNull(cmp.Or(at.Paragraph, args.Paragraph))}, s, err
 }
 
 type referencesResponse struct {
@@ -78,15 +78,18 @@ func getArticleReferences(ctx context.Context, r request, args articleArgs) (res
 		return response, err
 	}
 	var analysis ref.Analysis
-	for _, i := range samePlace(text, at.index) {
-		own, err := r.References(ctx, text, i, at.paragraph)
+	for i, p := range text.Provisions {
+		if p.Place != text.Provisions[at.Index].Place {
+			continue
+		}
+		own, err := r.References(ctx, text, i, at.Paragraph)
 		if err != nil {
 			return response, err
 		}
 		analysis.References, analysis.Delegations = append(analysis.References, own.References...), append(analysis.Delegations, own.Delegations...)
 	}
 	response = referencesResponse{Meta: meta, standing: state, References: []referenceEntry{}, Coverage: r.referenceCoverage()}
-	links := linker{request: r, text: text, from: at.place, cited: map[string]citedLaw{}}
+	links := linker{request: r, text: text, from: at.Place, cited: map[string]citedLaw{}}
 	for i := range analysis.References {
 		entry, err := links.entry(&analysis.References[i])
 		if err != nil {
@@ -120,13 +123,4 @@ func distinctActions(actions []mcp.Action) []mcp.Action {
 		}
 	}
 	return distinct
-}
-
-// mainArticle returns the number of an article of the 本則, or 0 for any other place.
-func mainArticle(place law.Place) ref.Number {
-	if place.Kind != law.Article || place.Suppl != 0 {
-		return 0
-	}
-	n, _ := ref.Bounds(place.Num)
-	return n
 }

@@ -57,7 +57,7 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 	if err != nil {
 		return response, err
 	}
-	if mainArticle(at.place) == 0 {
+	if !at.IsMainArticle() {
 		return response, mcp.Invalid("引用元を調べられるのは本則の条だけです", mcp.Issue{Path: "article", Message: "本則の条番号を指定してください"})
 	}
 	if text.Identity.Revision != "" && !text.Searchable {
@@ -93,8 +93,8 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 }
 
 // listMark ties a cursor to its list, so that a sync between two pages can neither skip nor repeat.
-func listMark(text *source.Text, at located, all []citingProvision) []byte {
-	mark := []byte(text.Identity.ID + at.label())
+func listMark(text *source.Text, at law.Found, all []citingProvision) []byte {
+	mark := []byte(text.Identity.ID + at.Label())
 	for _, p := range all {
 		mark = append(mark, p.revision.ID.LawID()+p.From.String()...)
 	}
@@ -112,17 +112,17 @@ type citingProvision struct {
 
 // fillsIn reports whether a citation is worded as implementing the paragraph that has a delegation.
 func fillsIn(c *mirror.Citation, d ref.Delegation) bool {
-	return c.Relation == ref.Implements && c.Covers(d.From.Article, d.From.Paragraph.Head())
+	return c.Relation == ref.Implements && c.Covers(d.From.Num, d.From.Paragraph)
 }
 
 // citing returns the provisions in force that cite a main article, in the order of the response.
-func (r request) citing(text *source.Text, at located) ([]citingProvision, error) {
-	article := mainArticle(at.place)
-	delegations, err := ref.Delegations(text.Document, at.index)
+func (r request) citing(text *source.Text, at law.Found) ([]citingProvision, error) {
+	article := at.Num.First()
+	delegations, err := ref.Delegations(text.Document, at.Index)
 	if err != nil {
 		return nil, err
 	}
-	citers, err := r.Mirror.Store.Citers(r.Mirror.Record, r.When(text.At), text.Identity.ID, func(c *mirror.Citation) bool { return c.Covers(article, at.paragraph) })
+	citers, err := r.Mirror.Store.Citers(r.Mirror.Record, r.When(text.At), text.Identity.ID, func(c *mirror.Citation) bool { return c.Covers(article, at.Paragraph) })
 	if err != nil {
 		return nil, err
 	}
@@ -140,7 +140,7 @@ func (r request) citing(text *source.Text, at located) ([]citingProvision, error
 		})
 		standing, places := standingOf(citer.Revision, text), map[law.Place]int{}
 		for _, c := range citer.Citations {
-			if citer.Law.ID == text.Identity.ID && c.From == at.place {
+			if citer.Law.ID == text.Identity.ID && c.From == at.Place {
 				continue // a range that takes in its own article
 			}
 			i, seen := places[c.From]

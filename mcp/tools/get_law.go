@@ -5,12 +5,13 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 type getLawArgs struct {
 	LawName string `json:"law_name"`
-	address
+	addressArgs
 	Format string  `json:"format"`
 	At     law.Day `json:"at"`
 }
@@ -66,45 +67,46 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 		contents, err := tableOfContents(text, 0, supplList)
 		response.Format, response.Notices = "toc", r.lawNotices(text)
 		if args.Format != "toc" && (args.Paragraph > 0 || args.Item.Given) {
-			response.Notices = append(response.Notices, notice{Kind: noticeIncomplete, Message: "article が無いため、paragraph と item は使わずに目次を返しています"})
+			response.Notices = append(response.Notices, notice{Kind: wording.KindIncomplete, Message: "article が無いため、paragraph と item は使わずに目次を返しています"})
 		}
 		response.Markdown = r.page(contents.heading, contents.markdown(), "", response.Meta, response.Notices)
 		return response, err
 	}
-	if args.address, err = args.unpacked(); err != nil {
-		return response, err
-	}
-	all, err := r.locateAll(text, args.LawName, args.address)
+	all, err := r.locateAll(text, args.LawName, args.addressArgs)
 	if err != nil {
 		return response, err
 	}
-	judged := foremost(all)
+	judged := all.Best()
 	if response.Notices, err = r.provisionNotices(text, judged, r.livePendingNotices(ctx, text, judged)...); err != nil {
 		return response, err
 	}
 	at := all[0]
 	if args.Format == "json" {
-		own := text.Provisions[at.index].Place
+		own := text.Provisions[at.Index].Place
 		number := string(own.Num)
 		if own.Kind != law.Article {
 			number = own.String()
 		}
-		response.Data = &getLawData{number, orNull(at.paragraph), args.Item, orNull(own.Suppl), at.node, nil}
+		item := args.Item
+		if !item.Given && at.Item != "" {
+			item = mcp.Numeral{Text: at.Item.String() + at.Subitem, Given: true}
+		}
+		response.Data = &getLawData{number, orNull(at.Paragraph), item, orNull(own.Suppl), at.Node, nil}
 		for _, other := range all[1:] {
-			response.Data.OtherNodes = append(response.Data.OtherNodes, other.node)
+			response.Data.OtherNodes = append(response.Data.OtherNodes, other.Node)
 		}
 		return response, nil
 	}
-	heading := "# " + text.Revision.Title + " " + at.label()
-	if at.place.Suppl > 0 {
-		heading += "\n" + text.SupplTitle(at.place.Suppl)
+	heading := "# " + text.Revision.Title + " " + at.Label()
+	if at.Place.Suppl > 0 {
+		heading += "\n" + text.SupplTitle(at.Place.Suppl)
 	}
-	if caption := law.Caption(at.provision); caption != "" && at.place.Kind == law.Article {
+	if caption := law.Caption(at.Provision); caption != "" && at.Place.Kind == law.Article {
 		heading += "\n" + caption
 	}
-	body := law.Markdown(at.node)
+	body := law.Markdown(at.Node)
 	for _, other := range all[1:] {
-		body += "\n\n" + namesakeHeading(other) + law.Markdown(other.node)
+		body += "\n\n" + namesakeHeading(other) + law.Markdown(other.Node)
 	}
 	response.Markdown = r.page(heading, body, "", response.Meta, response.Notices)
 	return response, nil
@@ -129,12 +131,12 @@ func articleOmitted(text *source.Text, args *getLawArgs) error {
 }
 
 // namesakeHeading sets an article, paragraph or item off from an earlier one of the same number.
-func namesakeHeading(l located) string {
-	switch l.node.Tag {
+func namesakeHeading(l law.Found) string {
+	switch l.Node.Tag {
 	case "Article":
-		return "## " + l.node.Child("ArticleTitle").Text() + law.Caption(l.node) + "（同じ条番号の別の条）\n\n"
+		return "## " + l.Node.Child("ArticleTitle").Text() + law.Caption(l.Node) + "（同じ条番号の別の条）\n\n"
 	case "Paragraph", "Item":
-		return "## " + l.label() + "（同じ番号の別の規定）\n\n"
+		return "## " + l.Label() + "（同じ番号の別の規定）\n\n"
 	}
 	return ""
 }

@@ -132,7 +132,7 @@ func getLawRange(ctx context.Context, r request, args getLawRangeArgs) (response
 
 // fill takes whole provisions from that position until the page is full, and returns them with their Markdown.
 // The headings between them do not count towards the limit.
-func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int) (body string, page []located, err error) {
+func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int) (body string, page []law.Found, err error) {
 	summary, nested := &response.Range, e.nested
 	var blocks []string
 	for position, i := range e.provisions {
@@ -166,7 +166,7 @@ func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int
 			}
 		}
 		blocks, summary.BodyChars = append(blocks, block), summary.BodyChars+size
-		page = append(page, located{place: p.Place, index: i, provision: node, node: node})
+		page = append(page, law.Found{Address: law.Address{Place: p.Place}, Index: i, Provision: node, Node: node})
 		if p.Kind == law.Article {
 			response.Articles = append(response.Articles, rangeArticle{p.Num, p.Num.Label("条"), law.Caption(node)})
 		}
@@ -240,12 +240,13 @@ func (e extent) resume(text *source.Text, from string) (int, error) {
 			return n - 1, nil
 		}
 	}
-	place, bareSuppl, err := address{Article: from}.place()
-	if err != nil || bareSuppl && e.suppl == 0 {
+	a, err := law.ParseAddress(from)
+	place := a.Place
+	if err != nil || a != (law.Address{Place: place}) || a.Suppl == law.OwnSuppl && e.suppl == 0 {
 		return 0, mcp.Errorf(mcp.CodeInvalidArticleNum, "from_article の条番号を読めません: %s", from).
 			WithHint("685、30の2、第三十条の二 のように指定するか、range.next_from_article の値をそのまま渡してください")
 	}
-	if place.Suppl == 0 {
+	if place.Suppl <= 0 {
 		place.Suppl = e.suppl
 	}
 	var outline law.Outline

@@ -6,6 +6,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -88,11 +89,11 @@ func (r request) historyNotices(history *source.History) []notice {
 	}
 	switch {
 	case ended:
-		notices = []notice{{Kind: noticeRepealed, Message: "この法令は廃止・失効しています。current_revision_id は最後の版です"}}
+		notices = []notice{{Kind: wording.KindRepealed, Message: "この法令は廃止・失効しています。current_revision_id は最後の版です"}}
 	case early:
-		notices = []notice{{Kind: noticeNotYetInForce, Message: "この法令の本則はまだ施行されていません"}}
+		notices = []notice{{Kind: wording.KindNotYetInForce, Message: "この法令の本則はまだ施行されていません"}}
 	case history.Identity.Standing == mirror.NotListed:
-		notices = []notice{{Kind: noticeNotListed, Message: "この法令は e-Gov の現行法令の一覧から外れています。廃止・失効した可能性があります"}}
+		notices = []notice{{Kind: wording.KindNotListed, Message: "この法令は e-Gov の現行法令の一覧から外れています。廃止・失効した可能性があります"}}
 	}
 	if history.Partial {
 		return append(notices, r.partialNotices(history)...)
@@ -104,7 +105,7 @@ func (r request) partialNotices(history *source.History) []notice {
 	if !history.Partial {
 		return nil
 	}
-	return []notice{{Kind: noticePartialHistory, Message: fmt.Sprintf(
+	return []notice{{Kind: wording.KindPartialHistory, Message: fmt.Sprintf(
 		"e-Gov の改正履歴を取得できないため、手元（ミラーは %s 時点）にある %d 版だけに基づいています。過去の改正のすべてではありません",
 		r.Mirror.Record.DataDate(), len(history.Revisions))}}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -32,15 +33,15 @@ type relatedResponse struct {
 }
 
 type relatedLaw struct {
-	Relation string     `json:"relation"`
-	LawID    string     `json:"law_id"`
-	Title    string     `json:"title"`
-	LawNum   string     `json:"law_num"`
-	LawType  string     `json:"law_type"`
-	Abbr     string     `json:"abbr,omitempty"`
-	URL      string     `json:"url"`
-	Via      string     `json:"via"`              // title or enacting_statement
-	Status   noticeKind `json:"status,omitempty"` // absent while it is in force
+	Relation string       `json:"relation"`
+	LawID    string       `json:"law_id"`
+	Title    string       `json:"title"`
+	LawNum   string       `json:"law_num"`
+	LawType  string       `json:"law_type"`
+	Abbr     string       `json:"abbr,omitempty"`
+	URL      string       `json:"url"`
+	Via      string       `json:"via"`              // title or enacting_statement
+	Status   wording.Kind `json:"status,omitempty"` // absent while it is in force
 }
 
 type guessedTitle struct {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -86,7 +87,7 @@ func (r request) attached(ctx context.Context, name string, at law.Day) (a attac
 	}
 	a.standing = standing{r.freshness(), r.lawNotices(a.text)}
 	if a.Unlisted != nil {
-		a.Notices = append(a.Notices, notice{Kind: noticeIncomplete, Message: "e-Gov の添付ファイルの一覧を取得できないため、本文にある図だけを挙げています"})
+		a.Notices = append(a.Notices, notice{Kind: wording.KindIncomplete, Message: "e-Gov の添付ファイルの一覧を取得できないため、本文にある図だけを挙げています"})
 	}
 	a.entries = make([]attachmentEntry, len(a.Files))
 	for i, file := range a.Files {

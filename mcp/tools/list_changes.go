@@ -9,6 +9,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -234,7 +235,7 @@ func (s *survey) addHistory(l *mirror.Law, newestFirst []egov.RevisionInfo) {
 func (s *survey) notices() []notice {
 	notices := s.staleNotices(s.origin)
 	if len(s.early) > 0 {
-		notices = append(notices, notice{Kind: noticePartialHistory, Message: fmt.Sprintf(
+		notices = append(notices, notice{Kind: wording.KindPartialHistory, Message: fmt.Sprintf(
 			"e-Gov の改正履歴が揃っているのは %s 以降で、それより前の改正には漏れがありえます（対象: %s）", source.EarliestAsOf, listSome(s.early))})
 	}
 	if len(s.unsure) == 0 {
@@ -248,7 +249,7 @@ func (s *survey) notices() []notice {
 			spans = append(spans, fmt.Sprintf("%s 〜 %s", period.From.Add(1), period.To))
 		}
 	}
-	return append(notices, notice{Kind: noticePartialHistory, Message: fmt.Sprintf(
+	return append(notices, notice{Kind: wording.KindPartialHistory, Message: fmt.Sprintf(
 		"この期間の改正には漏れがありえます（対象: %s）。ミラーが漏れなく答えられるのは %s で、それ以外の日は、ミラーに残っている版だけを載せています。"+
 			"e-Gov に接続できれば、law_names を指定した法令は改正履歴で補います", listSome(s.unsure), strings.Join(spans, "、"))})
 }

@@ -12,6 +12,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
@@ -20,7 +21,7 @@ import (
 // tracked is a provision, or a paragraph or item of it, on its way through a law's revisions.
 type tracked struct {
 	edition
-	located
+	law.Found
 }
 
 // effect is what one revision does to what is tracked.
@@ -44,7 +45,7 @@ var forecasts = sync.OnceValue(func() *lru.Cache[string, []event] {
 })
 
 // pendingNotices says when, and how, promulgated amendments change exactly what was asked for.
-func (r request) pendingNotices(text *source.Text, at located) ([]notice, error) {
+func (r request) pendingNotices(text *source.Text, at law.Found) ([]notice, error) {
 	if text.Identity.Law == nil || len(text.Pending) == 0 {
 		return nil, nil
 	}
@@ -54,13 +55,13 @@ func (r request) pendingNotices(text *source.Text, at located) ([]notice, error)
 
 // livePendingNotices is pendingNotices for a text of today or later whose pending revisions only e-Gov
 // knows. No notice means no amendment, so it says when it could not tell.
-func (r request) livePendingNotices(ctx context.Context, text *source.Text, at located) []notice {
+func (r request) livePendingNotices(ctx context.Context, text *source.Text, at law.Found) []notice {
 	if text.Origin == source.FromMirror || len(text.Pending) > 0 || text.Superseded || r.When(text.At).Day < r.Today {
 		return nil
 	}
 	t, read := tracker{tracked: tracked{edition{text.Revision, text.Document}, at}, last: -1}, 0
 	pending, err := r.Upcoming(ctx, text, func(revision *mirror.Revision, doc *law.Document) error {
-		sum := t.Provisions[t.index].Sum
+		sum := t.Provisions[t.Index].Sum
 		if !t.gone && !slices.ContainsFunc(doc.Provisions, func(p law.Provision) bool { return p.Sum == sum }) {
 			if err := t.advance(read, edition{revision, doc}); err != nil {
 				return err
@@ -75,21 +76,21 @@ func (r request) livePendingNotices(ctx context.Context, text *source.Text, at l
 		return notices
 	case read < len(pending):
 		return append(notices, notice{
-			noticeIncomplete, "この法令には " + takesEffect(pending[read]) + " 以降に施行される改正があります。" + at.label() + "が変わるかは、本文を取得できず確かめられていません",
+			wording.KindIncomplete, "この法令には " + takesEffect(pending[read]) + " 以降に施行される改正があります。" + at.Label() + "が変わるかは、本文を取得できず確かめられていません",
 			readRevision(pending[read], nil),
 		})
 	case text.StaleFor > 0: // its own notice says as much
 		return nil
 	}
-	return []notice{{Kind: noticeIncomplete, Message: "e-Gov の改正履歴を取得できないため、公布済みの改正があるかは確かめられていません"}}
+	return []notice{{Kind: wording.KindIncomplete, Message: "e-Gov の改正履歴を取得できないため、公布済みの改正があるかは確かめられていません"}}
 }
 
 // announce words what the pending revisions do. l is the mirror's record, if they are the mirror's.
-func (r request) announce(text *source.Text, at located, l *mirror.Law, pending []*mirror.Revision, events []event) []notice {
+func (r request) announce(text *source.Text, at law.Found, l *mirror.Law, pending []*mirror.Revision, events []event) []notice {
 	if len(events) == 0 {
 		return nil
 	}
-	n := notice{Kind: noticePending}
+	n := notice{Kind: wording.KindPending}
 	var sentences []string
 	for _, e := range events {
 		revision, previous := pending[e.pending], text.Revision
@@ -98,13 +99,13 @@ func (r request) announce(text *source.Text, at located, l *mirror.Law, pending 
 		}
 		if sentences = append(sentences, r.amendedOn(l, previous, revision)+e.what); n.NextAction == nil {
 			if !r.Core {
-				n.NextAction = compareAction(text.Identity.ID, previous.ID, revision.ID, at.place)
+				n.NextAction = compareAction(text.Identity.ID, previous.ID, revision.ID, at.Place)
 			} else if !e.deleted {
 				n.NextAction = readRevision(revision, &e.place)
 			}
 		}
 	}
-	n.Message = at.label() + "には公布済みの改正があります: " + strings.Join(slices.Compact(sentences), "。") // two amendments may share a day
+	n.Message = at.Label() + "には公布済みの改正があります: " + strings.Join(slices.Compact(sentences), "。") // two amendments may share a day
 	return []notice{n}
 }
 
@@ -121,14 +122,14 @@ func (t *tracker) advance(i int, next edition) error {
 	was := t.tracked
 	s, err := t.follow(next)
 	if t.gone = s.deleted; err == nil && s != (effect{}) {
-		t.events = append(t.events, event{i, t.last, s.describe(was, t.tracked), s.deleted, t.place})
+		t.events = append(t.events, event{i, t.last, s.describe(was, t.tracked), s.deleted, t.Place})
 	}
 	return err
 }
 
 // forecast follows what was asked for through the pending revisions, until one deletes it.
-func (r request) forecast(text *source.Text, at located) ([]event, error) {
-	key := binary.LittleEndian.AppendUint64([]byte(string(text.Revision.ID)+at.label()), text.Provisions[at.index].Sum)
+func (r request) forecast(text *source.Text, at law.Found) ([]event, error) {
+	key := binary.LittleEndian.AppendUint64([]byte(string(text.Revision.ID)+at.Label()), text.Provisions[at.Index].Sum)
 	for _, revision := range append([]*mirror.Revision{text.Revision}, text.Pending...) {
 		key = binary.LittleEndian.AppendUint64(key, revision.Hash.Lo)
 	}
@@ -141,7 +142,7 @@ func (r request) forecast(text *source.Text, at located) ([]event, error) {
 			continue
 		}
 		// Where a revision has the provision's very bytes, nothing is read.
-		same, err := r.Mirror.Store.Holds(revision.ID, t.Provisions[t.index].Sum)
+		same, err := r.Mirror.Store.Holds(revision.ID, t.Provisions[t.Index].Sum)
 		if err == nil && !same {
 			var next edition
 			if next, err = r.stored(revision); err == nil {
@@ -161,37 +162,37 @@ func (s effect) describe(was, now tracked) string {
 	switch {
 	case s.deleted:
 		return "削除"
-	case was.deleted() && !s.moved:
+	case was.Deleted() && !s.moved:
 		return "この番号に新しい規定"
 	case s.moved && s.reworded:
-		return now.label() + "に移り、文言も変更"
+		return now.Label() + "に移り、文言も変更"
 	case s.moved:
-		return now.label() + "に移動（文言は同じ）"
+		return now.Label() + "に移動（文言は同じ）"
 	}
 	return "文言を変更"
 }
 
 // follow moves t on to a later revision.
 func (t *tracked) follow(next edition) (s effect, err error) {
-	index, changed, err := counterpart(t.edition, next, t.located)
+	index, changed, err := counterpart(t.edition, next, t.Found)
 	if err != nil || index == diff.None {
 		return effect{deleted: changed}, err
 	}
-	now := t.located
-	if now.provision, err = next.Node(index); err != nil {
+	now := t.Found
+	if now.Provision, err = next.Node(index); err != nil {
 		return s, err
 	}
-	revived := diff.IsDeleted(t.provision)
-	if now.index, now.node = index, now.provision; changed {
-		now.place = next.Provisions[index].Place
-		s.moved = !revived && numberOf(now.place, now.provision) != numberOf(t.place, t.provision)
-		s.reworded = revived || bodyWords(now.provision) != bodyWords(t.provision)
+	revived := law.IsDeleted(t.Provision)
+	if now.Index, now.Node = index, now.Provision; changed {
+		now.Place = next.Provisions[index].Place
+		s.moved = !revived && numberOf(now.Place, now.Provision) != numberOf(t.Place, t.Provision)
+		s.reworded = revived || bodyWords(now.Provision) != bodyWords(t.Provision)
 	}
-	if t.node != t.provision && !revived {
-		inner := followInside(t.located, &now)
+	if t.Node != t.Provision && !revived {
+		inner := followInside(t.Found, &now)
 		s = effect{inner.reworded, !inner.deleted && (s.moved || inner.moved), inner.deleted}
 	} else {
-		now.paragraph, now.item = 0, ""
+		now.Paragraph, now.Item = 0, ""
 	}
 	*t = tracked{next, now}
 	return s, nil
@@ -199,23 +200,23 @@ func (t *tracked) follow(next edition) (s effect, err error) {
 
 // counterpart returns what became of a provision, and whether that is a change. Its index is diff.None
 // if it is deleted, or if there is nothing to read because it is unchanged.
-func counterpart(from, to edition, at located) (index int, changed bool, err error) {
-	index, changed, settled, err := diff.InPlace(from.Document, to.Document, at.index)
-	if err != nil || settled && !diff.IsDeleted(at.provision) {
+func counterpart(from, to edition, at law.Found) (index int, changed bool, err error) {
+	index, changed, settled, err := diff.InPlace(from.Document, to.Document, at.Index)
+	if err != nil || settled && !law.IsDeleted(at.Provision) {
 		return index, changed, err
 	}
 	result, err := compareEditions(from, to)
 	if err != nil {
 		return diff.None, false, err
 	}
-	if !diff.IsDeleted(at.provision) {
-		change, ok := result.Of(at.index)
+	if !law.IsDeleted(at.Provision) {
+		change, ok := result.Of(at.Index)
 		if !ok {
 			return diff.None, false, nil
 		}
 		return change.New, true, nil
 	}
-	place := at.place
+	place := at.Place
 	place.Suppl = result.Suppls[place.Suppl]
 	for _, c := range result.Changes { // a number that read 削除 may be used again
 		if c.New != diff.None && place.Kind == law.Article && to.Provisions[c.New].Place == place {
@@ -228,7 +229,7 @@ func counterpart(from, to edition, at located) (index int, changed bool, err err
 // bodyWords returns the words of a provision, paragraph or item without its own number.
 func bodyWords(n *law.Node) string {
 	if n.Tag != "Article" && n.Tag != "Paragraph" && n.Tag != "Item" {
-		return strings.TrimPrefix(diff.Words(n), diff.AppendixName(n))
+		return strings.TrimPrefix(diff.Words(n), law.AppendixName(n))
 	}
 	return diff.Words(&law.Node{Tag: n.Tag, Children: slices.DeleteFunc(slices.Clone(n.Children), func(c *law.Node) bool {
 		return c.Tag == n.Tag+"Title" || c.Tag == n.Tag+"Num"
@@ -236,27 +237,27 @@ func bodyWords(n *law.Node) string {
 }
 
 // followInside finds a paragraph or item in the provision's next text, and points now at it.
-func followInside(was located, now *located) (s effect) {
-	old := was.provision
-	if was.paragraph > 0 {
-		old = cmp.Or(old.Numbered("Paragraph", law.Num(strconv.Itoa(was.paragraph))), old.Child("Paragraph"))
-		if now.node = diff.Counterpart(was.provision, now.provision, old); now.node == nil {
-			return effect{deleted: !was.deleted()}
+func followInside(was law.Found, now *law.Found) (s effect) {
+	old := was.Provision
+	if was.Paragraph > 0 {
+		old = cmp.Or(old.Numbered("Paragraph", law.Num(strconv.Itoa(was.Paragraph))), old.Child("Paragraph"))
+		if now.Node = diff.Counterpart(was.Provision, now.Provision, old); now.Node == nil {
+			return effect{deleted: !was.Deleted()}
 		}
-		if num := now.node.Number(); num != old.Number() {
-			now.paragraph, _ = law.ScanNumber(string(num))
+		if num := now.Node.Number(); num != old.Number() {
+			now.Paragraph, _ = law.ScanNumber(string(num))
 		}
 	}
-	if was.item != "" {
-		if now.node = diff.Counterpart(old, now.node, was.node); now.node == nil {
+	if was.Item != "" {
+		if now.Node = diff.Counterpart(old, now.Node, was.Node); now.Node == nil {
 			return effect{deleted: true}
 		}
-		if num := now.node.Number(); !num.Covers(was.item) {
-			now.item = num
+		if num := now.Node.Number(); !num.Covers(was.Item) {
+			now.Item = num
 		}
 	}
-	if now.deleted() {
-		return effect{deleted: !was.deleted()}
+	if now.Deleted() {
+		return effect{deleted: !was.Deleted()}
 	}
-	return effect{reworded: bodyWords(was.node) != bodyWords(now.node), moved: now.paragraph != was.paragraph || now.item != was.item}
+	return effect{reworded: bodyWords(was.Node) != bodyWords(now.Node), moved: now.Paragraph != was.Paragraph || now.Item != was.Item}
 }

@@ -58,15 +58,15 @@ func (r request) readQuestion(question string, at law.Day) (q questionReading, e
 		return id.ID
 	}
 	for _, c := range citations {
-		if c.Article == 0 {
+		if c.Num == "" {
 			continue
 		}
-		if c.Kind == prose.Unnamed && !c.Suppl {
-			q.Articles = append(q.Articles, c.Article.Num())
+		if c.Kind == prose.Unnamed && !c.InSuppl() {
+			q.Articles = append(q.Articles, c.Num)
 			continue
 		}
-		p := index.Provision{Place: law.Place{Num: c.Article.Num()}}
-		if c.Suppl {
+		p := index.Provision{Place: law.Place{Num: c.Num}}
+		if c.InSuppl() {
 			p.Suppl = 1
 		}
 		if (c.Kind == prose.Statute || c.Kind == prose.Perhaps) && c.SupplNumber == "" {
@@ -98,10 +98,10 @@ func (r request) addSubordinates(q *index.Question, id string, at law.Day) error
 	for _, child := range children {
 		q.Related = append(q.Related, child.Law.ID)
 	}
-	var cited []ref.Number
+	var cited []law.Num
 	for _, p := range q.Cited {
-		if number, _ := ref.Bounds(p.Num); p.LawID == id && p.Suppl == 0 {
-			cited = append(cited, number)
+		if p.LawID == id && p.Suppl == 0 {
+			cited = append(cited, p.Num.First())
 		}
 	}
 	if err != nil || len(cited) == 0 {
@@ -153,7 +153,7 @@ func nameEndingAt(text string, names prose.Names) (longest int) {
 func withoutChains(text string) string {
 	var out strings.Builder
 	for text != "" {
-		size := ref.ScanChain(text, ref.Draft).Size
+		size := law.ScanChain(text, law.Draft).Size
 		if size > 0 {
 			out.WriteByte(' ')
 		} else {

@@ -5,22 +5,24 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // rangeNotices names the provisions of a page about which get_law has more to say, so that reading a
 // chapter hides nothing that reading its articles would show. It needs the mirror: from e-Gov, each
 // provision would cost a pass over the whole law.
-func (r request) rangeNotices(text *source.Text, page []located) (notices []notice, err error) {
+func (r request) rangeNotices(text *source.Text, page []law.Found) (notices []notice, err error) {
 	if text.Origin != source.FromMirror {
 		return nil, nil
 	}
 	for _, topic := range []struct {
-		kind    noticeKind
+		kind    wording.Kind
 		message string
-		notices func(*source.Text, located) ([]notice, error)
+		notices func(*source.Text, law.Found) ([]notice, error)
 	}{
-		{noticePending, "この範囲の次の規定には公布済みの改正があります: ", r.pendingNotices},
-		{noticeTransitional, "この範囲の次の条の適用について、附則に経過措置・特例があります: ", r.transitionalNotices},
+		{wording.KindPending, "この範囲の次の規定には公布済みの改正があります: ", r.pendingNotices},
+		{wording.KindTransitional, "この範囲の次の条の適用について、附則に経過措置・特例があります: ", r.transitionalNotices},
 	} {
 		var labels []string
 		var next *mcp.Action
@@ -32,8 +34,8 @@ func (r request) rangeNotices(text *source.Text, page []located) (notices []noti
 			if len(found) == 0 {
 				continue
 			}
-			if labels = append(labels, at.label()); next == nil {
-				next = new(mcp.Suggest("get_law", "条ごとに内容を確かめられます", withDay(mcp.Example("law_name", r.ownName(text)).With("article", at.place.String()), text)))
+			if labels = append(labels, at.Label()); next == nil {
+				next = new(mcp.Suggest("get_law", "条ごとに内容を確かめられます", withDay(mcp.Example("law_name", r.ownName(text)).With("article", at.Place.String()), text)))
 			}
 		}
 		if next != nil {

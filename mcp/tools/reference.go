@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -34,8 +35,8 @@ type position struct {
 	Item      string `json:"item,omitempty"`
 }
 
-func positionOf(p ref.Position) position {
-	return position{p.Article.String(), p.Paragraph.Head(), p.Item.String()}
+func positionOf(p law.Address) position {
+	return position{p.Num.String(), p.Paragraph, p.Item.String()}
 }
 
 // linker turns the references of one provision into entries and the calls that read them.
@@ -91,9 +92,9 @@ func (l *linker) law(target *ref.Law) (cited citedLaw, err error) {
 
 // unresolved keeps the numbers only beside a name or 附則: alone they would pass for this law's.
 func unresolved(r *ref.Reference, reason string) referenceEntry {
-	e := referenceEntry{Kind: r.Kind.String(), Raw: r.Raw(), Resolved: new(false), Reason: reason}
-	if r.Kind == ref.External || r.Kind == ref.Suppl {
-		e.LawName, e.position, e.ArticleFrom = r.Name, positionOf(r.Position), r.ArticleFrom
+	e := referenceEntry{Kind: r.Form.String(), Raw: r.Raw(), Resolved: new(false), Reason: reason}
+	if r.Form == ref.External || r.Form == ref.Suppl {
+		e.LawName, e.position, e.ArticleFrom = r.Name, positionOf(r.Address), r.ArticleFrom
 		if r.Doubt == ref.UnknownLaw && r.Law.Num != "" {
 			e.LawName, e.LawNum = cmp.Or(r.Law.Title, r.Name), r.Law.Num
 		}
@@ -110,41 +111,39 @@ func (l *linker) entry(r *ref.Reference) (referenceEntry, error) {
 		return referenceEntry{}, err
 	}
 	e := referenceEntry{
-		Kind: r.Kind.String(), Raw: r.Raw(), position: positionOf(r.Position), Division: r.Division,
+		Kind: r.Form.String(), Raw: r.Raw(), position: positionOf(r.Address), Division: r.Division,
 		Through: positionOf(r.Through), ArticleFrom: r.ArticleFrom,
 	}
-	if r.Kind != ref.Internal {
+	if r.Form != ref.Internal {
 		e.LawName, e.LawNum, e.LawID, e.Resolved = cited.Title, cited.Num, cited.ID, new(true)
 	}
 	example := mcp.Example("law_name", cited.name)
 	switch {
-	case r.Appendix != 0:
-		if e.Appendix = "別表"; r.Appendix != ref.Unnumbered {
-			e.Appendix += r.Appendix.Num().KanjiLabel("")
-		}
+	case r.Title != "":
+		e.Appendix = r.Title
 		if r.Suppl == 0 {
 			l.suggest(r, example.With("article", e.Appendix))
 		}
 		return e, nil
-	case r.Position == ref.Position{}:
-		if r.Kind == ref.External {
+	case !r.Numbered():
+		if r.Form == ref.External {
 			l.actions = append(l.actions, mcp.Suggest("get_toc", "引かれている法令の目次を見られます", l.dated(r, example)))
 		}
 		return e, nil
 	}
 	place, exists, err := findTarget(cited.doc, r.Target)
 	if e.SupplIndex = place.Suppl; exists != nil && !*exists {
-		if r.Kind == ref.Internal {
+		if r.Form == ref.Internal {
 			return unresolved(r, "no_such_provision"), err
 		}
 		e.Exists = exists
 		return e, err
 	}
-	if r.Kind != ref.Internal {
+	if r.Form != ref.Internal {
 		e.Exists = exists
 	}
 	within := r.Law.ID == l.text.Identity.ID && place == l.from
-	if (r.Suppl == 0 || exists != nil) && (r.Kind != ref.Relative || !within) {
+	if (r.Suppl == 0 || exists != nil) && (r.Form != ref.Relative || !within) {
 		example = example.With("article", place.String())
 		if e.Paragraph > 0 {
 			example = example.With("paragraph", e.Paragraph)
@@ -176,22 +175,22 @@ func (l *linker) dated(r *ref.Reference, example mcp.Args) mcp.Args {
 // findTarget returns a target's place, and whether it exists. That is nil when there is no document
 // to look in, or it has only an excerpt of the 附則.
 func findTarget(doc *law.Document, t ref.Target) (place law.Place, exists *bool, err error) {
-	if place = (law.Place{Num: t.Article.Num()}); t.Article == 0 {
+	if place = (law.Place{Num: t.Num}); t.Num == "" {
 		place.Kind = law.Paragraphs
 	}
 	if doc == nil {
 		return place, nil, nil
 	}
-	i := t.In(doc.Outline)
-	if i < 0 && t.Suppl != 0 {
-		return place, nil, nil
-	} else if i < 0 {
-		return place, new(false), nil
-	}
-	place.Suppl = doc.Provisions[i].Suppl
-	node, err := doc.Node(i)
-	if err != nil {
+	all, err := doc.Locate(t.Address)
+	if missing, ok := errors.AsType[*law.MissingError](err); ok {
+		if missing.Reached.Provision == nil && t.Suppl != 0 {
+			return place, nil, nil
+		}
+		place.Suppl = missing.Reached.Suppl
+		return place, new(missing.Miss == law.SeveralParagraphs), nil
+	} else if err != nil {
 		return place, nil, err
 	}
-	return place, new(law.IsDeleted(node) || t.Within(node)), nil
+	place.Suppl = all[0].Suppl
+	return place, new(true), nil
 }

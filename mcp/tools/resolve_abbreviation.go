@@ -8,6 +8,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 )
@@ -23,7 +24,7 @@ type resolveAbbreviationResponse struct {
 	// MatchedBy is the kind of name, and Source is dictionary or mirror.
 	MatchedBy   string          `json:"matched_by,omitempty"`
 	Source      string          `json:"source,omitempty"`
-	Status      noticeKind      `json:"status,omitempty"` // as in search_law
+	Status      wording.Kind    `json:"status,omitempty"` // as in search_law
 	Candidates  []*resolvedName `json:"candidates,omitempty"`
 	Hint        string          `json:"hint,omitempty"`
 	Note        string          `json:"note,omitempty"`

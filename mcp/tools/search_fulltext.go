@@ -12,6 +12,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -65,7 +66,7 @@ type hit struct {
 	ScoreReasons []string       `json:"score_reasons"`
 	URL          string         `json:"url"`
 	Basis        mirror.Basis   `json:"basis,omitempty"`  // absent when confirmed
-	Status       noticeKind     `json:"status,omitempty"` // absent when the text is known to be in force
+	Status       wording.Kind   `json:"status,omitempty"` // absent when the text is known to be in force
 }
 
 type expansion struct {
@@ -181,9 +182,9 @@ func hitsOf(found []index.Hit) []hit {
 			hits[i].Basis = f.Selection.Basis
 		}
 		if f.Selection.Unreadable != nil {
-			hits[i].Status = noticeIncomplete
+			hits[i].Status = wording.KindIncomplete
 		} else if f.Selection.Overdue != nil {
-			hits[i].Status = noticeProvisionalDate
+			hits[i].Status = wording.KindProvisionalDate
 		}
 	}
 	return hits

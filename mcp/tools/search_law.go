@@ -7,6 +7,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -34,17 +35,17 @@ type searchLawResponse struct {
 }
 
 type searchLawResult struct {
-	LawID       string     `json:"law_id"`
-	Title       string     `json:"title"`
-	LawNum      string     `json:"law_num"`
-	LawType     string     `json:"law_type"`
-	Promulgated law.Day    `json:"promulgation_date,omitempty"`
-	URL         string     `json:"url"`
-	Status      noticeKind `json:"status,omitempty"` // absent for a law in force
+	LawID       string       `json:"law_id"`
+	Title       string       `json:"title"`
+	LawNum      string       `json:"law_num"`
+	LawType     string       `json:"law_type"`
+	Promulgated law.Day      `json:"promulgation_date,omitempty"`
+	URL         string       `json:"url"`
+	Status      wording.Kind `json:"status,omitempty"` // absent for a law in force
 }
 
-var standingKinds = map[mirror.Standing]noticeKind{
-	mirror.NotYetInForce: noticeNotYetInForce, mirror.Repealed: noticeRepealed, mirror.NotListed: noticeNotListed,
+var standingKinds = map[mirror.Standing]wording.Kind{
+	mirror.NotYetInForce: wording.KindNotYetInForce, mirror.Repealed: wording.KindRepealed, mirror.NotListed: wording.KindNotListed,
 }
 
 func searchLawTool(src *source.Source) mcp.Tool {

@@ -26,18 +26,8 @@ type selector struct {
 	SupplIndex int         `json:"suppl_index"`
 }
 
-// step is one level of a selector.
-type step struct {
-	tag string
-	num law.Num
-}
-
-func (s step) matches(d law.Division) bool {
-	return d.Tag == s.tag && (d.Num == s.num || d.Num.Covers(s.num))
-}
-
 // steps checks the selector and returns its levels, of which a 附則 and the whole 本則 have none.
-func (s selector) steps(name string) ([]step, error) {
+func (s selector) steps(name string) ([]law.DivisionName, error) {
 	levels := []mcp.Numeral{s.Part, s.Chapter, s.Section, s.Subsection, s.Division}
 	var kinds []string
 	if i := slices.IndexFunc(levels, func(n mcp.Numeral) bool { return n.Given }); i >= 0 {
@@ -59,7 +49,7 @@ func (s selector) steps(name string) ([]step, error) {
 	case s.Path != nil:
 		return parsePath(*s.Path)
 	}
-	var steps []step
+	var steps []law.DivisionName
 	for i, level := range levels {
 		if !level.Given {
 			continue
@@ -70,19 +60,19 @@ func (s selector) steps(name string) ([]step, error) {
 			return nil, mcp.Invalid(fmt.Sprintf("%sの番号を読めません: %s", unit, level.Text), mcp.Issue{Path: argument, Message: "番号として読めません"}).
 				WithHint(fmt.Sprintf(`%s は 3、"三"、"第三%s"、"2の2" のように指定してください`, argument, unit))
 		}
-		steps = append(steps, step{law.DivisionTags[i], num})
+		steps = append(steps, law.DivisionName{Tag: law.DivisionTags[i], Num: num})
 	}
 	return steps, nil
 }
 
 var pathSegment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Za-z]+)(\d+(?:[_:]\d+)*)$`) })
 
-func parsePath(path string) ([]step, error) {
+func parsePath(path string) ([]law.DivisionName, error) {
 	segments := strings.Split(strings.Trim(strings.ReplaceAll(law.Narrow(law.Typed(path)), "／", "/"), "/"), "/")
 	if strings.EqualFold(segments[0], mainProvision) || segments[0] == "本則" {
 		segments = segments[1:]
 	}
-	var steps []step
+	var steps []law.DivisionName
 	for _, segment := range segments {
 		parts := pathSegment().FindStringSubmatch(strings.TrimSpace(segment))
 		level := slices.IndexFunc(law.DivisionTags, func(tag string) bool { return parts != nil && strings.EqualFold(tag, parts[1]) })
@@ -90,7 +80,7 @@ func parsePath(path string) ([]step, error) {
 			return nil, mcp.Invalid("path を読めません: "+path, mcp.Issue{Path: "path", Message: "get_toc が返す形ではありません"}).
 				WithHint("path は Part3/Chapter2、Chapter4_2、MainProvision（本則の全体）のように、get_toc が返す形で指定してください")
 		}
-		steps = append(steps, step{law.DivisionTags[level], law.Num(parts[2])})
+		steps = append(steps, law.DivisionName{Tag: law.DivisionTags[level], Num: law.Num(parts[2])})
 	}
 	return steps, nil
 }
@@ -105,7 +95,7 @@ type extent struct {
 	nested     []int // the divisions inside it
 }
 
-func (s selector) find(text *source.Text, name string, steps []step) (extent, error) {
+func (s selector) find(text *source.Text, name string, steps []law.DivisionName) (extent, error) {
 	e := extent{path: mainProvision, tag: mainProvision, titles: []string{"本則"}}
 	var roots []int
 	if s.SupplIndex > 0 {
@@ -118,7 +108,7 @@ func (s selector) find(text *source.Text, name string, steps []step) (extent, er
 		if roots, err = s.divisions(text, name, steps); err != nil {
 			return e, err
 		}
-		e = extent{path: divisionPath(text.Outline, roots[0]), tag: steps[len(steps)-1].tag, titles: divisionTitles(text.Outline, roots[0])}
+		e = extent{path: text.DivisionPath(roots[0]), tag: steps[len(steps)-1].Tag, titles: text.DivisionTitles(roots[0])}
 	}
 	inside := func(suppl, division int) bool {
 		for division >= 0 && !slices.Contains(roots, division) {
@@ -141,26 +131,17 @@ func (s selector) find(text *source.Text, name string, steps []step) (extent, er
 
 // divisions returns the division that the steps name, and any others that repeat its path: nothing
 // could tell those apart, so they are read as one.
-func (s selector) divisions(text *source.Text, name string, steps []step) ([]int, error) {
+func (s selector) divisions(text *source.Text, name string, steps []law.DivisionName) ([]int, error) {
 	var found []int
 	var paths []string
-	for i, d := range text.Divisions {
-		if d.Suppl != 0 || !steps[len(steps)-1].matches(d) {
-			continue
-		}
-		rest, ancestors := steps, text.Ancestors(i)
-		for _, ancestor := range ancestors {
-			if len(rest) > 0 && rest[0].matches(ancestor) {
-				rest = rest[1:]
-			}
-		}
-		if len(rest) == 0 && (s.Path == nil || len(ancestors) == len(steps)) {
-			found, paths = append(found, i), append(paths, divisionPath(text.Outline, i))
+	for _, i := range text.FindDivisions(steps) {
+		if s.Path == nil || len(text.Ancestors(i)) == len(steps) {
+			found, paths = append(found, i), append(paths, text.DivisionPath(i))
 		}
 	}
 	var asked string
 	for _, step := range steps {
-		asked += step.num.Label(law.DivisionUnits[slices.Index(law.DivisionTags, step.tag)])
+		asked += step.Label()
 	}
 	read := func(path string) mcp.Args { return withDay(mcp.Example("law_name", name).With("path", path), text) }
 	if len(found) == 0 {
@@ -174,18 +155,9 @@ func (s selector) divisions(text *source.Text, name string, steps []step) ([]int
 		e := mcp.Invalid(fmt.Sprintf("%s に%sは %d か所あり、1 つに決められません", text.Revision.Title, asked, len(found))).
 			WithHint("path で 1 つを指定してください: " + strings.Join(paths, "、"))
 		for n, i := range found[:min(len(found), maxSuggestions)] {
-			e.WithActions(mcp.Suggest("get_law_range", strings.Join(divisionTitles(text.Outline, i), " "), read(paths[n])))
+			e.WithActions(mcp.Suggest("get_law_range", strings.Join(text.DivisionTitles(i), " "), read(paths[n])))
 		}
 		return nil, e
 	}
 	return found, nil
-}
-
-// divisionTitles returns the headings from the outermost down to that division's.
-func divisionTitles(outline *law.Outline, division int) []string {
-	var titles []string
-	for _, d := range outline.Ancestors(division) {
-		titles = append(titles, d.Title)
-	}
-	return titles
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -35,13 +36,13 @@ type transitionalRule struct {
 
 // transitionalNotices names the 附則 provisions that modify how a main article applies. Spent rules
 // alone raise no notice.
-func (r request) transitionalNotices(text *source.Text, at located) ([]notice, error) {
-	article := mainArticle(at.place)
-	if article == 0 {
+func (r request) transitionalNotices(text *source.Text, at law.Found) ([]notice, error) {
+	article := at.Num.First()
+	if !at.IsMainArticle() {
 		return nil, nil
 	}
-	citations, err := r.Transitional(text, article, at.paragraph)
-	if len(citations) == 0 || at.deleted() {
+	citations, err := r.Transitional(text, article, at.Paragraph)
+	if len(citations) == 0 || at.Deleted() {
 		return nil, err
 	}
 	rules := rankRules(text, citations, r.When(text.At).Day.Time().Year())
@@ -63,7 +64,7 @@ func (r request) transitionalNotices(text *source.Text, at located) ([]notice, e
 		message += "。" + first.Label() + ": " + rules[0].Lasting
 	}
 	example := withDay(mcp.Example("law_name", r.ownName(text)).With("article", first.String()), text)
-	return []notice{{noticeTransitional, message, new(mcp.Suggest("get_law", first.Label()+" を読めます", example))}}, nil
+	return []notice{{wording.KindTransitional, message, new(mcp.Suggest("get_law", first.Label()+" を読めます", example))}}, nil
 }
 
 // rankRules returns one rule for each provision, the most likely to bite first.

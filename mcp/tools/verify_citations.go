@@ -22,7 +22,7 @@ type verifyCitationsArgs struct {
 type listedCitation struct {
 	LawName string `json:"law_name"`
 	LawID   string `json:"law_id"`
-	address
+	addressArgs
 }
 
 type verifyCitationsResponse struct {
@@ -157,13 +157,13 @@ func (v *verifier) checkListed(ctx context.Context, c listedCitation, result *ci
 		result.ResolvedBy = "exact_title"
 	}
 	name := cmp.Or(c.LawName, text.Revision.Title)
-	at, err := v.locate(text, name, c.address)
-	if at.provision != nil {
-		result.Article = &verifiedArticle{string(at.place.Num), at.place.Label(), law.Caption(at.provision), orNull(at.place.Suppl)}
-		if at.place.Kind != law.Article {
-			result.Article.Num = at.place.String()
+	at, err := v.locate(text, name, c.addressArgs)
+	if at.Provision != nil {
+		result.Article = &verifiedArticle{string(at.Place.Num), at.Place.Label(), law.Caption(at.Provision), orNull(at.Place.Suppl)}
+		if at.Place.Kind != law.Article {
+			result.Article.Num = at.Place.String()
 		}
-		result.Paragraph, result.Item = at.paragraph, at.item
+		result.Paragraph, result.Item = at.Paragraph, at.Item
 	}
 	if err == nil {
 		result.Notices, err = v.provisionNotices(text, at)
@@ -173,8 +173,8 @@ func (v *verifier) checkListed(ctx context.Context, c listedCitation, result *ci
 		return nil, err
 	}
 	result.Notices = v.lawNotices(text)
-	if verdict.Status == statusAmbiguous && at.provision != nil {
-		verdict.Actions = []mcp.Action{addParagraph(text, name, c.address, at.provision)}
+	if verdict.Status == statusAmbiguous && at.Provision != nil {
+		verdict.Actions = []mcp.Action{addParagraph(text, name, c.addressArgs, at.Provision)}
 	} else if !slices.ContainsFunc(verdict.Actions, func(a mcp.Action) bool { return a.Action == "get_toc" }) {
 		verdict.Actions = append(verdict.Actions, tocAction(text, name))
 	}
@@ -182,10 +182,9 @@ func (v *verifier) checkListed(ctx context.Context, c listedCitation, result *ci
 }
 
 // addParagraph proposes the first paragraph that has the item.
-func addParagraph(text *source.Text, name string, a address, provision *law.Node) mcp.Action {
-	unpacked, _ := a.unpacked()                                        // locate has accepted it
-	item, _ := law.ParseNumOrRange(law.Typed(unpacked.Item.Text), "号") // no paragraph has an unreadable one
-	example := mcp.Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, item), 1)[0])
+func addParagraph(text *source.Text, name string, a addressArgs, provision *law.Node) mcp.Action {
+	unpacked, _ := a.read(text.Document) // locate has accepted it
+	example := mcp.Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, unpacked.Item), 1)[0])
 	if a.SupplIndex > 0 {
 		example = example.With("suppl_index", a.SupplIndex)
 	}

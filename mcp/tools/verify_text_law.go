@@ -275,7 +275,7 @@ func (d *draftVerifier) allowForRunIn(ctx context.Context, c prose.Citation, v d
 		if err != nil || settled != nil && settled.Status == statusNotFound {
 			return v, err
 		}
-		noun, provision := []rune(word), foremost(all).provision
+		noun, provision := []rune(word), all.Best().Provision
 		plausible = !titular || provision != nil && d.wording(provision).Missing(string(noun[len(noun)-2:])) == ""
 	}
 	if plausible {

@@ -2,14 +2,12 @@ package tools
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/prose"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // maxSiblings is how far back in a list the owner of a quotation after it is looked for.
@@ -18,7 +16,7 @@ const maxSiblings = 10
 // noticed is what the notices on a citation depend on.
 type noticed struct {
 	text *source.Text
-	at   located
+	at   law.Found
 }
 
 // judge gives the verdict on a citation. siblings are the members of its list before it.
@@ -63,25 +61,25 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 	if err != nil {
 		return v, err
 	}
-	if v.Article = c.Article.String(); named.text == nil {
+	if v.Article = c.Num.String(); named.text == nil {
 		v.finding = *named.verdict
 		return d.allowForRunIn(ctx, c, v)
 	}
 	text := named.text
-	v.LawID, v.Paragraph, v.Item = text.Identity.ID, c.Paragraph.Head(), c.Item.String()
+	v.LawID, v.Paragraph, v.Item = text.Identity.ID, c.Paragraph, c.Item.String()
 	all, verdict, err := d.place(text, c)
 	if err != nil {
 		return v, err
 	}
-	at, exists := foremost(all), verdict == nil
+	at, exists := all.Best(), verdict == nil
 	if exists {
 		if at, verdict, err = d.bestOf(text, c, all); err != nil {
 			return v, err
 		}
 	}
-	if at.provision != nil {
-		v.Article, v.SupplIndex, v.Caption = law.Place{Kind: at.place.Kind, Num: at.place.Num}.String(), at.place.Suppl, law.Caption(at.provision)
-		v.Paragraph = max(v.Paragraph, at.paragraph)
+	if at.Provision != nil {
+		v.Article, v.SupplIndex, v.Caption = law.Place{Kind: at.Place.Kind, Num: at.Place.Num}.String(), at.Place.Suppl, law.Caption(at.Provision)
+		v.Paragraph = max(v.Paragraph, at.Paragraph)
 	}
 	if v.finding = *verdict; !exists {
 		v.Notices = d.lawNotices(text)
@@ -94,19 +92,17 @@ func (d *draftVerifier) check(ctx context.Context, c prose.Citation) (v draftVer
 
 // place finds everything that has the cited number, which is at least an empty place. It returns a
 // verdict if that ends the check.
-func (d *draftVerifier) place(text *source.Text, c prose.Citation) (all []located, verdict *finding, err error) {
-	all = []located{{}}
-	a := address{Article: c.Article.String(), Paragraph: c.Paragraph.Head(), Item: mcp.Numeral{Text: c.Item.String(), Given: c.Item != 0}}
+func (d *draftVerifier) place(text *source.Text, c prose.Citation) (all law.Matches, verdict *finding, err error) {
+	all = law.Matches{{}}
+	a := addressArgs{Article: c.Num.String(), Paragraph: c.Paragraph, Item: mcp.Numeral{Text: c.Item.String(), Given: c.Item != ""}}
 	switch {
 	case c.Impossible:
 		return all, failed(statusNotFound, mcp.Errorf(mcp.CodeInvalidArticleNum, "ありえない条・項・号の番号です")), nil
 	case c.Division != "":
 		return all, findDivision(text, c.Division), nil
-	case c.Appendix == ref.Unnumbered:
-		a.Article = "別表"
-	case c.Appendix != 0:
-		a.Article = "別表第" + c.Appendix.String()
-	case c.Position == ref.Position{}:
+	case c.Title != "":
+		a.Article = c.Title
+	case !c.Numbered():
 		return all, &finding{Status: statusFound}, nil
 	}
 	if a.SupplIndex, verdict = findSuppl(text, c); verdict != nil {
@@ -119,9 +115,9 @@ func (d *draftVerifier) place(text *source.Text, c prose.Citation) (all []locate
 		}
 	}
 	name := text.Revision.Title
-	if all, err = d.locateAll(text, name, a); err != nil && a.Paragraph == 0 && a.Item.Given && all[0].provision != nil {
+	if all, err = d.locateAll(text, name, a); err != nil && a.Paragraph == 0 && a.Item.Given && all[0].Provision != nil {
 		// People leave out the 第1項 of an article whose other paragraphs have no such item.
-		if holders := slices.Compact(paragraphsWith(all[0].provision, c.Item.Num())); len(holders) <= 1 {
+		if holders := slices.Compact(paragraphsWith(all[0].Provision, c.Item)); len(holders) <= 1 {
 			a.Paragraph = append(holders, 1)[0]
 			all, err = d.locateAll(text, name, a)
 		}
@@ -129,7 +125,7 @@ func (d *draftVerifier) place(text *source.Text, c prose.Citation) (all []locate
 	if err == nil {
 		return all, nil, nil
 	}
-	if verdict, err = misplaced(err); verdict != nil && c.Appendix == ref.Unnumbered && len(verdict.Actions) > 0 && verdict.Actions[0].Action == "get_law" {
+	if verdict, err = misplaced(err); verdict != nil && c.Title == law.OnlyAppendix && len(verdict.Actions) > 0 && verdict.Actions[0].Action == "get_law" {
 		verdict.Status, verdict.Code = statusAmbiguous, ""
 	}
 	return all, verdict, err
@@ -137,15 +133,13 @@ func (d *draftVerifier) place(text *source.Text, c prose.Citation) (all []locate
 
 // findSuppl returns the position of the 附則 that a citation means, or 0 for the 本則.
 func findSuppl(text *source.Text, c prose.Citation) (int, *finding) {
-	title, num := text.Revision.Title, c.Article.Num()
+	title, num := text.Revision.Title, c.Num
 	suppl := 1 + slices.IndexFunc(text.Suppls, func(s law.Suppl) bool {
 		return s.AmendLawNum == c.SupplNumber || c.SupplNumber != "" && law.LawNumKey(s.AmendLawNum) == law.LawNumKey(c.SupplNumber)
 	})
 	has := func(suppl int, num law.Num) bool { return text.Find(law.Place{Suppl: suppl, Num: num}) >= 0 }
 	switch {
-	case !c.Suppl && num != "" && suppl > 0 && !has(0, num) && has(suppl, num) && numberedOn(text.Outline, suppl):
-		return suppl, nil // such an article is cited without the word 附則
-	case !c.Suppl:
+	case !c.InSuppl():
 		return 0, nil
 	case suppl == 0 && c.SupplNumber != "":
 		return 0, findingf(statusNotChecked, "%s に、%sの附則は収録されていません", title, c.SupplNumber)
@@ -161,38 +155,10 @@ func findSuppl(text *source.Text, c prose.Citation) (int, *finding) {
 	return suppl, nil
 }
 
-// numberedOn reports whether a 附則 numbers its articles on from the 本則, as those of old laws do.
-func numberedOn(o *law.Outline, suppl int) bool {
-	var lastMain law.Num
-	for _, p := range o.Provisions {
-		if p.Kind == law.Article && p.Suppl == 0 {
-			lastMain = p.Num
-		} else if p.Kind == law.Article && p.Suppl == suppl {
-			first, _ := ref.Bounds(p.Num)
-			_, last := ref.Bounds(lastMain)
-			return last != 0 && first > last && first.Head() <= last.Head()+1
-		}
-	}
-	return false
-}
-
-var divisionLink = regexp.MustCompile(`第?[^編章節款目]+([編章節款目])(?:の[0-9一二三四五六七八九十]+)*`)
-
 // findDivision checks 第3編第5章, whose outer divisions may be left out.
 func findDivision(text *source.Text, written string) *finding {
-	links := divisionLink.FindAllStringSubmatch(written, -1)
-	for i, division := range text.Divisions {
-		path := text.Ancestors(i)
-		missing := slices.ContainsFunc(links, func(link []string) bool {
-			num, _ := law.ParseNum(link[0], link[1]) // no division has an unreadable number
-			tag := law.DivisionTags[slices.Index(law.DivisionUnits, link[1])]
-			return !slices.ContainsFunc(path, func(d law.Division) bool {
-				return d.Tag == tag && (d.Num == num || d.Num.Covers(num))
-			})
-		})
-		if !missing && division.Suppl == 0 {
-			return &finding{Status: statusFound}
-		}
+	if len(text.FindDivisions(law.ScanDivisions(written))) > 0 {
+		return &finding{Status: statusFound}
 	}
 	return failed(statusNotFound, mcp.Errorf(mcp.CodeRangeNotFound, "%s に%sはありません", text.Revision.Title, written).WithActions(tocAction(text, text.Revision.Title)))
 }

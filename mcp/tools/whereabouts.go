@@ -69,13 +69,13 @@ func (w whereabouts) nearest(direction int) (i int, t tracked, err error) {
 		if t.edition, err = w.edition(i); err != nil {
 			return -1, t, err
 		}
-		if t.index = t.Find(w.place); t.index < 0 {
+		if t.Index = t.Find(w.place); t.Index < 0 {
 			continue
 		}
-		if t.provision, err = t.Node(t.index); err != nil {
+		if t.Provision, err = t.Document.Node(t.Index); err != nil {
 			return -1, t, err
 		}
-		if t.place, t.node = w.place, t.provision; !t.deleted() {
+		if t.Place, t.Node = w.place, t.Provision; !t.Deleted() {
 			return i, t, nil
 		}
 	}
@@ -88,7 +88,7 @@ func (w whereabouts) went() (sentence string, actions []mcp.Action, err error) {
 		return "", nil, err
 	}
 	var events []string
-	for i := last + 1; i <= w.own && t.index != diff.None; i++ {
+	for i := last + 1; i <= w.own && t.Index != diff.None; i++ {
 		next, err := w.edition(i)
 		if err != nil {
 			return "", nil, err
@@ -97,25 +97,25 @@ func (w whereabouts) went() (sentence string, actions []mcp.Action, err error) {
 		if err != nil {
 			return "", nil, err
 		}
-		change, changed := result.Of(t.index)
-		if t.edition, t.index = next, change.New; !changed {
-			t.index = next.Find(t.place)
+		change, changed := result.Of(t.Index)
+		if t.edition, t.Index = next, change.New; !changed {
+			t.Index = next.Find(t.Place)
 		}
 		switch when := w.amendedOn(w.text.Identity.Law, w.line[i-1], w.line[i]); change.Kind {
 		case diff.Deleted:
 			events = append(events, when+"削除されました")
 		case diff.Renumbered:
-			t.place = next.Provisions[t.index].Place
-			events = append(events, when+t.place.Label()+"に移りました")
+			t.Place = next.Provisions[t.Index].Place
+			events = append(events, when+t.Place.Label()+"に移りました")
 		default:
 		}
 	}
 	if len(events) == 0 { // a number that the law had twice
 		return "", nil, nil
 	}
-	if t.index != diff.None {
-		example := withDay(mcp.Example("law_name", w.text.Identity.Name).With("article", t.place.String()), w.text)
-		actions = append(actions, mcp.Suggest("get_law", "移った先の"+t.place.Label()+"を読めます", example))
+	if t.Index != diff.None {
+		example := withDay(mcp.Example("law_name", w.text.Identity.Name).With("article", t.Place.String()), w.text)
+		actions = append(actions, mcp.Suggest("get_law", "移った先の"+t.Place.Label()+"を読めます", example))
 	}
 	return w.place.Label() + "は、" + strings.Join(events, "。さらに "), append(actions, *readRevision(w.line[last], &w.place)), nil
 }
@@ -135,7 +135,7 @@ func (w whereabouts) comes() (sentence string, actions []mcp.Action, err error) 
 	}
 	how := "新設される条です"
 	for _, c := range result.Changes {
-		if c.New == t.index && c.Kind == diff.Renumbered {
+		if c.New == t.Index && c.Kind == diff.Renumbered {
 			how = before.Provisions[c.Old].Label() + "から移る条です"
 		}
 	}

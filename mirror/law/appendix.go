@@ -1,9 +1,13 @@
 package law
 
 import (
+	"errors"
 	"slices"
 	"strings"
 )
+
+// OnlyAppendix is the title by which a law cites its 別表 when it has just one.
+const OnlyAppendix = "別表"
 
 var appendixWords = []string{"別表", "様式", "別記", "別図", "付録", "附録", "別紙", "書式", "付表", "附表", "別添", "付図", "附図"}
 
@@ -12,32 +16,106 @@ func NamesAppendix(s string) bool {
 	return slices.ContainsFunc(appendixWords, func(word string) bool { return strings.Contains(s, word) })
 }
 
-// appendixKey lets 別表第一, 別表第１ and 別表1 meet.
-func appendixKey(title string) string {
-	return strings.ReplaceAll(Arabic(NameKey(title)), "第", "")
+// titleBreaks are the characters at which an appendix's name ends and its subject begins.
+const titleBreaks = " 　（(〔［"
+
+// AppendixName returns an appendix's printed name without what follows it: 別表第一.
+func AppendixName(appendix *Node) string {
+	name := strings.TrimSpace(Caption(appendix))
+	if end := strings.IndexAny(name, titleBreaks); end >= 0 {
+		return name[:end]
+	}
+	return name
 }
 
-// FindAppendices returns the indices of the appendices that have that printed title, and of all the
-// appendices that it looked at: those of the nth 附則, or for 0 the law's own. A title may go on after
-// a space or a bracket, as 別表第一　課税物件表 does, but 別表第一 never finds 別表第一の二.
-func (d *Document) FindAppendices(title string, suppl int) (matches, all []int, err error) {
-	key := appendixKey(title)
+// ReadAddress is ParseAddress that also takes the printed title of any of the document's appendices,
+// such as 図一　手錠.
+func (d *Document) ReadAddress(typed string) (Address, error) {
+	a, unreadable := ParseAddress(typed)
+	if unreadable == nil {
+		return a, nil
+	}
+	suppl, title := cutSuppl(Narrow(Typed(typed)))
+	a = Address{Place: Place{Kind: Appendix, Suppl: suppl}, Title: title}
+	_, err := d.Locate(a)
+	if missing, ok := errors.AsType[*MissingError](err); ok {
+		if missing.Miss != SeveralAppendices {
+			return Address{}, unreadable
+		}
+		return a, nil
+	}
+	return a, err
+}
+
+// locateAppendix finds an appendix by its printed title. Of several, one with exactly that title wins.
+func (d *Document) locateAppendix(a Address) (Found, *MissingError, error) {
+	key := appendixKey(a.Title)
+	var all, named, exact []int
 	for i, p := range d.Provisions {
-		if p.Kind != Appendix || p.Suppl != suppl {
+		if p.Kind != Appendix || p.Suppl != a.Suppl {
 			continue
 		}
-		node, err := d.Node(i)
+		head, err := d.Head(i)
 		if err != nil {
-			return nil, nil, err
+			return Found{}, nil, err
 		}
 		all = append(all, i)
-		caption := Caption(node)
-		for end, r := range caption + " " {
-			if strings.ContainsRune(" 　（(〔［", r) && appendixKey(caption[:end]) == key {
-				matches = append(matches, i)
-				break
-			}
+		if title := Caption(head); appendixKey(title) == key {
+			exact = append(exact, i)
+			named = append(named, i)
+		} else if titleNames(title, key) {
+			named = append(named, i)
 		}
 	}
-	return matches, all, nil
+	if len(exact) == 1 && strings.ContainsAny(a.Title, titleBreaks) {
+		named = exact
+	}
+	switch len(named) {
+	case 0:
+		return Found{}, &MissingError{Miss: NoAppendix, Asked: a, Candidates: all}, nil
+	case 1:
+		return Found{Address: Address{Place: d.Provisions[named[0]].Place}, Index: named[0]}, nil, nil
+	}
+	return Found{}, &MissingError{Miss: SeveralAppendices, Asked: a, Candidates: named}, nil
+}
+
+// appendixKey lets 別表第一, 別表第１, 別表1 and 附則別表第一 meet.
+func appendixKey(title string) string {
+	return strings.ReplaceAll(Arabic(strings.TrimPrefix(NameKey(title), "附則")), "第", "")
+}
+
+// titleNames reports whether a printed title begins with the name that has that key. It may go on after
+// a space or a bracket, as 別表第一　課税物件表 does, but 別表第一の二 is not 別表第一.
+func titleNames(title, key string) bool {
+	for end, r := range title + " " {
+		if !strings.ContainsRune(titleBreaks, r) {
+			continue
+		}
+		if own := appendixKey(title[:end]); own == key || rangeNames(own, key) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	numberedAppendix = lazyPattern(`^(\D+?)(\d+(?:の\d+)*)(号?)((?:の\d+)*)$`)
+	mergedAppendices = lazyPattern(`^(\D+?)(\d+(?:の\d+)*)(号?)((?:の\d+)*)(から|~|及び|・|、)\D*(\d+(?:の\d+)*)号?((?:の\d+)*)(?:まで)?(?:削除)?$`)
+)
+
+// rangeNames reports whether the key of a merged title, as deleted appendices have (別表第二から別表第四まで),
+// takes in the key of one appendix.
+func rangeNames(merged, key string) bool {
+	ends := mergedAppendices().FindStringSubmatch(merged)
+	if ends == nil {
+		return false
+	}
+	one := numberedAppendix().FindStringSubmatch(key)
+	if one == nil || one[1] != ends[1] || one[3] != ends[3] {
+		return false
+	}
+	num := func(written string) Num { return Num(strings.ReplaceAll(written, "の", "_")) }
+	first, last, asked := num(ends[2]+ends[4]), num(ends[6]+ends[7]), num(one[2]+one[4])
+	isRange := ends[5] == "から" || ends[5] == "~"
+	return asked == first || asked == last || isRange && (first+":"+last).Covers(asked)
 }

@@ -24,9 +24,12 @@ func (h Header) Abbreviations() []string {
 // cache and the live API all yield one. It is not safe for concurrent use.
 type Document struct {
 	*Outline
+	// ReadFrame, if set, returns XML that has the elements around the provisions.
+	ReadFrame func() (string, error)
 
-	xml   func(i int) (string, error)
-	nodes map[int]*Node
+	xml     func(i int) (string, error)
+	nodes   map[int]*Node
+	excerpt *bool // nil until MainIsExcerpt has looked
 }
 
 // NewDocument returns a document whose ith provision has the XML that the function returns.
@@ -87,6 +90,19 @@ func (d *Document) MainIsEmpty() (bool, error) {
 		}
 	}
 	return true, nil
+}
+
+// MainIsExcerpt reports whether e-Gov has only an excerpt (抄) of the 本則.
+func (d *Document) MainIsExcerpt() (bool, error) {
+	if d.excerpt == nil && d.ReadFrame != nil {
+		frame, err := d.ReadFrame()
+		if err != nil {
+			return false, err
+		}
+		_, attrs, _ := strings.Cut(frame, "<MainProvision")
+		d.excerpt = new((&Node{attrs: attrs}).Attr("Extract") == "true")
+	}
+	return d.excerpt != nil && *d.excerpt, nil
 }
 
 // Head returns the ith provision with only its title and caption, which is much quicker than Node.

@@ -63,6 +63,7 @@ func Split(xml string) (*File, error) {
 	outline := s.outline
 	f.Spans = s.spans
 	f.Document = NewDocument(&outline, func(i int) (string, error) { return xml[f.Spans[i].Start:f.Spans[i].End], nil })
+	f.ReadFrame = func() (string, error) { return xml, nil }
 	return f, nil
 }
 
@@ -131,12 +132,6 @@ func hasSpecialMarkup(xml string) bool {
 	}
 	return false
 }
-
-// DivisionTags are the levels of a law's structure from the outermost, and DivisionUnits their names.
-var (
-	DivisionTags  = []string{"Part", "Chapter", "Section", "Subsection", "Division"}
-	DivisionUnits = []string{"編", "章", "節", "款", "目"}
-)
 
 func holdsProvisions(tag string) bool {
 	return tag == "LawBody" || tag == "MainProvision" || tag == "SupplProvision" || slices.Contains(DivisionTags, tag)

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"iter"
-	"strconv"
 	"strings"
 )
 
@@ -104,11 +103,14 @@ func (n *Node) Number() Num {
 	switch n.Tag {
 	case "Item":
 		printed = strings.TrimSpace(n.Child("ItemTitle").Text())
-	case "Paragraph": // e-Gov supplies the numbers that old laws lack as ○２
-		printed = strings.TrimPrefix(strings.TrimSpace(n.Child("ParagraphNum").Text()), "○")
+	case "Paragraph": // e-Gov supplies the numbers that old laws lack as ○２ or ②
+		printed = strings.Trim(n.Child("ParagraphNum").Text(), "○〇 　")
+		if circled := Circled(firstRune(printed)); circled > 0 && len(printed) == wide {
+			return WholeNum(circled)
+		}
 	}
 	if value, size := ScanNumber(printed); value > 0 && size == len(printed) && !strings.ContainsAny(num, "_:") {
-		return Num(strconv.Itoa(value))
+		return WholeNum(value)
 	}
 	return Num(num)
 }

@@ -13,6 +13,14 @@ import (
 // "534:535" for a merged range of deleted ones.
 type Num string
 
+// WholeNum returns the number that has no branches, or "" for one below 1.
+func WholeNum(n int) Num {
+	if n < 1 {
+		return ""
+	}
+	return Num(strconv.Itoa(n))
+}
+
 // ErrBadNum marks a number that cannot be read.
 var ErrBadNum = errors.New("番号を読めません")
 
@@ -224,6 +232,24 @@ func (n Num) Bounds() (first, last Num) {
 	return n, n
 }
 
+// First returns the start of a merged range, or n.
+func (n Num) First() Num {
+	first, _ := n.Bounds()
+	return first
+}
+
+// Head returns the number before the branches: 57 for 57の2, and 0 for "".
+func (n Num) Head() int {
+	head, _ := ScanNumber(string(n))
+	return head
+}
+
+// Before reports whether n stands before other in a law. Go's < does not: it puts "10" before "9".
+func (n Num) Before(other Num) bool { return n.Compare(other) < 0 }
+
+// Between reports whether n is first, last or any number between them.
+func (n Num) Between(first, last Num) bool { return !n.Before(first) && !last.Before(n) }
+
 // Covers reports whether n is a merged range that names other. 29:31 covers 30 but not 30の2, which
 // it gives no reason to think ever existed.
 func (n Num) Covers(other Num) bool {
@@ -237,15 +263,25 @@ func (n Num) Covers(other Num) bool {
 
 // Compare orders numbers as they stand in a law: 9, 9の2, 10. A range counts as its first number.
 func (n Num) Compare(other Num) int {
-	a, _ := n.Bounds()
-	b, _ := other.Bounds()
-	for a != "" && b != "" {
-		x, restA, _ := strings.Cut(string(a), "_")
-		y, restB, _ := strings.Cut(string(b), "_")
-		if c := cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y)); c != 0 {
+	for a, b := n, other; ; {
+		x, restA := a.cutPart()
+		y, restB := b.cutPart()
+		if c := cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(x, y)); c != 0 || x == "" {
 			return c
 		}
-		a, b = Num(restA), Num(restB)
+		a, b = restA, restB
 	}
-	return cmp.Compare(len(a), len(b))
+}
+
+// cutPart splits a number at its first branch. The end of a range is dropped.
+func (n Num) cutPart() (part, branches Num) {
+	for i := range len(n) {
+		switch n[i] {
+		case '_':
+			return n[:i], n[i+1:]
+		case ':':
+			return n[:i], ""
+		}
+	}
+	return n, ""
 }

@@ -99,8 +99,8 @@ func FuzzTypedInput(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		if place, err := law.ParsePlace(s); err == nil {
-			if back, err := law.ParsePlace(place.Label()); err != nil || back.Label() != place.Label() {
+		if place, err := law.ParseAddress(s); err == nil && place.Title == "" {
+			if back, err := law.ParseAddress(place.Label()); err != nil || back.Label() != place.Label() {
 				t.Fatalf("%q is %s, which reads back as %v, %v", s, place.Label(), back, err)
 			}
 		}

@@ -21,7 +21,7 @@ const (
 // Place names a provision within a revision.
 type Place struct {
 	Kind  Kind
-	Suppl int // the nth 附則, from 1; 0 outside them
+	Suppl int // the nth 附則, from 1; 0 outside them; or, in an address, OwnSuppl
 	Num   Num // an article's number, or an appendix's position
 }
 
@@ -57,7 +57,7 @@ type Outline struct {
 	Suppls     []Suppl
 }
 
-// String returns the name that responses use and ParsePlace accepts: 57の2, 本則, 附則(3) 5, 別表(2).
+// String returns the name that responses use and ParseAddress accepts: 57の2, 本則, 附則(3) 5, 別表(2).
 func (p Place) String() string {
 	var name string
 	switch p.Kind {
@@ -74,69 +74,82 @@ func (p Place) String() string {
 			name = "本則"
 		}
 	}
-	return p.inSuppl(name)
+	return p.prefixed(name)
 }
 
 // Label returns the name for a heading: 第57条の2, 附則(3) 第5条.
 func (p Place) Label() string {
-	if p.Kind == Article {
-		return p.inSuppl(p.Num.Label("条"))
+	if p.Kind == Article && p.Num != "" {
+		return p.prefixed(p.Num.Label("条"))
 	}
 	return p.String()
 }
 
-func (p Place) inSuppl(name string) string {
-	if p.Suppl == 0 {
+// InSuppl reports whether the place is in a 附則.
+func (p Place) InSuppl() bool { return p.Suppl != 0 }
+
+// IsMainArticle reports whether the place is an article of the 本則.
+func (p Place) IsMainArticle() bool { return p.Kind == Article && p.Suppl == 0 && p.Num != "" }
+
+// prefixed puts the place's 附則, if any, before a name.
+func (p Place) prefixed(name string) string {
+	switch p.Suppl {
+	case 0:
 		return name
+	case OwnSuppl:
+		return "附則" + name
 	}
 	return strings.TrimSpace("附則(" + strconv.Itoa(p.Suppl) + ") " + name)
 }
 
-// ParsePlace reads an article number in any form that ParseNumOrRange takes, or any name that
-// Place.String or Place.Label writes.
-func ParsePlace(s string) (Place, error) {
-	var p Place
-	rest := strings.NewReplacer("（", "(", "）", ")").Replace(Narrow(Typed(s)))
-	if n, tail, ok := cutOrdinal(rest, "附則("); ok {
-		if p.Suppl, rest = n, tail; rest == "" {
-			p.Kind = Paragraphs
-			return p, nil
-		}
-	}
-	if n, tail, ok := cutOrdinal(rest, "別表("); ok && tail == "" {
-		p.Kind, p.Num = Appendix, Num(strconv.Itoa(n))
-		return p, nil
-	}
-	for _, kind := range []Kind{Paragraphs, Preamble, Enactment} {
-		if rest == (Place{Kind: kind}).String() && p.Suppl == 0 {
-			return Place{Kind: kind}, nil
-		}
-	}
-	var err error
-	p.Num, err = ParseNumOrRange(strings.ReplaceAll(rest, "條", "条"), "条")
-	return p, err
-}
-
-func cutOrdinal(s, prefix string) (n int, tail string, ok bool) {
-	if s, ok = strings.CutPrefix(s, prefix); !ok {
-		return 0, "", false
-	}
-	n, size := ScanNumber(s)
-	tail, ok = strings.CutPrefix(s[size:], ")")
-	return n, strings.TrimSpace(tail), ok && n > 0
-}
-
-// Find returns the index of the provision at that place or, failing that, of the merged range of
-// deleted articles that covers it. It returns -1 when there is none.
+// Find returns the index of the provision at that place or, failing that, of the merged range of deleted
+// articles that covers it. An article that the 本則 lacks is also looked for in a 附則 that is numbered on
+// from it. Find returns -1 when there is none.
 func (o *Outline) Find(place Place) int {
+	if place.Suppl == OwnSuppl {
+		place.Suppl = o.OwnSuppl()
+		if place.Suppl == 0 {
+			return -1
+		}
+	}
 	for i := range o.Provisions {
 		if o.Provisions[i].Place == place {
 			return i
 		}
 	}
-	return slices.IndexFunc(o.Provisions, func(p Provision) bool {
-		return p.Kind == Article && place.Kind == Article && p.Suppl == place.Suppl && p.Num.Covers(place.Num)
+	if place.Kind != Article {
+		return -1
+	}
+	i := slices.IndexFunc(o.Provisions, func(p Provision) bool {
+		return p.Kind == Article && p.Suppl == place.Suppl && p.Num.Covers(place.Num)
 	})
+	if i < 0 && place.Suppl == 0 && o.numbersOn() {
+		place.Suppl = OwnSuppl
+		return o.Find(place)
+	}
+	return i
+}
+
+// OwnSuppl returns the position of the 附則 that the law was enacted with, or 0 if e-Gov omits it.
+func (o *Outline) OwnSuppl() int {
+	return 1 + slices.IndexFunc(o.Suppls, func(s Suppl) bool { return s.AmendLawNum == "" })
+}
+
+// numbersOn reports whether the law's own 附則 continues the numbers of the 本則, as those of older laws
+// do. Such an article is cited without the word 附則: 労働基準法137条.
+func (o *Outline) numbersOn() bool {
+	own := o.OwnSuppl()
+	var lastMain Num
+	for _, p := range o.Provisions {
+		switch {
+		case p.Kind != Article:
+		case p.Suppl == 0:
+			_, lastMain = p.Num.Bounds()
+		case p.Suppl == own:
+			return lastMain != "" && lastMain.Before(p.Num)
+		}
+	}
+	return false
 }
 
 // SupplsWith returns the positions of the 附則 that have an article of that number.
@@ -150,20 +163,10 @@ func (o *Outline) SupplsWith(num Num) []int {
 	return slices.Compact(found)
 }
 
-// Ancestors returns the divisions from the outermost down to the one at that index, which may be -1.
-func (o *Outline) Ancestors(division int) []Division {
-	var path []Division
-	for ; division >= 0; division = o.Divisions[division].Parent {
-		path = append(path, o.Divisions[division])
-	}
-	slices.Reverse(path)
-	return path
-}
-
 // SupplTitle names the nth 附則: 附則(27) 平成八年六月一四日法律第八二号（抄）.
 func (o *Outline) SupplTitle(n int) string {
 	s := o.Suppls[n-1]
-	title := Place{Suppl: n}.inSuppl(s.Origin())
+	title := Place{Suppl: n}.prefixed(s.Origin())
 	if s.Extract {
 		title += "（抄）"
 	}

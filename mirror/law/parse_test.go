@@ -94,7 +94,7 @@ func TestSplitFindsEveryProvisionAndNoQuotedOne(t *testing.T) {
 		for _, p := range f.Provisions {
 			places = append(places, p.String())
 			for _, written := range []string{p.String(), p.Label()} {
-				if back, err := law.ParsePlace(written); err != nil || back != p.Place {
+				if back, err := law.ParseAddress(written); err != nil || back.Place != p.Place {
 					t.Errorf("%s: %s reads back as %v, %v", name, written, back, err)
 				}
 			}
@@ -120,12 +120,12 @@ func TestAppendicesAreFoundByTheirWholeTitle(t *testing.T) {
 		"別表第一": "別表(1)", "別表第１": "別表(1)", "別表1": "別表(1)", "別表第一　料金表": "別表(1)",
 		"別表第1の2": "別表(2)", "様式第一号": "別表(3)", "別表": "", "別表第十一": "",
 	} {
-		matches, _, err := f.FindAppendices(title, 0)
+		matches, err := f.Locate(law.Address{Title: title})
 		got := ""
-		for _, i := range matches {
-			got += f.Provisions[i].String()
+		for _, found := range matches {
+			got += found.Place.String()
 		}
-		if err != nil || got != want {
+		if got != want {
 			t.Errorf("%s: got %q, %v, want %q", title, got, err, want)
 		}
 	}

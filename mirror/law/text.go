@@ -88,8 +88,12 @@ func (n *Node) textBytes() int {
 	return size
 }
 
-// IsDeleted reports whether all that is left of an article, paragraph or item is the word 削除.
+// IsDeleted reports whether all that is left of a provision, paragraph or item is the word 削除. An
+// appendix may have that word in its title, and nothing under it.
 func IsDeleted(n *Node) bool {
+	if kindOf(n.Tag) == Appendix && strings.HasSuffix(strings.TrimRight(Caption(n), "）　 "), "削除") && Body(n) == "" {
+		return true
+	}
 	var words string
 	n.Walk(func(c *Node) bool {
 		if c.Tag == "Sentence" {

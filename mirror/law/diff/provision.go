@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -35,7 +34,7 @@ func read(d *law.Document, i int) (*provision, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &provision{index: i, caption: squeeze(law.Caption(node)), deleted: IsDeleted(node)}
+	p := &provision{index: i, caption: squeeze(law.Caption(node)), deleted: law.IsDeleted(node)}
 	scratch, _ := buffers.Get().(*[]byte)
 	*scratch = appendWords((*scratch)[:0], node, &p.figures)
 	p.whole, p.words = xxh3.Hash(*scratch), string(*scratch)
@@ -47,7 +46,7 @@ func read(d *law.Document, i int) (*provision, error) {
 			p.whole = xxh3.HashStringSeed(p.name, p.whole)
 		}
 	case law.Appendix:
-		p.name = AppendixName(node)
+		p.name = law.AppendixName(node)
 		p.words, p.caption = strings.Replace(p.words, p.name, "", 1), strings.TrimPrefix(p.caption, p.name)
 	}
 	p.body, p.blank = xxh3.HashString(p.words), p.words == ""
@@ -89,20 +88,6 @@ func (p *provision) likeness(other *provision) float32 {
 	return score
 }
 
-// AppendixName returns an appendix's printed name without what follows it: 別表第一.
-func AppendixName(appendix *law.Node) string {
-	name := strings.TrimSpace(law.Caption(appendix))
-	if end := strings.IndexAny(name, " 　（(〔［"); end >= 0 {
-		return name[:end]
-	}
-	return name
-}
-
-// IsDeleted is law.IsDeleted that also knows an appendix with 削除 in its title and nothing under it.
-func IsDeleted(n *law.Node) bool {
-	return law.IsDeleted(n) || n.Tag != "Article" && strings.HasSuffix(strings.TrimRight(law.Caption(n), "）　 "), "削除") && law.Body(n) == ""
-}
-
 // Words returns the characters under a node, without ruby readings and white space. Two nodes read the
 // same if these are equal.
 func Words(n *law.Node) string { return string(appendWords(nil, n, new(uint64))) }
@@ -142,17 +127,15 @@ func appendWords(dst []byte, n *law.Node, figures *uint64) []byte {
 	return dst
 }
 
-// paragraphNumber returns a paragraph's number in ASCII digits, or "" for the first. Old laws have none
-// of their own, and e-Gov has supplied them variously as ○２, ②, ２ and nothing.
+// paragraphNumber returns a paragraph's number, or "" for the first, which has none in print.
 func paragraphNumber(n *law.Node) string {
-	number := n.Attr("Num")
-	if printed := strings.Trim(n.Child("ParagraphNum").Text(), "○〇 　"); printed != "" {
-		number = norm.NFKC.String(printed)
+	if printed := n.Child("ParagraphNum").Text(); strings.Contains(printed, "。") { // its sentence was typed there
+		return squeeze(printed)
 	}
-	if number == "1" {
-		return ""
+	if number := n.Number(); number != "1" {
+		return string(number)
 	}
-	return number
+	return ""
 }
 
 func squeeze(s string) string { return string(appendSqueezed(nil, s)) }

@@ -3,6 +3,8 @@ package diff
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 type script int
@@ -17,7 +19,7 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
-	case r >= 0x3400 && r <= 0x9FFF || r == '々' || r == '〇' || r >= 0xF900 && r <= 0xFAFF || r >= 0x20000:
+	case law.IsKanji(r):
 		return kanji
 	case r >= 'ぁ' && r <= 'ゖ':
 		return hiragana

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Captions are the captions (見出し) of one law.
@@ -67,7 +69,7 @@ var particle = regexp.MustCompile(`[のにをと]|及び|又は`)
 // has no pairs. Loanwords are left out: they are how people restate a statute (インボイス, システム).
 func share(phrase, text string) float64 {
 	total, shared := 0, 0
-	for word := range strings.FieldsFuncSeq(phrase, func(r rune) bool { return !isKanji(r) || r == '等' }) {
+	for word := range strings.FieldsFuncSeq(phrase, func(r rune) bool { return !law.IsKanji(r) || r == '等' }) {
 		if utf8.RuneCountInString(word) < 2 {
 			continue
 		}

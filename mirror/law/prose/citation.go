@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -71,12 +72,9 @@ type Citation struct {
 	Source
 	Confidence Confidence
 
-	Suppl       bool
 	SupplNumber string // the amending law whose 附則 is meant
-	ref.Position
-	Appendix ref.Number
+	law.Address
 	Division string // 第3編第5章
-	Subitem  string // イ
 	Proviso  bool   // ただし書
 	// Impossible marks a number that no law has: 第0条, 第100000条.
 	Impossible bool

@@ -3,6 +3,8 @@ package prose
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 var (
@@ -148,8 +150,8 @@ func (s *scanner) knownName(end int, cited bool) (mention, bool) {
 		return m, false
 	case len(name) <= 2*wide && !strings.HasSuffix(name, "法") && s.defined[name].Name == "":
 		// 民, 会社 and 法令 are abbreviations only right before a number.
-		return m, cited && (len(name) > wide || !isHiragana(last(text[:m.start])) || !strings.HasPrefix(s.text[end:], "第"))
-	case m.Known && phraseTails.ends(name) > 0 && (strings.ContainsFunc(name, isHiragana) || phraseTails.has(name)) && !s.parted(m.start):
+		return m, cited && (len(name) > wide || !law.IsHiragana(last(text[:m.start])) || !strings.HasPrefix(s.text[end:], "第"))
+	case m.Known && phraseTails.ends(name) > 0 && (strings.ContainsFunc(name, law.IsHiragana) || phraseTails.has(name)) && !s.parted(m.start):
 		joiner := doubtful.ends(text[:m.start])
 		if joiner > 0 && formerMarks.ends(text[:m.start]) == 0 && (strings.HasSuffix(text[:m.start], "する") || !runningText(s.wordBefore(m.start-joiner))) {
 			start := s.phraseStart(m.start)
@@ -259,7 +261,7 @@ func (s *scanner) unknownName(end int, cited bool) (mention, bool) {
 func (s *scanner) phraseStart(start int) int {
 	for end := start; end-start < maxName && !s.parted(start); {
 		kana := start
-		for kana > s.floor && start-kana < 6*wide && isHiragana(last(s.text[:kana])) {
+		for kana > s.floor && start-kana < 6*wide && law.IsHiragana(last(s.text[:kana])) {
 			kana -= wide
 		}
 		link := s.text[kana:start]

@@ -3,6 +3,8 @@ package prose
 import (
 	"regexp"
 	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 const (
@@ -38,7 +40,7 @@ var otherSources = []struct {
 
 // otherSourceAt reads the citation of a 通達, 告示 or judgment at an offset, and returns its end, or 0.
 func (s *scanner) otherSourceAt(at int, r rune) int {
-	if !isKanji(r) {
+	if !law.IsKanji(r) {
 		return 0
 	}
 	for _, other := range otherSources {

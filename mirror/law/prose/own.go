@@ -3,14 +3,14 @@ package prose
 import (
 	"strings"
 
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // ownArticles is what a text shows of its own articles.
 type ownArticles struct {
 	// private is set for a contract or a set of rules, whose bare 第5条 is its own.
 	private bool
-	has     map[ref.Number]bool
+	has     map[law.Num]bool
 	// headings are the offsets of the numbers that open its articles. lookalikes are set like
 	// headings, but out of sequence.
 	headings, lookalikes map[int]bool
@@ -19,7 +19,7 @@ type ownArticles struct {
 var privateWords = wordsOf("本契約 この契約 本規約 この規約 本規則 この規則 本規程 この規程 本約款 本覚書 本協定 本定款 甲は 乙は 甲及び乙 甲および乙")
 
 func (s *scanner) findOwnArticles() ownArticles {
-	own := ownArticles{private: privateWords.within(s.text), has: map[ref.Number]bool{}, headings: map[int]bool{}, lookalikes: map[int]bool{}}
+	own := ownArticles{private: privateWords.within(s.text), has: map[law.Num]bool{}, headings: map[int]bool{}, lookalikes: map[int]bool{}}
 	previous := 0
 	for start := range s.text {
 		if s.gaps[start] < wrap {
@@ -45,17 +45,17 @@ func (s *scanner) findOwnArticles() ownArticles {
 }
 
 // headingAt reads 第5条 where a space, or a caption that no sentence goes on from, follows it.
-func (s *scanner) headingAt(at int) (ref.Number, bool) {
+func (s *scanner) headingAt(at int) (law.Num, bool) {
 	c := scanChain(s.text[at:])
-	if !strings.HasPrefix(s.text[at:], "第") || c.Top != ref.ArticleLevel || c.Paragraph != 0 || c.Item != 0 {
-		return 0, false
+	if !strings.HasPrefix(s.text[at:], "第") || c.Top != law.ArticleLevel || c.Paragraph != 0 || c.Item != "" {
+		return "", false
 	}
 	end := at + c.Size
 	if strings.HasPrefix(s.text[end:], " （") {
 		end++
 	}
 	if _, past := s.enclosed(end, "（", maxCaption); past > 0 {
-		return c.Article, s.gaps[past] != noGap || strings.HasPrefix(s.text[past:], "この") || !isHiragana(first(s.text[past:])) && first(s.text[past:]) != '、'
+		return c.Num, s.gaps[past] != noGap || strings.HasPrefix(s.text[past:], "この") || !law.IsHiragana(first(s.text[past:])) && first(s.text[past:]) != '、'
 	}
-	return c.Article, (s.gaps[end] != noGap || first(s.text[end:]) == ' ') && !strings.ContainsRune("のにはをが（、", first(strings.TrimPrefix(s.text[end:], " ")))
+	return c.Num, (s.gaps[end] != noGap || first(s.text[end:]) == ' ') && !strings.ContainsRune("のにはをが（、", first(strings.TrimPrefix(s.text[end:], " ")))
 }

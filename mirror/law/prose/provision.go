@@ -9,9 +9,9 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
-// chain is a ref.Chain with what drafts add to it.
+// chain is a law.Chain with what drafts add to it.
 type chain struct {
-	ref.Chain
+	law.Chain
 	end         int
 	supplNumber string
 	// unitless marks the 709 of 民709.
@@ -19,7 +19,7 @@ type chain struct {
 }
 
 // scanChain reads no further than a real chain goes, since one of divisions or branches has no end.
-func scanChain(s string) ref.Chain { return ref.ScanChain(s[:min(len(s), maxName)], ref.Draft) }
+func scanChain(s string) law.Chain { return law.ScanChain(s[:min(len(s), maxName)], law.Draft) }
 
 // counted are words that make the number before them a quantity: 709条の4要件.
 var counted = wordsOf("要件 要素 類型 原則 協定 点 重 つ 名 件 面 通り % パーセント 倍 割")
@@ -29,7 +29,7 @@ func (s *scanner) chainAt(at int) (c chain) {
 	if strings.HasPrefix(s.text[at:], "附則（") { // 附則（平成29年法律第44号）第2条
 		if inside, end := s.enclosed(at+2*wide, "（", maxBracket); ref.ScanLawNumber(inside) > 0 && !strings.HasPrefix(s.text[end:], "附則") {
 			c = s.chainAt(end)
-			c.Suppl, c.supplNumber = true, inside[:ref.ScanLawNumber(inside)]
+			c.Suppl, c.supplNumber = law.OwnSuppl, inside[:ref.ScanLawNumber(inside)]
 			return c
 		}
 	}
@@ -95,7 +95,7 @@ func sharedUnit(s string) string {
 		if link == 0 || size == 0 {
 			break
 		}
-		if c := scanChain(s[link:]); c.Size > 0 && c.Top >= ref.ArticleLevel {
+		if c := scanChain(s[link:]); c.Size > 0 && c.Top >= law.ArticleLevel {
 			return string(first(strings.TrimLeft(s[link+size:], " ")))
 		}
 		s = s[link+size:]
@@ -112,15 +112,10 @@ func (s *scanner) closesNumber(end int) bool {
 
 // circled returns the value of ① or Ⅰ, by which commentaries number paragraphs, or 0.
 func circled(r rune) int {
-	switch {
-	case r >= '①' && r <= '⑳':
-		return int(r-'①') + 1
-	case r >= '㉑' && r <= '㉟':
-		return int(r-'㉑') + 21
-	case r >= 'Ⅰ' && r <= 'Ⅻ':
+	if r >= 'Ⅰ' && r <= 'Ⅻ' {
 		return int(r-'Ⅰ') + 1
 	}
-	return 0
+	return law.Circled(r)
 }
 
 // partLinks may stand between an article and its paragraph. The bar parts the cells of a table.
@@ -129,13 +124,13 @@ var partLinks = wordsOf("の |")
 // extend reads the paragraph or item after a chain that ref leaves: ①, ①二, の2項 and the 1 of 1・2項.
 func (s *scanner) extend(c *chain) {
 	rest := s.text[c.end:]
-	if c.Item != 0 || c.Top < ref.ArticleLevel || s.gaps[c.end] >= line {
+	if c.Item != "" || c.Top < law.ArticleLevel || s.gaps[c.end] >= line {
 		return
 	}
 	if n := circled(first(rest)); n > 0 && c.Paragraph == 0 && s.gaps[c.end] == noGap {
-		c.Paragraph, c.end = ref.Whole(n), c.end+wide
+		c.Paragraph, c.end = n, c.end+wide
 		rest = rest[wide:]
-		if size := branchedNumber(rest); size > 0 && !isDigit(first(rest)) && !isKanji(first(rest[size:])) && first(rest[size:]) != 'つ' {
+		if size := branchedNumber(rest); size > 0 && !isDigit(first(rest)) && !law.IsKanji(first(rest[size:])) && first(rest[size:]) != 'つ' {
 			c.Item, c.end = scanChain(rest[:size]+"号").Item, c.end+size
 			return
 		}
@@ -149,7 +144,7 @@ func (s *scanner) extend(c *chain) {
 			more.Size, skip = digits+size, 0
 		}
 	}
-	if more.Step == ref.Absolute && !more.Suppl && (more.Top == ref.ItemLevel && !isKanji(first(rest[skip+more.Size:])) || more.Top == ref.ParagraphLevel && c.Paragraph == 0) {
+	if more.Step == law.Absolute && !more.InSuppl() && (more.Top == law.ItemLevel && !law.IsKanji(first(rest[skip+more.Size:])) || more.Top == law.ParagraphLevel && c.Paragraph == 0) {
 		c.Paragraph, c.Item, c.end = max(c.Paragraph, more.Paragraph), more.Item, c.end+skip+more.Size
 		s.extend(c) // its item may follow likewise
 	}
@@ -180,33 +175,33 @@ func (s *scanner) provisionAt(at int) int {
 	}
 	if s.own.headings[at] {
 		s.Internal++
-		s.provision, s.floor = Citation{Source: Source{Kind: Document}, Position: ch.Position}, ch.end
+		s.provision, s.floor = Citation{Source: Source{Kind: Document}, Address: ch.Address}, ch.end
 		return ch.end
 	}
 	l, led := s.leads[at]
-	if ch.Step == ref.Absolute && (!led || l.Kind == Unnamed) && l.list == nil && (!ch.unitless || inWord(last(s.text[:at]))) {
+	if ch.Step == law.Absolute && (!led || l.Kind == Unnamed) && l.list == nil && (!ch.unitless || inWord(last(s.text[:at]))) {
 		saved := s.antecedents
 		s.mention(at, true)
 		if l, led = s.leads[at]; ch.unitless && !l.Known {
 			s.antecedents = saved
 		}
 	}
-	c := Citation{Suppl: ch.Suppl, SupplNumber: ch.supplNumber, Position: ch.Position, Appendix: ch.Appendix, start: at, end: ch.end}
+	c := Citation{SupplNumber: ch.supplNumber, Address: ch.Address, start: at, end: ch.end}
 	switch {
 	case ch.unitless && !s.takesBareNumber(l, at, ch):
 		return 0
-	case ch.Top == ref.DivisionLevel:
+	case ch.Top == law.DivisionLevel:
 		c.Division = s.text[at:ch.end]
-	case ch.Top == ref.AppendixLevel:
-		c.Position = ref.Position{}
+	case ch.Top == law.AppendixLevel:
+		c.Num, c.Paragraph, c.Item = "", 0, ""
 	}
 	var cites bool
 	switch {
-	case ch.Step != ref.Absolute:
+	case ch.Step != law.Absolute:
 		cites = s.relative(&c, ch, l)
 	case l.list != nil:
 		cites = s.member(&c, ch, l.list)
-	case led && (ch.Top <= ref.ArticleLevel || l.Kind == Statute && !l.joined && s.gaps[at] < line):
+	case led && (ch.Top <= law.ArticleLevel || l.Kind == Statute && !l.joined && s.gaps[at] < line):
 		cites = s.named(&c, l)
 	default:
 		cites = s.bare(&c, ch)
@@ -235,11 +230,11 @@ func (s *scanner) named(c *Citation, l lead) bool {
 	if s.own.lookalikes[c.start] && s.gaps[c.start] >= wrap {
 		c.Confidence = Likely
 	}
-	if l.whole > 0 && l.whole <= len(s.Citations) && s.Citations[l.whole-1].start >= l.start && s.Citations[l.whole-1].Article == 0 {
+	if l.whole > 0 && l.whole <= len(s.Citations) && s.Citations[l.whole-1].start >= l.start && s.Citations[l.whole-1].Num == "" {
 		s.Citations[l.whole-1].end = 0
 	}
 	c.Source, c.start = l.Source, l.start
-	if c.Suppl && c.Kind == Statute && strings.HasSuffix(s.text[:l.start], "改正") {
+	if c.InSuppl() && c.Kind == Statute && strings.HasSuffix(s.text[:l.start], "改正") {
 		c.Kind = Amending
 	}
 	return true
@@ -247,36 +242,36 @@ func (s *scanner) named(c *Citation, l lead) bool {
 
 // member reads a later member of a list, which takes from the one before what it leaves out.
 func (s *scanner) member(c *Citation, ch chain, before *Citation) bool {
-	if ch.Top > ref.ArticleLevel && before.Position == (ref.Position{}) {
+	if ch.Top > law.ArticleLevel && !before.Numbered() {
 		return false // a row of a 別表
 	}
-	if ch.Top != ref.ArticleLevel && (before.Kind == Document || before.Confidence == Unlikely) {
+	if ch.Top != law.ArticleLevel && (before.Kind == Document || before.Confidence == Unlikely) {
 		s.Internal++
 		return false
 	}
 	c.Source, c.Confidence, c.Siblings = before.Source, before.Confidence, before.Siblings+1
 	c.inherit(before, ch.Top)
-	if ch.Top != ref.ArticleLevel {
+	if ch.Top != law.ArticleLevel {
 		return true
 	}
-	if before.Suppl && !c.Suppl && c.Article >= before.Article {
-		c.Suppl, c.SupplNumber = true, before.SupplNumber
+	if before.InSuppl() && !c.InSuppl() && !c.Num.Before(before.Num) {
+		c.Suppl, c.SupplNumber = law.OwnSuppl, before.SupplNumber
 	}
 	// Lists go upwards, so the 第5条 of 民法第415条及び第5条 may well be the contract's.
-	if s.own.has[c.Article] && c.Article < before.Article || s.own.lookalikes[c.start] || s.own.private && c.Article <= smallArticle && before.Article > 2*smallArticle {
+	if s.own.has[c.Num] && c.Num.Before(before.Num) || s.own.lookalikes[c.start] || s.own.private && c.Num.Head() <= smallArticle && before.Num.Head() > 2*smallArticle {
 		c.Confidence = max(c.Confidence, Unlikely)
-	} else if s.own.has[c.Article] || s.own.private && c.Article < before.Article {
+	} else if s.own.has[c.Num] || s.own.private && c.Num.Before(before.Num) {
 		c.Confidence = max(c.Confidence, Likely)
 	}
 	return true
 }
 
 // inherit fills in the levels above top.
-func (c *Citation) inherit(from *Citation, top ref.Level) {
-	if top > ref.ArticleLevel && !c.Suppl {
-		c.Article, c.Suppl, c.SupplNumber = from.Article, from.Suppl, from.SupplNumber
+func (c *Citation) inherit(from *Citation, top law.Level) {
+	if top > law.ArticleLevel && !c.InSuppl() {
+		c.Num, c.Suppl, c.SupplNumber = from.Num, from.Suppl, from.SupplNumber
 	}
-	if top > ref.ParagraphLevel {
+	if top > law.ParagraphLevel {
 		c.Paragraph = from.Paragraph
 	}
 }
@@ -285,18 +280,18 @@ func (c *Citation) inherit(from *Citation, top ref.Level) {
 func (s *scanner) relative(c *Citation, ch chain, l lead) bool {
 	before := &s.provision
 	switch {
-	case ch.Step != ref.Same && l.Kind == Statute && ch.Step != ref.This && !s.own.private:
+	case ch.Step != law.Same && l.Kind == Statute && ch.Step != law.This && !s.own.private:
 		return true // 民法709条及び次条: reported, with no law
-	case ch.Step != ref.Same || before.Kind == Document || ch.Top < ref.ArticleLevel:
+	case ch.Step != law.Same || before.Kind == Document || ch.Top < law.ArticleLevel:
 		s.Internal++
 		return false
 	}
-	if before.Position == (ref.Position{}) {
+	if !before.Numbered() {
 		return true // reported, with no law
 	}
 	c.Source, c.Confidence = before.Source, before.Confidence
 	c.inherit(before, ch.Top+1)
-	if ch.Top == ref.ItemLevel {
+	if ch.Top == law.ItemLevel {
 		c.Item = before.Item
 	}
 	return true
@@ -306,22 +301,22 @@ var (
 	// places follow the 条 of an address or a street.
 	places = wordsOf("市 通 西 東 南 北 町 駅 丁目 河原 烏丸 城 家")
 	// smallArticle is as far as the articles of most contracts go.
-	smallArticle = ref.Whole(50)
+	smallArticle = 50
 )
 
 // bare reads a provision that no name precedes.
 func (s *scanner) bare(c *Citation, ch chain) bool {
 	written := s.text[c.start:c.end]
-	formal := strings.HasPrefix(written, "第") || c.Suppl
+	formal := strings.HasPrefix(written, "第") || c.InSuppl()
 	switch {
-	case ch.Top == ref.ItemLevel && !formal,
-		!formal && ch.Top != ref.AppendixLevel && (!isDigit(first(written)) && ch.Paragraph == 0 && len(written) <= 2*wide || places.starts(s.text[c.end:]) > 0):
+	case ch.Top == law.ItemLevel && !formal,
+		!formal && ch.Top != law.AppendixLevel && (!isDigit(first(written)) && ch.Paragraph == 0 && len(written) <= 2*wide || places.starts(s.text[c.end:]) > 0):
 		return false
-	case ch.Top == ref.ParagraphLevel && !c.Suppl && s.provision.Kind == Statute && s.provision.Article != 0 && !s.own.private && c.start-s.provision.end < maxBracket*wide:
+	case ch.Top == law.ParagraphLevel && !c.InSuppl() && s.provision.Kind == Statute && s.provision.Num != "" && !s.own.private && c.start-s.provision.end < maxBracket*wide:
 		c.Source, c.Confidence = s.provision.Source, max(s.provision.Confidence, Likely)
 		c.inherit(&s.provision, ch.Top)
 		return true
-	case ch.Top != ref.ArticleLevel:
+	case ch.Top != law.ArticleLevel:
 		s.Internal++
 		return false
 	}
@@ -329,11 +324,11 @@ func (s *scanner) bare(c *Citation, ch chain) bool {
 		c.Kind, c.start = Former, c.start-size
 		return true
 	}
-	if s.own.has[c.Article] || strings.HasSuffix(s.text[:c.start], "本") {
+	if s.own.has[c.Num] || strings.HasSuffix(s.text[:c.start], "本") {
 		c.Kind = Document
 		return true
 	}
-	if c.Source, c.Confidence = s.latest, Likely; s.own.private && (formal || c.Article <= smallArticle) || formal && c.Article <= smallArticle {
+	if c.Source, c.Confidence = s.latest, Likely; s.own.private && (formal || c.Num.Head() <= smallArticle) || formal && c.Num.Head() <= smallArticle {
 		c.Confidence = Unlikely
 	}
 	return true
@@ -352,7 +347,7 @@ func (s *scanner) finish(c *Citation) {
 	if s.gaps[c.end] < line {
 		rest := s.text[c.end:min(len(s.text), c.end+maxName)]
 		size := ref.Qualifiers(rest)
-		if r := first(rest); size > 0 && c.Item != 0 && isKatakana(r) {
+		if r := first(rest); size > 0 && c.Item != "" && law.IsKatakana(r) {
 			c.Subitem = string(r)
 		}
 		c.Proviso = provisos.starts(rest) > 0
@@ -370,7 +365,7 @@ func (s *scanner) finish(c *Citation) {
 			c.Bracket = inside
 		}
 		// 第5条（定義）第2項
-		if more := scanChain(s.text[end:]); more.Top == ref.ParagraphLevel && more.Step == ref.Absolute && c.Paragraph == 0 && s.gaps[end] < wrap {
+		if more := scanChain(s.text[end:]); more.Top == law.ParagraphLevel && more.Step == law.Absolute && c.Paragraph == 0 && s.gaps[end] < wrap {
 			c.Paragraph, c.Item, end = more.Paragraph, more.Item, end+more.Size
 			c.end = end
 		}

@@ -75,7 +75,7 @@ func (s *scanner) quoteAfter(c *Citation, at int, after string) bool {
 		quote, end := s.enclosed(open, "「", maxQuote)
 		rest := s.text[end:min(len(s.text), end+20*wide)]
 		said := saidAfter.MatchString(rest)
-		standsAlone := !isHiragana(first(rest)) || s.gaps[end] >= line
+		standsAlone := !law.IsHiragana(first(rest)) || s.gaps[end] >= line
 		switch {
 		case end == 0, restated.MatchString(rest), strings.HasPrefix(rest, "と") && denied.MatchString(rest), strings.HasPrefix(rest, "（") && s.gaps[open] >= line:
 		case said && (isWording(quote) || !strings.HasPrefix(rest, "として")), form == termLink && !strings.HasPrefix(link, "所"),
@@ -99,7 +99,7 @@ var nounLinks = regexp.MustCompile(`に(?:関する|対する|よる|おける|�
 // isWording tells a passage from a noun, such as the name of a doctrine, which is put in 「」 as well.
 func isWording(quote string) bool {
 	length := utf8.RuneCountInString(quote)
-	if length <= maxNoun && !isHiragana(last(quote)) {
+	if length <= maxNoun && !law.IsHiragana(last(quote)) {
 		quote = nounLinks.ReplaceAllString(quote, "")
 	}
 	return length >= 6 && strings.ContainsAny(quote, "はがをにハヲニ")

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -125,7 +126,7 @@ func (s *scanner) citedAfterBracket(at int) bool {
 	if inside, _ := s.enclosed(at, "（", maxBracket); inside != "" {
 		return ref.ScanLawNumber(inside) > 0 || endsName(last(shortName(inside)))
 	}
-	return strings.HasPrefix(s.text[at:], "」") && s.gaps[at+wide] < line && scanChain(s.text[at+wide:]).Top == ref.ArticleLevel
+	return strings.HasPrefix(s.text[at:], "」") && s.gaps[at+wide] < line && scanChain(s.text[at+wide:]).Top == law.ArticleLevel
 }
 
 var (
@@ -151,7 +152,7 @@ func (s *scanner) introduce(l lead, end int) {
 			break
 		}
 		// The number in 改正民法（平成29年法律第44号） is the amending law's.
-		if size := ref.ScanLawNumber(inside); size > 0 && !isHiragana(first(inside[size:])) && !strings.HasSuffix(s.text[:m.start], "改正") {
+		if size := ref.ScanLawNumber(inside); size > 0 && !law.IsHiragana(first(inside[size:])) && !strings.HasSuffix(s.text[:m.start], "改正") {
 			m.Number, s.numbers[at+wide], end = inside[:size], true, next
 			if kind := numberKind(m.Number); m.Kind <= Perhaps || m.Kind == Document {
 				if m.Kind = kind; kind == Perhaps {

@@ -3,8 +3,9 @@ package prose
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // wide is the size in bytes of every kana, common kanji and full-width mark.
@@ -20,13 +21,9 @@ func last(s string) rune {
 	return r
 }
 
-func isKanji(r rune) bool    { return r >= '一' && r <= '鿿' || r > '　' && unicode.Is(unicode.Han, r) }
-func isHiragana(r rune) bool { return r >= 'ぁ' && r <= 'ゖ' }
-func isKatakana(r rune) bool { return r >= 'ァ' && r <= 'ヶ' || r == 'ー' }
-
 // inWord reports whether a character can be part of a name that is not a phrase.
 func inWord(r rune) bool {
-	return isKanji(r) || isKatakana(r) || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z'
+	return law.IsKanji(r) || law.IsKatakana(r) || r >= 'A' && r <= 'Z' || r >= 'a' && r <= 'z'
 }
 
 // words is a set of words, the longer before any that it begins or ends with.

@@ -1,15 +1,19 @@
 package ref
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
 
 // bare resolves a chain that has no law's name before it and continues no list.
-func (r *reader) bare(ref *Reference, c *Chain) {
+func (r *reader) bare(ref *Reference, c *law.Chain) {
 	f, before := r.top(), r.text[:ref.Start]
-	ref.Kind, ref.Law = Internal, unknown
+	ref.Form, ref.Law = Internal, unknown
 	switch {
-	case f.last >= 0 && f.tail == ref.Start && !c.Suppl: // 第五条（見出し）第二項, 第一項の表第二号
+	case f.last >= 0 && f.tail == ref.Start && !c.InSuppl(): // 第五条（見出し）第二項, 第一項の表第二号
 		host := &r.References[f.last]
-		if r.within(ref, host, c); c.Top > ArticleLevel && (host.chain.has(c.Top) || r.text[host.End] != "（"[0]) {
+		if r.within(ref, host, c); c.Top > law.ArticleLevel && (host.chain.Has(c.Top) || r.text[host.End] != "（"[0]) {
 			ref.Doubt = Ambiguous
 		}
 	case r.picksPart(ref, c):
@@ -17,48 +21,48 @@ func (r *reader) bare(ref *Reference, c *Chain) {
 		r.bareInQuote(ref, c)
 	case formerText(before):
 		ref.Doubt = FormerText
-	case r.borrowed != None && (c.Top <= ArticleLevel || r.inTable):
-		if ref.Doubt = r.borrowed; r.lender != nil && c.Top <= ArticleLevel {
+	case r.borrowed != None && (c.Top <= law.ArticleLevel || r.inTable):
+		if ref.Doubt = r.borrowed; r.lender != nil && c.Top <= law.ArticleLevel {
 			ref.Law, ref.Name, ref.Doubt = r.lender, r.lender.Title, None
 			if r.lender != r.self {
-				ref.Kind = External
+				ref.Form = External
 			}
 		}
 	case r.rereadsAnother(ref, c), r.appliedByAnother(ref):
 		ref.Doubt = Ambiguous
 	case r.amends(r.place.Suppl) && strings.HasSuffix(before, "改正後の"):
 		// An excerpt may be of a law that chiefly amended another.
-		if ref.Law = r.self; r.doc.Suppls[r.place.Suppl-1].Extract && r.rank == Act || c.Top > ArticleLevel && !c.Suppl || strings.HasSuffix(before, "規定による改正後の") {
+		if ref.Law = r.self; r.doc.Suppls[r.place.Suppl-1].Extract && r.rank == Act || c.Top > law.ArticleLevel && !c.InSuppl() || strings.HasSuffix(before, "規定による改正後の") {
 			ref.Doubt = Ambiguous
 		}
-	case c.Suppl:
+	case c.InSuppl():
 		if ref.Law = r.self; r.amends(r.place.Suppl) {
 			ref.Suppl = r.place.Suppl
 		}
-	case c.Top <= ArticleLevel:
+	case c.Top <= law.ArticleLevel:
 		if ref.Law = r.self; r.amends(r.place.Suppl) {
 			ref.Law, ref.Doubt = unknown, AmendingLaw
 		}
 	default:
 		ref.inherit(&Reference{Target: r.ownPlace()}, c.Top)
-		if r.inTable && c.Top == ItemLevel || r.paragraph == nil || !ref.Within(r.root) || r.borrowed == AmendingLaw {
+		if r.inTable && c.Top == law.ItemLevel || r.paragraph == nil || !hasParts(r.root, ref.Address) || r.borrowed == AmendingLaw {
 			ref.Doubt = Ambiguous
 		}
 	}
 }
 
 // within makes a reference a part of another.
-func (r *reader) within(ref, host *Reference, c *Chain) {
+func (r *reader) within(ref, host *Reference, c *law.Chain) {
 	if ref.inherit(host, c.Top); host.Law != r.self {
-		ref.Kind = External
+		ref.Form = External
 	}
-	if ref.Certain() && c.Top > ArticleLevel && (host.Through != Position{} || host.Division != "") {
+	if ref.Certain() && c.Top > law.ArticleLevel && (host.IsRange() || host.Division != "") {
 		ref.Doubt = Ambiguous
 	}
 }
 
 // picksPart resolves the 第二項 of 第五条（第二項を除く。） and the 第十条 of 会社法（第十条を除く。）.
-func (r *reader) picksPart(ref *Reference, c *Chain) bool {
+func (r *reader) picksPart(ref *Reference, c *law.Chain) bool {
 	f := r.top()
 	if f.host < 0 && f.hostLaw < 0 || r.narrowing(f) == comments {
 		return false
@@ -69,19 +73,19 @@ func (r *reader) picksPart(ref *Reference, c *Chain) bool {
 	}
 	if f.host < 0 {
 		m := r.mentions[f.hostLaw]
-		if r.ofLaw(ref, m, c); c.Top > ArticleLevel {
+		if r.ofLaw(ref, m, c); c.Top > law.ArticleLevel {
 			ref.Doubt = Ambiguous
 		}
-		ref.Kind = External
+		ref.Form = External
 		return true
 	}
 	host := &r.References[f.host]
 	inRange := strings.HasSuffix(r.text[:f.start], "まで")
 	switch {
-	case c.Top <= ArticleLevel && host.Law == r.self && (c.Suppl || host.Doubt != FormerText):
+	case c.Top <= law.ArticleLevel && host.Law == r.self && (c.InSuppl() || host.Doubt != FormerText):
 		return false
-	case c.Top <= ArticleLevel:
-		if r.within(ref, host, c); host.Division == "" && !inRange && ref.Article != host.Article &&
+	case c.Top <= law.ArticleLevel:
+		if r.within(ref, host, c); host.Division == "" && !inRange && ref.Num != host.Num &&
 			(f.narrows != picksCases || strings.HasPrefix(r.text[ref.End:], "の")) {
 			ref.Doubt = Ambiguous
 		}
@@ -89,7 +93,7 @@ func (r *reader) picksPart(ref *Reference, c *Chain) bool {
 		r.within(ref, host, c)
 		// 第五条第一項（第三項に規定するものを除く。） may mean either article.
 		rest := r.text[ref.End:]
-		if host.chain.has(c.Top) && !inRange || hasAnyPrefix(rest[Qualifiers(rest):], "に規定する", "の規定によ") {
+		if host.chain.Has(c.Top) && !inRange || hasAnyPrefix(rest[Qualifiers(rest):], "に規定する", "の規定によ") {
 			ref.Doubt = Ambiguous
 		}
 	}
@@ -104,7 +108,7 @@ func (r *reader) appliedByAnother(ref *Reference) bool {
 	other := f.last
 	if f.last < 0 {
 		other = f.host
-		if other < 0 || ref.Start != f.start+wide || ref.Article == 0 || !strings.Contains(r.text[ref.End:min(len(r.text), ref.End+maxName)], "において準用する場合") {
+		if other < 0 || ref.Start != f.start+wide || ref.Num == "" || !strings.Contains(r.text[ref.End:min(len(r.text), ref.End+maxName)], "において準用する場合") {
 			return false
 		}
 	} else if f.tail > ref.Start || r.text[f.tail:ref.Start] != "において準用する" {
@@ -116,16 +120,16 @@ func (r *reader) appliedByAnother(ref *Reference) bool {
 
 // rereadsAnother reports whether a bare 第六条 may be in the law whose words the sentence is
 // replacing: 同法第五条中「…」とあるのは「…」と、第六条中「…」.
-func (r *reader) rereadsAnother(ref *Reference, c *Chain) bool {
+func (r *reader) rereadsAnother(ref *Reference, c *law.Chain) bool {
 	before := r.text[:ref.Start]
 	other := int(r.top().subject)
 	if strings.HasSuffix(before, "この場合において、") && r.leadStart < len(r.References) {
-		if other = r.leadStart; !strings.Contains(r.text, "中「") || c.Top > ArticleLevel {
+		if other = r.leadStart; !strings.Contains(r.text, "中「") || c.Top > law.ArticleLevel {
 			return false
 		}
 	} else if other < 0 || !strings.HasSuffix(before, "」と、") {
 		return false
 	}
 	subject := &r.References[other]
-	return subject.Law != r.self || c.Top > ArticleLevel && subject.Article != r.here.Article
+	return subject.Law != r.self || c.Top > law.ArticleLevel && subject.Num != r.article()
 }

@@ -14,24 +14,21 @@ func (r *reader) newReference(start, end int) Reference {
 }
 
 // cite resolves the chain at an offset.
-func (r *reader) cite(c *Chain, at int) {
+func (r *reader) cite(c *law.Chain, at int) {
 	f := r.top()
-	if c.Top == ItemLevel && c.Step == Absolute && (r.continuesRows(f, at) || !isItem(r.text[:at], r.text[at+c.Size:])) {
+	if c.Top == law.ItemLevel && c.Step == law.Absolute && (r.continuesRows(f, at) || !isItem(r.text[:at], r.text[at+c.Size:])) {
 		f.rows = at + c.Size
 		return
 	}
 	ref := r.newReference(at, at+c.Size)
-	ref.Position, ref.Appendix, ref.chain = c.Position, c.Appendix, c.levels
-	if c.Top == DivisionLevel {
+	ref.Address, ref.chain = c.Address, c.Levels
+	if c.Top == law.DivisionLevel {
 		ref.Division = ref.Raw()
-	}
-	if c.Suppl {
-		ref.Suppl = Enacted
 	}
 	index := len(r.References)
 	var m mention
 	named := false
-	if c.Step == Absolute {
+	if c.Step == law.Absolute {
 		m, named = r.nameBefore(f, at)
 	}
 	if named {
@@ -48,7 +45,7 @@ func (r *reader) cite(c *Chain, at int) {
 		}
 	}
 	switch {
-	case c.Step != Absolute:
+	case c.Step != law.Absolute:
 		r.relative(&ref, c)
 	case named:
 		r.ofLaw(&ref, m, c)
@@ -63,16 +60,16 @@ func (r *reader) cite(c *Chain, at int) {
 	default:
 		r.bare(&ref, c)
 	}
-	if rest := r.text[ref.End:]; ref.Appendix == 0 && hasAnyPrefix(rest, "の項") && !hasAnyPrefix(rest, "の項目") {
+	if rest := r.text[ref.End:]; ref.Title == "" && hasAnyPrefix(rest, "の項") && !hasAnyPrefix(rest, "の項目") {
 		ref.Doubt = Quoted // the name of a row of a 読替え table
 	}
-	if c.Suppl && c.Step == Absolute && ref.Kind != Relative {
-		ref.Kind = Suppl
+	if c.InSuppl() && c.Step == law.Absolute && ref.Form != Relative {
+		ref.Form = Suppl
 	}
 	if previous != nil {
 		ref.list = previous.list
 		if opensRange && previous.Certain() && ref.Certain() && previous.Law == ref.Law && previous.Suppl == ref.Suppl && r.closesRange(ref.End, previous) {
-			previous.Through = ref.Position
+			previous.Through = ref.Address
 		}
 	}
 	if index == len(r.References) {
@@ -82,8 +79,8 @@ func (r *reader) cite(c *Chain, at int) {
 	}
 	f.last = int32(index) //nolint:gosec // fewer than the bytes of a law
 	r.extend(f, ref.End)
-	for level := DivisionLevel; level <= ItemLevel; level++ {
-		if c.Names(level) && (c.Step == Absolute || c.Count == 1) {
+	for level := law.DivisionLevel; level <= law.ItemLevel; level++ {
+		if c.Levels.Has(level) && (c.Step == law.Absolute || c.Count == 1) {
 			r.memory.note(slotOf(level), index)
 		}
 	}
@@ -107,10 +104,10 @@ func (r *reader) continuesRows(f *frame, at int) bool {
 
 // isItem tells a bare 第一号 from 第一号被保険者, 様式第一号 and 国道第一号.
 func isItem(before, after string) bool {
-	if c := firstRune(after); isKanji(c) && !strings.ContainsRune("及又若並中本前後但各乃以等括柱該所並迄第", c) {
+	if c := firstRune(after); law.IsKanji(c) && !strings.ContainsRune("及又若並中本前後但各乃以等括柱該所並迄第", c) {
 		return false
 	}
-	if rest, ok := strings.CutPrefix(after, "等"); ok && isKanji(firstRune(rest)) {
+	if rest, ok := strings.CutPrefix(after, "等"); ok && law.IsKanji(firstRune(rest)) {
 		return false
 	}
 	return !hasAnySuffix(before, "様式", "附録", "付録", "図", "書式", "別記", "別紙", "表", "表の", "欄", "欄の", "の項", "の項の", "第")
@@ -123,7 +120,7 @@ func (r *reader) nameBefore(f *frame, at int) (mention, bool) {
 	}
 	text := r.text[:at]
 	c, _ := lastRune(text)
-	if f.tail == at || !isKanji(c) && !isKatakana(c) && c != '）' {
+	if f.tail == at || !law.IsKanji(c) && !law.IsKatakana(c) && c != '）' {
 		return mention{}, false
 	}
 	if size := suffixSize(text, "この法律", "この政令", "この省令", "この府令", "この規則", "この命令", "本法", "本令", "本則"); size > 0 && (size > 2*wide || StartsWord(text[:at-size])) {
@@ -151,17 +148,17 @@ func (r *reader) nameBefore(f *frame, at int) (mention, bool) {
 }
 
 // ofLaw resolves a chain that follows the name of a law.
-func (r *reader) ofLaw(ref *Reference, m mention, c *Chain) {
-	ref.Kind, ref.Law, ref.Name, ref.Doubt = External, m.law, m.name, m.doubt
+func (r *reader) ofLaw(ref *Reference, m mention, c *law.Chain) {
+	ref.Form, ref.Law, ref.Name, ref.Doubt = External, m.law, m.name, m.doubt
 	switch {
 	case m.relative:
-		ref.Kind = Relative
+		ref.Form = Relative
 	case m.name == "":
-		ref.Kind = Internal
+		ref.Form = Internal
 	case ref.Certain() && ref.InQuotation && len(m.name) <= 2*wide && m.name != m.law.Title && !r.ownWords():
 		ref.Doubt = Quoted // 法 and 令 mean what the quoted law says they mean
 	}
-	if c.Top == ItemLevel && ref.Certain() {
+	if c.Top == law.ItemLevel && ref.Certain() {
 		ref.Doubt = Ambiguous
 	}
 }
@@ -177,38 +174,38 @@ func (r *reader) ownWords() bool {
 
 // continues resolves a later member of a list, unless it cannot be one: the 第二項 of 第五条及び第二項
 // is in the citing article.
-func (r *reader) continues(ref, previous *Reference, c *Chain) bool {
-	if applier := r.top().applier; applier >= 0 && c.Top == ArticleLevel {
+func (r *reader) continues(ref, previous *Reference, c *law.Chain) bool {
+	if applier := r.top().applier; applier >= 0 && c.Top == law.ArticleLevel {
 		// In 第五条において準用する会社法第十条及び第六条において準用する…, 第六条 follows 第五条.
 		if rest := r.text[ref.End:]; hasAnyPrefix(rest[Qualifiers(rest):], "において準用する", "において読み替えて準用する") && !strings.Contains(rest[:min(len(rest), 20*wide)], "する場合を") {
 			previous = &r.References[applier]
 		}
 	}
 	foreign := previous.Law != r.self
-	if c.Top > ArticleLevel && !c.Suppl && !previous.chain.has(c.Top) && (c.Top != ParagraphLevel || previous.Paragraph == 0 || !previous.chain.has(ItemLevel)) {
+	if c.Top > law.ArticleLevel && !c.InSuppl() && !previous.chain.Has(c.Top) && (c.Top != law.ParagraphLevel || previous.Paragraph == 0 || !previous.chain.Has(law.ItemLevel)) {
 		return false
 	}
-	if previous.Kind == Relative && previous.Name == "" && c.Top <= ArticleLevel && !foreign {
+	if previous.Form == Relative && previous.Name == "" && c.Top <= law.ArticleLevel && !foreign {
 		return false // 前条及び第五条, also in a 附則
 	}
-	if c.Suppl && !foreign {
+	if c.InSuppl() && !foreign {
 		return false
 	}
-	if c.Suppl {
-		ref.inherit(previous, ArticleLevel)
+	if c.InSuppl() {
+		ref.inherit(previous, law.ArticleLevel)
 	} else {
 		ref.inherit(previous, c.Top)
 	}
-	if c.Top <= AppendixLevel && !c.Suppl {
+	if c.Top <= law.AppendixLevel && !c.InSuppl() {
 		ref.Suppl = 0
 	}
-	switch ref.Kind = previous.Kind; {
-	case ref.Kind == Relative && foreign:
-		ref.Kind = External
-	case ref.Kind == Relative, ref.Kind == Suppl && ref.Suppl == 0:
-		ref.Kind = Internal
+	switch ref.Form = previous.Form; {
+	case ref.Form == Relative && foreign:
+		ref.Form = External
+	case ref.Form == Relative, ref.Form == Suppl && ref.Suppl == 0:
+		ref.Form = Internal
 	}
-	if c.Top > ArticleLevel && (previous.chain.has(ArticleLevel) || previous.ArticleFrom != "") {
+	if c.Top > law.ArticleLevel && (previous.chain.Has(law.ArticleLevel) || previous.ArticleFrom != "") {
 		ref.ArticleFrom = previous.Raw()
 	}
 	if ref.Certain() && r.strays(ref, previous, c) {
@@ -218,42 +215,42 @@ func (r *reader) continues(ref, previous *Reference, c *Chain) bool {
 }
 
 // strays reports whether a member may have left its list for the citing law or article.
-func (r *reader) strays(ref, previous *Reference, c *Chain) bool {
+func (r *reader) strays(ref, previous *Reference, c *law.Chain) bool {
 	foreign := previous.Law != r.self
 	switch c.Top {
-	case ArticleLevel:
-		if previous.Suppl != 0 && !c.Suppl && ref.Article < previous.Article {
+	case law.ArticleLevel:
+		if previous.Suppl != 0 && !c.InSuppl() && ref.Num.Before(previous.Num) {
 			return true
 		}
-		return foreign && ref.Article < previous.Article && !c.Suppl
-	case ParagraphLevel:
-		elsewhere := foreign || previous.Article != r.here.Article
+		return foreign && ref.Num.Before(previous.Num) && !c.InSuppl()
+	case law.ParagraphLevel:
+		elsewhere := foreign || previous.Num != r.article()
 		return elsewhere && (ref.Paragraph < previous.Paragraph || strings.HasPrefix(previous.Raw(), "同項"))
-	case ItemLevel:
-		elsewhere := foreign || previous.Article != r.here.Article || previous.Paragraph != r.here.Paragraph
-		return elsewhere && ref.Item < previous.Item
-	case NoLevel, DivisionLevel, AppendixLevel:
+	case law.ItemLevel:
+		elsewhere := foreign || previous.Num != r.article() || previous.Paragraph != r.here.Paragraph
+		return elsewhere && ref.Item.Before(previous.Item)
+	case law.NoLevel, law.DivisionLevel, law.AppendixLevel:
 	}
 	return false
 }
 
 // relative resolves 同条, 前項, 次号 and their kin.
-func (r *reader) relative(ref *Reference, c *Chain) {
-	ref.Kind, ref.Law = Relative, unknown
+func (r *reader) relative(ref *Reference, c *law.Chain) {
+	ref.Form, ref.Law = Relative, unknown
 	switch {
-	case c.Step == Same:
+	case c.Step == law.Same:
 		r.same(ref, c.Top)
 	case ref.InQuotation:
 		r.relativeInQuote(ref, c)
 	case r.borrowed == AmendingLaw:
 		ref.Doubt = AmendingLaw
-	case r.inTable && (c.Top == ItemLevel || r.place.Kind == law.Appendix || r.borrowed != None):
+	case r.inTable && (c.Top == law.ItemLevel || r.place.Kind == law.Appendix || r.borrowed != None):
 		ref.Doubt = Ambiguous
-	case c.Top == DivisionLevel:
+	case c.Top == law.DivisionLevel:
 		ref.Law = r.self
 	default:
 		ref.inherit(&Reference{Target: r.ownPlace()}, c.Top+1)
-		if c.Step != This {
+		if c.Step != law.This {
 			r.count(ref, c)
 		}
 	}
@@ -262,43 +259,54 @@ func (r *reader) relative(ref *Reference, c *Chain) {
 	}
 }
 
+// article returns the number of the article being read, or "" outside one.
+func (r *reader) article() law.Num {
+	if r.here.Kind != law.Article {
+		return ""
+	}
+	return r.here.Num
+}
+
 // ownPlace returns the place being read.
 func (r *reader) ownPlace() Target {
-	t := Target{Law: r.self, Suppl: r.place.Suppl, Position: r.here}
+	t := Target{Law: r.self, Address: r.here}
+	t.Kind, t.Num = law.Article, r.article()
 	if t.Suppl > 0 && !r.amends(t.Suppl) {
-		t.Suppl = Enacted
+		t.Suppl = law.OwnSuppl
 	}
 	return t
 }
 
 // count moves a reference from the place being read to the neighbours that its chain counts.
-func (r *reader) count(ref *Reference, c *Chain) {
+func (r *reader) count(ref *Reference, c *law.Chain) {
 	from, to := -c.Count, -1
-	if c.Step == Next {
+	if c.Step == law.Next {
 		from, to = 1, c.Count
 	}
-	var first, last Number
-	ref.Through = ref.Position
+	var first, last law.Num
+	ref.Through = ref.Address
 	switch c.Top { //nolint:exhaustive // the other levels are not counted
-	case ArticleLevel:
+	case law.ArticleLevel:
 		r.farSighted = r.farSighted || from < -reach || from == 0 || to > 1
-		if first, last = r.neighbour(r.index, from), r.neighbour(r.index, to); from == 0 {
-			if first = Whole(1); r.place.Suppl > 0 || r.doc.Provisions[r.index].Division >= 0 {
-				first = 0 // 前各条 may stop at the head of the chapter
+		first, last = r.neighbour(r.index, from), r.neighbour(r.index, to)
+		if from == 0 {
+			first = "1"
+			if r.place.Suppl > 0 || r.doc.Provisions[r.index].Division >= 0 {
+				first = "" // 前各条 may stop at the head of the chapter
 			}
 		}
-		ref.Article, ref.Through.Article = first, last
-	case ParagraphLevel:
+		ref.Num, ref.Through.Num = first, last
+	case law.ParagraphLevel:
 		first, last = r.sibling(c.Top, from), r.sibling(c.Top, to)
-		ref.Paragraph, ref.Through.Paragraph = first, last
+		ref.Paragraph, ref.Through.Paragraph = first.Head(), last.Head()
 	default:
 		first, last = r.sibling(c.Top, from), r.sibling(c.Top, to)
 		ref.Item, ref.Through.Item = first, last
 	}
-	if first == 0 || last == 0 {
+	if first == "" || last == "" {
 		ref.Doubt = NoAntecedent
 	}
 	if first == last || !ref.Certain() {
-		ref.Through = Position{}
+		ref.Through = law.Address{}
 	}
 }

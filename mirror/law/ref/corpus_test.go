@@ -121,12 +121,15 @@ func contentsOf(b *testing.B, xml string) *contents {
 }
 
 func (c *contents) has(t ref.Target) bool {
-	i := t.In(&c.outline)
-	if i < 0 || t.Paragraph.Head() > len(c.items[i]) {
+	if t.Num == "" {
+		t.Kind = law.Paragraphs
+	}
+	i := c.outline.Find(t.Place)
+	if i < 0 || t.Paragraph > len(c.items[i]) {
 		return false
 	}
-	return t.Item == 0 || len(c.items[i]) > 0 && slices.ContainsFunc(c.items[i][max(t.Paragraph.Head(), 1)-1], func(n law.Num) bool {
-		return n == t.Item.Num() || n.Covers(t.Item.Num())
+	return t.Item == "" || len(c.items[i]) > 0 && slices.ContainsFunc(c.items[i][max(t.Paragraph, 1)-1], func(n law.Num) bool {
+		return n == t.Item || n.Covers(t.Item)
 	})
 }
 
@@ -152,7 +155,7 @@ func BenchmarkResolution(b *testing.B) {
 			_, err = new(ref.Memo[int]).Digest(ref.NewResolver(file.Document, &c.laws[i], c.catalog), func(j int, a *ref.Analysis) int {
 				place := file.Provisions[j].Place
 				for k := range a.References {
-					if r := &a.References[k]; r.Position != (ref.Position{}) && r.Appendix == 0 || r.Kind == ref.Relative && !r.Certain() && r.Name == "" && r.Division == "" {
+					if r := &a.References[k]; r.Numbered() && r.Title == "" || r.Form == ref.Relative && !r.Certain() && r.Name == "" && r.Division == "" {
 						outcome := outcomeOf(r, &c.laws[i], place, all)
 						outcomes[outcome]++
 						for _, s := range samples {
@@ -181,9 +184,9 @@ func outcomeOf(r *ref.Reference, self *ref.Law, place law.Place, all map[string]
 		kind = "elsewhere"
 	case r.InQuotation:
 		kind = "quotation"
-	case r.Kind == ref.Relative:
+	case r.Form == ref.Relative:
 		kind = "relative"
-	case r.Law == self || r.Name == "" && r.Kind != ref.External:
+	case r.Law == self || r.Name == "" && r.Form != ref.External:
 		kind = "same-law"
 	}
 	switch {
@@ -236,6 +239,6 @@ func (s *sample) offer(outcome string, self *ref.Law, place law.Place, r *ref.Re
 	if r.Law == self {
 		target = "self"
 	}
-	s.lines[slot] = fmt.Sprintf("[%.14s %s/%s/%s] %s【%s】%s → %.20s 附%d %s/%s/%s", self.Title, place, r.From.Paragraph, r.From.Item,
-		string(before[max(0, len(before)-80):]), r.Raw(), string(after[:min(len(after), 16)]), target, r.Suppl, r.Article, r.Paragraph, r.Item)
+	s.lines[slot] = fmt.Sprintf("[%.14s %s/%s/%s] %s【%s】%s → %.20s 附%d %s/%s/%s", self.Title, place, law.WholeNum(r.From.Paragraph), r.From.Item,
+		string(before[max(0, len(before)-80):]), r.Raw(), string(after[:min(len(after), 16)]), target, r.Suppl, r.Num, law.WholeNum(r.Paragraph), r.Item)
 }

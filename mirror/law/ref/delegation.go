@@ -1,12 +1,16 @@
 package ref
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
 
 // Delegation is one place where a provision leaves something to other legislation: 政令で定める.
 type Delegation struct {
 	Raw    string
 	Issuer string // 政令, 厚生労働省令, 内閣府令・財務省令, 主務省令, 最高裁判所規則, 条例
-	From   Position
+	From   law.Address
 	Start  int // in its sentence
 }
 

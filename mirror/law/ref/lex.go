@@ -25,12 +25,6 @@ func lastRune(s string) (r rune, size int) {
 	return utf8.DecodeLastRuneInString(s)
 }
 
-func isKanji(r rune) bool {
-	return r >= 0x3400 && r <= 0x9FFF || r >= 0xF900 && r <= 0xFAFF || r == '々' || r == '〇'
-}
-
-func isKatakana(r rune) bool { return r >= 'ァ' && r <= 'ヶ' || r == 'ー' }
-
 func hasAnyPrefix(s string, prefixes ...string) bool { return prefixSize(s, prefixes...) > 0 }
 
 func prefixSize(s string, prefixes ...string) int {
@@ -62,8 +56,6 @@ func containsAny(s string, words ...string) bool {
 	return false
 }
 
-func spaces(s string) int { return len(s) - len(strings.TrimLeft(s, " 　")) }
-
 // maxName bounds every look backwards for a name, in bytes.
 const maxName = 40 * wide
 
@@ -72,7 +64,7 @@ func KanjiRun(s string) string {
 	start := len(s)
 	for len(s)-start < maxName {
 		r, size := lastRune(s[:start])
-		if !isKanji(r) {
+		if !law.IsKanji(r) {
 			break
 		}
 		start -= size
@@ -99,13 +91,13 @@ func ScanLawNumber(s string) int {
 		if r == '第' || r >= '0' && r <= '9' || r >= '０' && r <= '９' {
 			serial := at + prefixSize(s[at:], "第")
 			size := numerals(s[serial:])
-			if size == 0 || unitLevel(firstRune(s[serial+size:])) != ItemLevel ||
+			if size == 0 || !hasAnyPrefix(s[serial+size:], "号", "號") ||
 				!hasAnySuffix(s[start:at], "法律", "令", "規則", "告示", "条約", "条例", "布告", "達", "規程", "立法") {
 				return 0
 			}
 			return serial + size + wide
 		}
-		if !isKanji(r) && !isKatakana(r) && r != '・' && r != '、' {
+		if !law.IsKanji(r) && !law.IsKatakana(r) && r != '・' && r != '、' {
 			return 0
 		}
 	}
@@ -176,10 +168,10 @@ func subitem(s string) int {
 		return 0
 	}
 	// The particles of katakana statutes are no labels.
-	if !isKatakana(r) || r == 'ノ' || r == 'ヲ' || isKatakana(firstRune(s[wide:])) {
+	if !law.IsKatakana(r) || r == 'ノ' || r == 'ヲ' || law.IsKatakana(firstRune(s[wide:])) {
 		return 0
 	}
-	if next := firstRune(s[wide:]); isKanji(next) && !strings.ContainsRune("及又若並中本前後", next) {
+	if next := firstRune(s[wide:]); law.IsKanji(next) && !strings.ContainsRune("及又若並中本前後", next) {
 		return 0
 	}
 	return wide

@@ -3,6 +3,7 @@ package ref_test
 import (
 	"testing"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -19,12 +20,12 @@ func TestChainsAsPeopleWriteThem(t *testing.T) {
 		{"3条件", "3条件", ""},
 		{"30日", "30日", ""},
 	} {
-		chain := ref.ScanChain(c.text, ref.Draft)
-		if rest, got := c.text[chain.Size:], position(chain.Position); rest != c.rest || got != c.want {
+		chain := law.ScanChain(c.text, law.Draft)
+		if rest, got := c.text[chain.Size:], position(chain.Address); rest != c.rest || got != c.want {
 			t.Errorf("%s: got %s before %q, want %s before %q", c.text, got, rest, c.want, c.rest)
 		}
 	}
-	if ref.ScanChain("709条", ref.Statute).Size != 0 {
+	if law.ScanChain("709条", law.Statute).Size != 0 {
 		t.Error("a statute always writes 第")
 	}
 }

@@ -1,5 +1,7 @@
 package ref
 
+import "github.com/houki-egov/houki-egov-mcp/mirror/law"
+
 // memory holds what 同法, 同令, 同章, 同条, 同項 and 同号 would mean: indexes into the mentions for the
 // first two, and into the references for the rest.
 type memory [7]antecedent
@@ -10,7 +12,7 @@ const (
 	divisionSlot // and one for each level below it
 )
 
-func slotOf(level Level) int { return divisionSlot + int(level-DivisionLevel) }
+func slotOf(level law.Level) int { return divisionSlot + int(level-law.DivisionLevel) }
 
 // antecedent is the latest of its kind in the main line of the text, and any later one in an aside
 // that has ended. Either may be -1.
@@ -87,7 +89,7 @@ func (r *reader) sameLaw(slot int) mention {
 }
 
 // same points a reference at what 同条, 同項 or 同号 means.
-func (r *reader) same(ref *Reference, level Level) {
+func (r *reader) same(ref *Reference, level law.Level) {
 	meant, rival := r.choose(slotOf(level))
 	if meant < 0 {
 		if ref.Doubt = NoAntecedent; ref.InQuotation {
@@ -96,7 +98,7 @@ func (r *reader) same(ref *Reference, level Level) {
 		return
 	}
 	if ref.inherit(&r.References[meant], level+1); rival >= 0 {
-		other := Reference{Target: Target{Position: ref.Position}}
+		other := Reference{Target: Target{Address: law.Address{Place: law.Place{Num: ref.Num}, Paragraph: ref.Paragraph, Item: ref.Item}}}
 		if other.inherit(&r.References[rival], level+1); other.Target != ref.Target || other.Doubt != ref.Doubt {
 			ref.Doubt = Ambiguous
 		}
@@ -104,18 +106,18 @@ func (r *reader) same(ref *Reference, level Level) {
 }
 
 // inherit takes the law and all that lies above a level from another reference.
-func (r *Reference) inherit(from *Reference, level Level) {
+func (r *Reference) inherit(from *Reference, level law.Level) {
 	r.Law, r.Name, r.Doubt = from.Law, from.Name, from.Doubt
 	if r.Suppl == 0 {
 		r.Suppl = from.Suppl
 	}
-	if level > ArticleLevel {
-		r.Article, r.Appendix = from.Article, from.Appendix
+	if level > law.ArticleLevel {
+		r.Kind, r.Num, r.Title = from.Kind, from.Num, from.Title
 	}
-	if level > ParagraphLevel {
+	if level > law.ParagraphLevel {
 		r.Paragraph = from.Paragraph
 	}
-	if level > ItemLevel {
+	if level > law.ItemLevel {
 		r.Item = from.Item
 	}
 }

@@ -64,7 +64,7 @@ func (r *reader) ownTitle(text string, d *definition) int {
 // longerTitle asks the catalog, unless the short name found is plainly the whole name.
 func (r *reader) longerTitle(text string, short int) (*Law, int) {
 	if short > 0 && short <= 2*wide {
-		if c, _ := lastRune(text[:len(text)-short]); short == len(text) || short == wide && !isKanji(c) && !isKatakana(c) {
+		if c, _ := lastRune(text[:len(text)-short]); short == len(text) || short == wide && !law.IsKanji(c) && !law.IsKatakana(c) {
 			return nil, 0
 		}
 	}
@@ -98,10 +98,10 @@ func (r *reader) anaphor(text string) (m mention, size int) {
 // longer one: 失業保険法 is not 保険法.
 func StartsWord(before string) bool {
 	c, _ := lastRune(before)
-	if isKatakana(c) {
+	if law.IsKatakana(c) {
 		return strings.ContainsRune("ノハニヲテシルトモガキリクスバビ", c)
 	}
-	return !isKanji(c) || hasAnySuffix(before, "当該", "その他", "其ノ他", "中", "及", "又", "並", "乃至", "以下", "場合", "の際", "の間", "以後", "現在", "当時", "とも", "後", "其他")
+	return !law.IsKanji(c) || hasAnySuffix(before, "当該", "その他", "其ノ他", "中", "及", "又", "並", "乃至", "以下", "場合", "の際", "の間", "以後", "現在", "当時", "とも", "後", "其他")
 }
 
 // settle notes what the words before a name say about the version meant.
@@ -162,7 +162,7 @@ func (r *reader) remember(m mention, end int) {
 // bareName notes a law that is named without an article, because 同法 or a definition may follow.
 func (r *reader) bareName(end int) {
 	after := r.text[end:]
-	if c := firstRune(after); isKanji(c) && !strings.ContainsRune("及又若並中等上", c) || c == '（' && ScanLawNumber(after[wide:]) > 0 {
+	if c := firstRune(after); law.IsKanji(c) && !strings.ContainsRune("及又若並中等上", c) || c == '（' && ScanLawNumber(after[wide:]) > 0 {
 		return
 	}
 	text := r.text[:end]
@@ -275,9 +275,9 @@ func (r *reader) lawNumber(at int) int {
 
 func (r *reader) citeWhole(m *mention, end int) {
 	ref := r.newReference(m.start, end)
-	ref.Kind, ref.Name, ref.Law, ref.Doubt = External, m.name, m.law, m.doubt
+	ref.Form, ref.Name, ref.Law, ref.Doubt = External, m.name, m.law, m.doubt
 	if m.relative {
-		ref.Kind = Relative
+		ref.Form = Relative
 	}
 	r.References = append(r.References, ref)
 	m.ref = ref.list + 1

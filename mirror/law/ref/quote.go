@@ -1,6 +1,10 @@
 package ref
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
 
 // quotation is the words being read, as a part of the provision that they are to be read into.
 type quotation struct {
@@ -24,14 +28,14 @@ func (r *reader) quotation() quotation {
 		return q
 	}
 	if s := &r.References[subject]; s.Certain() && r.References[s.list].Law == s.Law {
-		q.subject, q.single = s, int(s.list) == subject && s.Through == Position{} && s.Appendix == 0
+		q.subject, q.single = s, int(s.list) == subject && !s.IsRange() && s.Title == ""
 	}
 	return q
 }
 
 // bareInQuote resolves the 第十条 of 第五条中「第十条」とあるのは. The words put in their place may be
 // written from the standpoint of either law, so they are resolved only when the two are the same.
-func (r *reader) bareInQuote(ref *Reference, c *Chain) {
+func (r *reader) bareInQuote(ref *Reference, c *law.Chain) {
 	ref.Doubt = Quoted
 	q, before := r.quotation(), r.text[:ref.Start]
 	if q.subject == nil || formerText(before) {
@@ -41,46 +45,47 @@ func (r *reader) bareInQuote(ref *Reference, c *Chain) {
 		return
 	}
 	// A quotation may begin in the middle of a citation: after a connector or, in an order, after 法.
-	if link, _ := Connector(r.text[q.start:]); q.start+link == ref.Start && (link > 0 || c.Top <= ArticleLevel && q.subject.Law.Rank() != Act) {
+	if link, _ := Connector(r.text[q.start:]); q.start+link == ref.Start && (link > 0 || c.Top <= law.ArticleLevel && q.subject.Law.Rank() != Act) {
 		return
 	}
 	switch {
-	case c.Top <= ArticleLevel:
+	case c.Top <= law.ArticleLevel:
 		ref.Law, ref.Name, ref.Doubt = q.subject.Law, q.subject.Name, None
-	case c.Top == ParagraphLevel && q.single && q.original && ref.Paragraph < q.subject.Paragraph:
-		ref.inherit(q.subject, ParagraphLevel)
+	case c.Top == law.ParagraphLevel && q.single && q.original && ref.Paragraph < q.subject.Paragraph:
+		ref.inherit(q.subject, law.ParagraphLevel)
 	default:
 		return
 	}
 	if ref.Law != r.self {
-		ref.Kind = External
+		ref.Form = External
 	}
 }
 
 // relativeInQuote resolves the 前項 of 第五条第二項中「前項」とあるのは.
-func (r *reader) relativeInQuote(ref *Reference, c *Chain) {
+func (r *reader) relativeInQuote(ref *Reference, c *law.Chain) {
 	ref.Doubt = Quoted
 	q := r.quotation()
-	if !q.single || c.Step == This || !q.original && !hasAnySuffix(r.text[:ref.Start], "準用する", "適用する", "読み替えられた") {
+	if !q.single || c.Step == law.This || !q.original && !hasAnySuffix(r.text[:ref.Start], "準用する", "適用する", "読み替えられた") {
 		return
 	}
-	here, from, to := q.subject.Paragraph.Head(), -c.Count, -1
-	if c.Step == Next {
+	here, from, to := q.subject.Paragraph, -c.Count, -1
+	if c.Step == law.Next {
 		from, to = 1, c.Count
 	} else if c.Count == 0 {
 		from = 1 - here
 	}
 	switch {
-	case c.Top == ParagraphLevel && here > 0 && here+from > 0 && from <= to:
-		ref.inherit(q.subject, ParagraphLevel)
-		if ref.Paragraph = Whole(here + from); from != to {
-			ref.Through = Position{Article: ref.Article, Paragraph: Whole(here + to)}
+	case c.Top == law.ParagraphLevel && here > 0 && here+from > 0 && from <= to:
+		ref.inherit(q.subject, law.ParagraphLevel)
+		ref.Paragraph = here + from
+		if from != to {
+			ref.Through = law.Address{Place: ref.Place, Paragraph: here + to}
 		}
-	case c.Top == ArticleLevel && c.Count == 1 && q.subject.Law == r.self && q.subject.Article != 0:
+	case c.Top == law.ArticleLevel && c.Count == 1 && q.subject.Law == r.self && q.subject.Num != "":
 		r.farSighted = true
-		if i := q.subject.In(r.doc.Outline); i >= 0 && r.neighbour(i, from) != 0 {
-			ref.inherit(q.subject, ArticleLevel)
-			ref.Article = r.neighbour(i, from)
+		if i := r.doc.Find(q.subject.Place); i >= 0 && r.neighbour(i, from) != "" {
+			ref.inherit(q.subject, law.ArticleLevel)
+			ref.Num = r.neighbour(i, from)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package ref finds what the text of a law cites and what it delegates. It does no I/O.
 //
-// It has two layers. The lexical one (ScanChain, ScanLawNumber, Qualifiers, Connector, Closing and
+// It has two layers. The lexical one (law.ScanChain, ScanLawNumber, Qualifiers, Connector, Closing and
 // Catalog) knows how citations are spelled, in statutes and in drafts. The Resolver reads a law in
 // order and decides what each citation means. A wrong link is worse than none, so whatever the
 // drafting conventions leave open is reported without a target.
@@ -14,18 +14,18 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Kind says how a reference is written.
-type Kind uint8
+// Form says how a reference is written.
+type Form uint8
 
-// The kinds of reference.
+// The forms of reference.
 const (
-	Internal Kind = iota // 第五条
+	Internal Form = iota // 第五条
 	External             // 民法第五条, and the later members of its list
 	Relative             // 前条, 同項, 同法
 	Suppl                // 附則第五条
 )
 
-func (k Kind) String() string { return [...]string{"internal", "external", "relative", "suppl"}[k] }
+func (f Form) String() string { return [...]string{"internal", "external", "relative", "suppl"}[f] }
 
 // Relation says what the citing provision does with the cited one. The order is that of importance.
 type Relation uint8
@@ -60,34 +60,25 @@ func (d Doubt) String() string {
 	return [...]string{"", "unknown_law", "former_text", "amending_law", "quoted", "no_antecedent", "ambiguous"}[d]
 }
 
-// Enacted is the Target.Suppl of the 附則 that a law was enacted with.
-const Enacted = -1
-
-// Position is a place inside a 本則 or 附則. What the reference does not name is zero.
-type Position struct {
-	Article, Paragraph, Item Number
-}
-
-// Target is what a reference points to.
+// Target is what a reference points to. Its Suppl is 0, law.OwnSuppl, or the position of one of the
+// citing law's own 附則.
 type Target struct {
-	Law   *Law // its ID is "" when the catalog lacks it
-	Suppl int  // 0 for the 本則, Enacted, or the position of one of the citing law's own 附則
-	Position
-	Appendix Number // 別表第N, or Unnumbered
+	Law *Law // its ID is "" when the catalog lacks it
+	law.Address
 }
 
 // Reference is one citation.
 type Reference struct {
 	Sentence   string
-	Start, End int      // in Sentence
-	From       Position // where it stands in its provision
-	Kind       Kind
+	Start, End int         // in Sentence
+	From       law.Address // where it stands
+	Form       Form
 	Name       string // the law's name as written, here or at the head of the list
 	// Target is only the numbers as written unless the reference is Certain.
 	Target
-	Division    string   // 第二編第三章, for a reference to one
-	Through     Position // the other end of 前三項 or of 第一条から第五条まで
-	ArticleFrom string   // the member of the list that this one takes its article from
+	Division    string      // 第二編第三章, for a reference to one
+	Through     law.Address // the other end of 前三項 or of 第一条から第五条まで
+	ArticleFrom string      // the member of the list that this one takes its article from
 	Doubt       Doubt
 	Relation    Relation
 	// Modifies marks wording that changes when or how the target applies: の適用については, にかかわらず.
@@ -98,11 +89,14 @@ type Reference struct {
 	list    int32 // the first member of its list
 	listEnd int32 // in the first member: where the whole list ends
 	depth   uint8 // brackets around it
-	chain   levels
+	chain   law.Levels
 }
 
 // Raw returns the reference as written.
 func (r *Reference) Raw() string { return r.Sentence[r.Start:r.End] }
+
+// IsRange reports whether the reference has a Through.
+func (r *Reference) IsRange() bool { return r.Through.Numbered() }
 
 // Certain reports whether the target is known. It does not say that the target exists.
 func (r *Reference) Certain() bool { return r.Doubt == None }
@@ -113,46 +107,11 @@ type Analysis struct {
 	Delegations []Delegation
 }
 
-// In returns the index of the target's article in an outline of its law, or of the loose paragraphs
-// when it names no article. It returns -1 when there is none.
-func (t Target) In(o *law.Outline) int {
-	place := law.Place{Kind: law.Article, Suppl: t.Suppl, Num: t.Article.Num()}
-	if t.Article == 0 {
-		place.Kind = law.Paragraphs
-	}
-	if t.Suppl != Enacted {
-		if i := o.Find(place); i >= 0 || t.Suppl != 0 || t.Article == 0 {
-			return i
-		}
-	}
-	place.Suppl = 1 + slices.IndexFunc(o.Suppls, func(s law.Suppl) bool { return s.AmendLawNum == "" })
-	if place.Suppl == 0 {
-		return -1
-	}
-	// Older laws number their 附則 on from the 本則 and cite those articles without the word 附則.
-	return o.Find(place)
-}
-
-// Within reports whether a provision has the paragraph and the item of the position.
-func (p Position) Within(provision *law.Node) bool {
-	if p.Paragraph == 0 && p.Item == 0 {
-		return true
-	}
-	paragraph := numbered(provision, "Paragraph", max(p.Paragraph, Whole(1)))
-	return paragraph != nil && (p.Item == 0 || numbered(paragraph, "Item", p.Item) != nil)
-}
-
-// numbered returns the first child whose number or merged range takes in n. Unlike Node.Numbered, it
-// counts a branch within a range: 2:4 takes in 3の2.
-func numbered(parent *law.Node, tag string, n Number) *law.Node {
-	for _, c := range parent.Children {
-		if c.Tag == tag {
-			if first, last := Bounds(c.Number()); first <= n && n <= last {
-				return c
-			}
-		}
-	}
-	return nil
+// hasParts reports whether a provision has the paragraph and the item of an address.
+func hasParts(provision *law.Node, a law.Address) bool {
+	a.Paragraph = max(a.Paragraph, 1)
+	_, missing := law.Found{Provision: provision, Node: provision}.Parts(a)
+	return missing == nil
 }
 
 // Parents returns the laws that an enacting statement (制定文) gives as its authority, in text order.

@@ -27,7 +27,7 @@ func (r *reader) relate(refs []Reference, delegations []Delegation) {
 			}
 		case applies && ref.depth == 0 && hasAnyPrefix(after, "の規定は", "の規定を準用", "の規定を、", "の規定（", "の規定並びに", "の規定及び", "ノ規定ハ", "ノ規定ヲ準用", "を準用", "は、"):
 			ref.Relation = Applies
-		case r.rank != Act && ref.Law != r.self && ref.Article != 0 && ref.Law.Rank() < r.rank && r.fillsIn(refs, i, end, topic, delegations):
+		case r.rank != Act && ref.Law != r.self && ref.Num != "" && ref.Law.Rank() < r.rank && r.fillsIn(refs, i, end, topic, delegations):
 			ref.Relation = Implements
 		case r.penal && !hasAnyPrefix(after, "において同じ", "において「"):
 			ref.Relation = Penalty
@@ -51,7 +51,7 @@ func (r *reader) fillsIn(refs []Reference, i, end, topic int, delegations []Dele
 	ref := &refs[i]
 	next := len(r.text) // the next reference outside this list and its brackets
 	for j := i + 1; j < len(refs) && j < i+64; j++ {
-		if refs[j].Start >= end && refs[j].depth <= ref.depth && refs[j].Kind != Relative {
+		if refs[j].Start >= end && refs[j].depth <= ref.depth && refs[j].Form != Relative {
 			next = refs[j].Start
 			break
 		}

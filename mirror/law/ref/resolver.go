@@ -122,7 +122,7 @@ func (m *Memo[T]) Digest(r *Resolver, digest func(i int, a *Analysis) T) ([]T, e
 			}
 		}
 		for _, offset := range [...]int{-reach, -1, 1} {
-			key.neighbours = key.neighbours*0x9E3779B97F4A7C15 + uint64(r.neighbour(i, offset))
+			key.neighbours = key.neighbours*0x9E3779B97F4A7C15 + xxh3.HashString(string(r.neighbour(i, offset)))
 		}
 		entry, ok := m.seen[key]
 		if ok {
@@ -158,26 +158,26 @@ func (r *Resolver) scope(suppl int) int {
 	return 0
 }
 
-// neighbour returns the number of the article that many after the ith provision. It returns 0 when
+// neighbour returns the number of the article that many after the ith provision. It returns "" when
 // there is none, or when an excerpt (抄) has left articles out in between.
-func (r *Resolver) neighbour(i, offset int) Number {
+func (r *Resolver) neighbour(i, offset int) law.Num {
 	all := r.doc.Provisions
 	if all[i].Kind != law.Article {
-		return 0
+		return ""
 	}
 	direction := min(max(offset, -1), 1)
-	n, _ := Bounds(all[i].Num)
+	n := all[i].Num.First()
 	for ; offset != 0; offset -= direction {
 		j := i + direction
 		if j < 0 || j >= len(all) || all[j].Kind != law.Article || all[j].Suppl != all[i].Suppl {
-			return 0
+			return ""
 		}
-		near, far := Bounds(all[j].Num)
+		near, far := all[j].Num.Bounds()
 		if direction < 0 {
 			near, far = far, near
 		}
 		if (near.Head()-n.Head())*direction > 1 || near != far && offset != direction {
-			return 0
+			return ""
 		}
 		i, n = j, near
 	}
@@ -226,9 +226,9 @@ func Delegations(doc *law.Document, i int) ([]Delegation, error) {
 
 // Modifying visits the references by which a document's 附則 modify how one of its articles applies.
 // It reads neither the 本則 nor a catalog, so it suits a single question about a law that has no graph.
-func Modifying(doc *law.Document, self *Law, article Number, visit func(from law.Place, r *Reference)) error {
+func Modifying(doc *law.Document, self *Law, article law.Num, visit func(from law.Place, r *Reference)) error {
 	r := NewResolver(doc, self, NewLaws([]Law{*self}))
-	label := article.Num().KanjiLabel("条")
+	label := article.KanjiLabel("条")
 	for i, p := range doc.Provisions {
 		if p.Suppl == 0 {
 			continue
@@ -248,7 +248,7 @@ func Modifying(doc *law.Document, self *Law, article Number, visit func(from law
 			return err
 		}
 		for j := range a.References {
-			if ref := &a.References[j]; ref.Modifies && ref.Law == self && ref.Suppl == 0 && ref.Article <= article && article <= max(ref.Article, ref.Through.Article) {
+			if ref := &a.References[j]; ref.Modifies && ref.Law == self && ref.Suppl == 0 && (ref.Num == article || article.Between(ref.Num, ref.Through.Num)) {
 				visit(p.Place, ref)
 			}
 		}

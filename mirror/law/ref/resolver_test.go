@@ -68,8 +68,8 @@ func analyse(tb testing.TB, self int, doc *law.Document, place law.Place) *ref.A
 	return a
 }
 
-func position(p ref.Position) string {
-	return strings.TrimRight(p.Article.String()+"/"+p.Paragraph.String()+"/"+p.Item.String(), "/")
+func position(p law.Address) string {
+	return strings.TrimRight(p.Num.String()+"/"+law.WholeNum(p.Paragraph).String()+"/"+p.Item.String(), "/")
 }
 
 // targets writes each reference as law:article/paragraph/item, or as its doubt.
@@ -80,10 +80,10 @@ func targets(a *ref.Analysis) string {
 		if r.Suppl != 0 {
 			target += fmt.Sprintf("附%d,", r.Suppl)
 		}
-		if r.Appendix != 0 {
-			target += "別表" + r.Appendix.String()
+		if r.Title != "" {
+			target += strings.Replace(law.Arabic(r.Title), "第", "", 1)
 		}
-		if target += r.Division + position(r.Position); r.Through != (ref.Position{}) {
+		if target += r.Division + position(r.Address); r.IsRange() {
 			target += "~" + position(r.Through)
 		}
 		if !r.Certain() {
@@ -324,7 +324,7 @@ func FuzzResolver(f *testing.F) {
 			}
 		}
 		for i := range words {
-			if s := words[i:]; max(ref.ScanChain(s, ref.Draft).Size, ref.ScanLawNumber(s), ref.Qualifiers(s), ref.Closing(s, 99)) > len(s) {
+			if s := words[i:]; max(law.ScanChain(s, law.Draft).Size, ref.ScanLawNumber(s), ref.Qualifiers(s), ref.Closing(s, 99)) > len(s) {
 				t.Fatalf("a scan runs past %q", s)
 			}
 		}

@@ -1,6 +1,10 @@
 package ref
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
 
 // frame is the sentence itself, or a pair of brackets or quotation marks in it.
 type frame struct {
@@ -102,7 +106,7 @@ func (r *reader) trigger(c rune, at int) int {
 			r.bareName(at + wide)
 		}
 	default:
-		if chain := ScanChain(r.text[at:], Statute); chain.Size > 0 {
+		if chain := law.ScanChain(r.text[at:], law.Statute); chain.Size > 0 {
 			r.cite(&chain, at)
 			return at + chain.Size
 		}

@@ -57,7 +57,7 @@ func (r *reader) borrowRereadLaw(header *law.Node) {
 	_, listed, _ := strings.Cut(r.lead, "欄に掲げる")
 	for _, words := range [...]string{heading, listed} {
 		name, _, ok := strings.Cut(words, "の規定")
-		if !ok || name == "これら" || containsAny(name, "、", "字句") || ScanChain(name, Statute).Size > 0 {
+		if !ok || name == "これら" || containsAny(name, "、", "字句") || law.ScanChain(name, law.Statute).Size > 0 {
 			continue
 		}
 		if hasAnyPrefix(name, "この") && len(name) <= 4*wide {

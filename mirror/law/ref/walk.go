@@ -17,7 +17,7 @@ type reader struct {
 	root       *law.Node
 	paragraph  *law.Node
 	item       *law.Node
-	here       Position
+	here       law.Address
 	farSighted bool // the analysis looked further than a Memo's key does
 
 	setting
@@ -50,11 +50,9 @@ type setting struct {
 func (r *reader) provision(i int, node *law.Node) {
 	r.References, r.Delegations, r.mentions = r.References[:0], r.Delegations[:0], r.mentions[:0]
 	r.index, r.place, r.root = i, r.doc.Provisions[i].Place, node
-	r.here, r.setting, r.paragraph, r.item = Position{}, setting{row: -1}, nil, nil
+	r.here, r.setting, r.paragraph, r.item = law.Address{Place: r.place}, setting{row: -1}, nil, nil
 	r.startParagraph()
-	if r.place.Kind == law.Article {
-		r.here.Article, _ = Bounds(r.place.Num)
-	}
+	r.here.Num = r.place.Num.First()
 	if r.place.Kind == law.Appendix {
 		if r.inTable = true; !strings.HasSuffix(node.Tag, "AppdxTable") {
 			r.borrowed = Ambiguous // forms reprint the articles of other laws
@@ -110,8 +108,8 @@ func (r *reader) walkParagraph(n *law.Node) {
 		return
 	}
 	r.startParagraph()
-	r.paragraph, r.item, r.here.Item = n, nil, 0
-	r.here.Paragraph, _ = Bounds(n.Number())
+	r.paragraph, r.item, r.here.Item = n, nil, ""
+	r.here.Paragraph = n.Number().Head()
 	outer := r.setting
 	r.children(n)
 	if r.borrowed != AmendingLaw { // which lasts through the article
@@ -159,26 +157,26 @@ func (r *reader) walkItem(n *law.Node) {
 	outer, before := r.setting, r.memory
 	if n.Tag == "Item" && !r.inTable {
 		r.item = n
-		r.here.Item, _ = Bounds(n.Number())
+		r.here.Item = n.Number().First()
 	}
 	r.children(n)
 	r.setting, r.memory = outer, before.after(r.memory, earlierItem)
 }
 
-// sibling returns the number of the paragraph or item that many after the current one, or 0. An
+// sibling returns the number of the paragraph or item that many after the current one, or "". An
 // offset of 0 means the first.
-func (r *reader) sibling(level Level, offset int) Number {
-	if level == ParagraphLevel {
+func (r *reader) sibling(level law.Level, offset int) law.Num {
+	if level == law.ParagraphLevel {
 		if offset == 0 {
-			return Whole(1)
+			return "1"
 		}
-		if n := Whole(r.here.Paragraph.Head() + offset); r.here.Paragraph != 0 && (offset < 0 || numbered(r.root, "Paragraph", n) != nil) {
+		if n := law.WholeNum(r.here.Paragraph + offset); r.here.Paragraph != 0 && (offset < 0 || r.root.Numbered("Paragraph", n) != nil) {
 			return n
 		}
-		return 0
+		return ""
 	}
 	if r.item == nil {
-		return 0
+		return ""
 	}
 	items := r.paragraph.Children
 	for i, c := range items {
@@ -188,13 +186,13 @@ func (r *reader) sibling(level Level, offset int) Number {
 		if i += offset; i < 0 || i >= len(items) || items[i].Tag != "Item" {
 			break
 		}
-		first, last := Bounds(items[i].Number())
+		first, last := items[i].Number().Bounds()
 		if offset < 0 && (r.here.Item.Head()-last.Head() > -offset || first != last) {
 			break // an excerpt, or deleted items
 		}
 		return first
 	}
-	return 0
+	return ""
 }
 
 // firstText returns the words of a column's first sentence.

@@ -1,10 +1,20 @@
-package ref
+package law
 
 import (
+	"slices"
 	"strings"
-
-	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"unicode/utf8"
 )
+
+// wide is the size in bytes of every kana, common kanji and full-width mark.
+const wide = 3
+
+func firstRune(s string) rune {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r
+}
+
+func spaces(s string) int { return len(s) - len(strings.TrimLeft(s, " 　")) }
 
 // Level is a unit that a citation can name.
 type Level uint8
@@ -19,9 +29,11 @@ const (
 	ItemLevel
 )
 
-type levels uint8
+// Levels is the set of levels that a chain spells out, by number or by a word such as 前条.
+type Levels uint8
 
-func (l levels) has(level Level) bool { return l&(1<<level) != 0 }
+// Has reports whether the set has that level.
+func (l Levels) Has(level Level) bool { return l&(1<<level) != 0 }
 
 // Step says how the first link of a chain is counted.
 type Step uint8
@@ -37,19 +49,13 @@ const (
 
 // Chain is a citation without its law: 附則第五条の二第一項第三号, 前条第二項, 別表第一, 第二編第三章.
 type Chain struct {
-	Size  int // in bytes; 0 when there is none
-	Suppl bool
-	Top   Level // the outermost level that it names
-	Step  Step
-	Count int // how many a Previous or Next step spans; 0 for 前各号
-	Position
-	Appendix Number
-
-	levels levels
+	Size    int   // in bytes; 0 when there is none
+	Top     Level // the outermost level that it names
+	Step    Step
+	Count   int // how many a Previous or Next step spans; 0 for 前各号
+	Address     // the numbers that it spells out; its Suppl is 0 or OwnSuppl
+	Levels  Levels
 }
-
-// Names reports whether the chain spells out that level, by number or by a word such as 前条.
-func (c Chain) Names(level Level) bool { return c.levels.has(level) }
 
 // Style is how strictly citations are spelled.
 type Style uint8
@@ -65,11 +71,11 @@ func ScanChain(s string, style Style) Chain {
 	var c Chain
 	at := 0
 	if strings.HasPrefix(s, "附則") || style == Draft && strings.HasPrefix(s, "付則") {
-		c.Suppl, at = true, len("附則")
+		c.Suppl, at = OwnSuppl, len("附則")
 	}
 	if strings.HasPrefix(s[at:], "別表") {
 		at += c.scanAppendix(s[at:], style)
-	} else if !c.Suppl {
+	} else if !c.InSuppl() {
 		at = c.scanStep(s)
 	}
 	last := c.Top
@@ -92,17 +98,21 @@ func ScanChain(s string, style Style) Chain {
 	return c
 }
 
-func (c *Chain) add(level Level, n Number) {
-	if c.levels |= 1 << level; c.Top == NoLevel {
+func (c *Chain) add(level Level, n Num) {
+	c.Levels |= 1 << level
+	if c.Top == NoLevel {
 		c.Top = level
 	}
 	switch level {
 	case AppendixLevel:
-		c.Appendix = n
+		c.Kind, c.Title = Appendix, OnlyAppendix
+		if n != "" {
+			c.Title += n.KanjiLabel("")
+		}
 	case ArticleLevel:
-		c.Article = n
+		c.Num = n
 	case ParagraphLevel:
-		c.Paragraph = n
+		c.Paragraph = n.Head()
 	case ItemLevel:
 		c.Item = n
 	case NoLevel, DivisionLevel:
@@ -115,14 +125,14 @@ func (c *Chain) scanAppendix(s string, style Style) int {
 	if strings.HasPrefix(s[at:], "第") {
 		digits += len("第")
 	}
-	head, size := law.ScanNumber(s[digits:])
+	head, size := ScanNumber(s[digits:])
 	after := firstRune(s[digits+size:])
 	// 別表第三号 is an item of the only 別表, and 別表二の項 a row of it.
 	if size == 0 || unitLevel(after) != NoLevel || strings.HasPrefix(s[digits+size:], "の項") {
-		c.add(AppendixLevel, Unnumbered)
+		c.add(AppendixLevel, "")
 		return at
 	}
-	n, more := scanBranches(s[digits+size:], Whole(head), style)
+	n, more := scanBranches(s[digits+size:], WholeNum(head), style)
 	c.add(AppendixLevel, n)
 	return digits + size + more
 }
@@ -143,42 +153,42 @@ func (c *Chain) scanStep(s string) int {
 	}
 	at, count := wide, 1
 	if step == Previous || step == Next {
-		if n, size := law.ScanNumber(s[at:]); n > 0 {
+		if n, size := ScanNumber(s[at:]); n > 0 {
 			at, count = at+size, n
 		} else if strings.HasPrefix(s[at:], "各") && step == Previous {
 			at, count = at+wide, 0
 		}
 	}
 	level := scanUnit(s[at:])
-	if level == NoLevel || level == DivisionLevel && (step == This || strings.HasPrefix(s[at:], "目") && isKanji(firstRune(s[at+wide:]))) {
+	if level == NoLevel || level == DivisionLevel && (step == This || strings.HasPrefix(s[at:], "目") && IsKanji(firstRune(s[at+wide:]))) {
 		return 0
 	}
 	c.Step, c.Count = step, count
-	c.add(level, 0)
+	c.add(level, "")
 	return at + wide
 }
 
 // scanLink reads one of 第五条の二, 第一項, 第三号 and 第二章.
-func scanLink(s string, style Style) (level Level, n Number, size int) {
+func scanLink(s string, style Style) (level Level, n Num, size int) {
 	if strings.HasPrefix(s, "第") {
 		size = len("第")
 	} else if style == Statute {
-		return NoLevel, 0, 0
+		return NoLevel, "", 0
 	}
 	if style == Draft && size > 0 {
 		size += spaces(s[size:])
 	}
-	head, digits := law.ScanNumber(s[size:])
+	head, digits := ScanNumber(s[size:])
 	if head == 0 {
-		return NoLevel, 0, 0
+		return NoLevel, "", 0
 	}
-	n, size = Whole(head), size+digits
+	n, size = WholeNum(head), size+digits
 	if style == Draft {
 		n, digits = scanBranches(s[size:], n, Statute)
 		size += digits + spaces(s[size+digits:])
 	}
 	if level = scanUnit(s[size:]); level == NoLevel {
-		return NoLevel, 0, 0
+		return NoLevel, "", 0
 	}
 	if size += wide; level != ParagraphLevel {
 		n, digits = scanBranches(s[size:], n, style)
@@ -213,11 +223,14 @@ func scanUnit(s string) Level {
 	return level
 }
 
+// maxBranchBytes is far more than the branches of any real number take.
+const maxBranchBytes = 40 * wide
+
 // scanBranches reads の二の三, but not the の二 of 第五条の二以上の, which counts something.
-func scanBranches(s string, n Number, style Style) (Number, int) {
+func scanBranches(s string, n Num, style Style) (Num, int) {
 	at := 0
-	for strings.HasPrefix(s[at:], "の") || strings.HasPrefix(s[at:], "ノ") {
-		b, size := law.ScanNumber(s[at+wide:])
+	for at < maxBranchBytes && (strings.HasPrefix(s[at:], "の") || strings.HasPrefix(s[at:], "ノ")) {
+		b, size := ScanNumber(s[at+wide:])
 		after := s[at+wide+size:]
 		if b < 2 || counts(after) {
 			break
@@ -226,10 +239,12 @@ func scanBranches(s string, n Number, style Style) (Number, int) {
 		if level := unitLevel(firstRune(after)); level != NoLevel && (level != ArticleLevel || style == Draft) {
 			break
 		}
-		n, at = n.branch(b), at+wide+size
+		n, at = n+"_"+WholeNum(b), at+wide+size
 	}
 	return n, at
 }
+
+var quantityWords = []string{"以上", "以内", "の項", "パーセント", "メートル", "キロ", "トン", "か月", "か年", "ヶ月", "カ月"}
 
 // counts reports whether s begins with what makes the number before it a quantity or a word.
 func counts(s string) bool {
@@ -237,7 +252,7 @@ func counts(s string) bool {
 	case '分', '年', '月', '日', '週', '人', '倍', '個', '箇', '回', '割', '万', '億', '円', '歳', '時', '級', '種', '親', '者', '輪', '次', '酸', '塩', 'つ', '事', '段', '歩', '字', '葉':
 		return true
 	case '以', 'の', 'パ', 'メ', 'キ', 'ト', 'か', 'ヶ', 'カ':
-		return hasAnyPrefix(s, "以上", "以内", "の項", "パーセント", "メートル", "キロ", "トン", "か月", "か年", "ヶ月", "カ月")
+		return slices.ContainsFunc(quantityWords, func(word string) bool { return strings.HasPrefix(s, word) })
 	}
 	return false
 }
