@@ -40,19 +40,9 @@ func (s *search) confirm(batch []verdict) error {
 	return err
 }
 
-// The largest tables have nearly every pair of katakana, so they are false candidates for query after
-// query, and take tens of milliseconds to read. The folded text of the last few is kept.
-const (
-	hugeTextBytes = 32 << 10
-	hugeTexts     = 8
-)
-
 func (s *search) confirmProvision(worker int, v *verdict) (err error) {
 	if s.certain && !v.wanted {
 		v.ok = true
-		return nil
-	}
-	if folded, ok := s.huge.Get(v.at); ok && s.wordings != nil && s.wordingIn(folded) == nil {
 		return nil
 	}
 	if s.readers[worker] == nil {
@@ -64,10 +54,9 @@ func (s *search) confirmProvision(worker int, v *verdict) (err error) {
 	}
 	folded := law.Fold(text)
 	words := s.wordingIn(folded)
-	if v.ok = words != nil || s.wordings == nil; v.ok && v.wanted {
+	v.ok = words != nil || s.wordings == nil
+	if v.ok && v.wanted {
 		v.hit.Snippet = snippet(text, v.hit.Caption, folded, words)
-	} else if !v.ok && len(folded) >= hugeTextBytes {
-		s.huge.Add(v.at, folded)
 	}
 	return nil
 }

@@ -63,13 +63,12 @@ type finder struct {
 // Find returns the provisions that fit a question best. The index proposes a shortlist, which is
 // then read and ranked. Scores compare the hits of one question only.
 func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
-	defer mirror.Guard(&err)()
 	f := finder{View: v, reading: readQuestion(q.Text)}
 	if err := f.mark(q); err != nil {
 		return nil, err
 	}
 	var all []evidence
-	if f.clues, all, err = v.ix.gather(ctx, f.clues); err != nil {
+	if f.clues, all, err = v.gather(ctx, f.clues); err != nil {
 		return nil, err
 	}
 	f.inTitle = make([]uint64, len(f.laws))

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/index/postings"
 )
 
 const (
@@ -21,134 +23,127 @@ const (
 // evidence is what the index knows of how well a provision fits a question.
 type evidence struct{ text, caption float32 }
 
+// sought is a clue with the plans for looking up its words, and then the provisions that have any.
+type sought struct {
+	clue
+	plans  []postings.Word
+	atMost int
+	found  []postings.Match
+}
+
 // gather weighs the clues by their rarity, and adds up the evidence for each provision, by id. It
 // returns the clues that some provision has.
-func (ix *Index) gather(ctx context.Context, clues []clue) ([]clue, []evidence, error) {
-	clues, err := ix.mostTelling(ctx, clues)
+func (v *View) gather(ctx context.Context, clues []clue) ([]clue, []evidence, error) {
+	ix := v.ix
+	planned, err := ix.plan(ctx, clues)
 	if err != nil {
 		return nil, nil, err
 	}
 	// Words such as 前項 and 法律 tell little and cost most of the time, so they serve only for want of others.
-	found, all, err := ix.accumulate(ctx, clues, max(ix.provisions/12, commonFrom))
+	found, all, err := v.accumulate(ctx, planned, max(ix.provisions/12, commonFrom))
 	if err == nil && len(found) == 0 {
-		return ix.accumulate(ctx, clues, ix.provisions)
+		return v.accumulate(ctx, planned, ix.provisions)
 	}
 	return found, all, err
 }
 
-// accumulate passes over the clues that more than that many provisions have.
-func (ix *Index) accumulate(ctx context.Context, clues []clue, common int) ([]clue, []evidence, error) {
-	all := make([]evidence, ix.provisions)
-	text, caption := ix.newTally(), ix.newTally()
-	var found []clue
+// plan returns the maxClues most telling of the clues that some provision may have.
+func (ix *Index) plan(ctx context.Context, clues []clue) ([]sought, error) {
+	reader := ix.postings.Reader()
+	defer reader.Release()
+	var all []sought
 	for _, c := range clues {
-		if err := cmp.Or(ctx.Err(), text.count(textField, c)); err != nil {
-			return nil, nil, err
+		s := sought{clue: c}
+		for _, word := range c.words {
+			plan, err := reader.Word(word)
+			if err := cmp.Or(ctx.Err(), damaged(err)); err != nil {
+				return nil, err
+			}
+			if plan.AtMost < 0 {
+				plan = postings.Stem(word)
+				plan.AtMost = ix.provisions/50 + 1 // a guess
+			}
+			s.plans, s.atMost = append(s.plans, plan), max(s.atMost, plan.AtMost)
 		}
-		if text.provisions == 0 || text.provisions > common {
+		if s.atMost > 0 {
+			all = append(all, s)
+		}
+	}
+	if len(all) > maxClues {
+		slices.SortStableFunc(all, func(a, b sought) int {
+			return cmp.Compare(b.weight*ix.rarity(b.atMost), a.weight*ix.rarity(a.atMost))
+		})
+	}
+	return all[:min(len(all), maxClues)], nil
+}
+
+func (ix *Index) rarity(provisions int) float32 {
+	return min(inverseFrequency(ix.provisions, provisions), maxRarity)
+}
+
+// accumulate passes over the clues that more than that many provisions have.
+func (v *View) accumulate(ctx context.Context, planned []sought, common int) ([]clue, []evidence, error) {
+	ix := v.ix
+	err := inParallel(maxWorkers, len(planned), func(_, i int) error {
+		s := &planned[i]
+		if s.atMost > common && utf8.RuneCountInString(s.words[0]) == 2 {
+			return nil
+		}
+		return cmp.Or(ctx.Err(), v.lookUp(s))
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	all := make([]evidence, ix.provisions)
+	perCharacter := saturation * questionLengthWeight / ix.meanLength
+	var found []clue
+	for _, s := range planned {
+		if len(s.found) == 0 || len(s.found) > common {
 			continue
 		}
-		if err := caption.count(captionField, c); err != nil {
-			return nil, nil, err
-		}
-		c.weight *= text.rarity()
-		found = append(found, c)
-		perCharacter := saturation * questionLengthWeight / ix.meanLength
-		for s := range ix.segments {
-			for group, inText := range text.levels[s] {
-				if inText == 0 {
-					continue
-				}
-				for member := range inText.members() {
-					p, count := ix.segments[s].groups[group][member], float32(levelStarts[inText.of(member)])
-					all[p.id].text += c.weight * count / (count + saturation*(1-questionLengthWeight) + perCharacter*float32(p.length))
-					if caption.levels[s][group].of(member) != 0 {
-						all[p.id].caption += c.weight
-					}
-				}
+		s.weight *= ix.rarity(len(s.found))
+		found = append(found, s.clue)
+		for _, m := range s.found {
+			count := float32(min(m.Count, mostCounted))
+			all[m.ID].text += s.weight * count / (count + saturation*(1-questionLengthWeight) + perCharacter*float32(m.Length))
+			if m.Caption != 0 {
+				all[m.ID].caption += s.weight
 			}
 		}
 	}
 	return found, all, nil
 }
 
-func (ix *Index) mostTelling(ctx context.Context, clues []clue) ([]clue, error) {
-	if len(clues) <= maxClues {
-		return clues, nil
-	}
-	type weighed struct {
-		clue
-		worth float32
-	}
-	var all []weighed
-	text := ix.newTally()
-	for _, c := range clues {
-		if err := cmp.Or(ctx.Err(), text.count(textField, c)); err != nil {
-			return nil, err
-		}
-		if text.provisions > 0 {
-			all = append(all, weighed{c, c.weight * text.rarity()})
-		}
-	}
-	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(b.worth, a.worth) })
-	var kept []clue
-	for _, w := range all[:min(len(all), maxClues)] {
-		kept = append(kept, w.clue)
-	}
-	return kept, nil
-}
-
-// tally says which provisions have one clue. Its memory serves one clue after another.
-type tally struct {
-	ix         *Index
-	levels     [][]levels // by segment and group
-	provisions int
-	lookup     lookup
-}
-
-func (ix *Index) newTally() *tally {
-	t := &tally{ix: ix}
-	for _, s := range ix.segments {
-		t.levels = append(t.levels, make([]levels, len(s.groups)))
-	}
-	return t
-}
-
-func (t *tally) rarity() float32 {
-	return min(inverseFrequency(t.ix.provisions, t.provisions), maxRarity)
-}
-
-func (t *tally) count(field string, c clue) error {
-	t.provisions = 0
-	for i, groups := range t.levels {
-		clear(groups)
-		if err := t.lookup.turnTo(&t.ix.segments[i], field); err != nil {
-			return err
-		}
-		for _, word := range c.words {
-			if err := t.lookup.unite(groups, word); err != nil {
-				return err
+// lookUp finds the provisions that have any word of a clue.
+func (v *View) lookUp(s *sought) (err error) {
+	reader := v.ix.postings.Reader()
+	defer reader.Release()
+	s.found = nil
+	var matches []postings.Match
+	for _, segment := range v.segments {
+		var some []postings.Match
+		for _, plan := range s.plans {
+			if matches, err = reader.Matches(matches, segment, plan, nil); err != nil {
+				return damaged(err)
 			}
+			some = unite(some, matches)
 		}
-		for _, l := range groups {
-			t.provisions += l.count()
-		}
+		s.found = append(s.found, some...)
 	}
 	return nil
 }
 
-// unite raises the levels of the groups to those of a word. A lone kanji counts only before hiragana,
-// where it is a word or the stem of one and not a part of a compound.
-func (l *lookup) unite(groups []levels, word string) error {
-	switch utf8.RuneCountInString(word) {
-	case 1:
-		return l.raise(groups, word+"ぁ", word+"ゖ")
-	case 2:
-		return l.eachPosting(word, func(group uint32, frequency uint64) { groups[group] = groups[group].most(levelsOf(frequency)) })
+// unite returns, in new memory, the provisions that are in either of two lists from one segment.
+func unite(a, b []postings.Match) []postings.Match {
+	united := make([]postings.Match, 0, len(a)+len(b))
+	for _, m := range a {
+		for len(b) > 0 && b[0].Member < m.Member {
+			united, b = append(united, b[0]), b[1:]
+		}
+		if len(b) > 0 && b[0].Member == m.Member {
+			m.Count, m.Caption, b = max(m.Count, b[0].Count), m.Caption|b[0].Caption, b[1:]
+		}
+		united = append(united, m)
 	}
-	postings, err := l.word(word)
-	for _, p := range postings {
-		groups[p.group] = groups[p.group].most(p.levels)
-	}
-	return err
+	return append(united, b...)
 }

@@ -1,160 +1,146 @@
 package index
 
 import (
+	"cmp"
+	"context"
 	"math"
-	"unicode/utf8"
+	"slices"
+	"sync"
+
+	"github.com/houki-egov/houki-egov-mcp/index/postings"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 )
 
 // BM25's usual constants.
 const (
 	saturation   = 1.2
 	lengthWeight = 0.75
+	// mostCounted keeps a table that repeats a word from outranking the rule about it.
+	mostCounted = 20
 )
 
 func inverseFrequency(provisions, matching int) float32 {
 	return float32(math.Log(1 + (float64(provisions-matching)+0.5)/(float64(matching)+0.5)))
 }
 
-// termWeight is BM25's factor for a word at that level in a provision of that length.
-func (ix *Index) termWeight(level levels, length uint32) float32 {
-	count := float32(levelStarts[level])
-	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*float32(length)/ix.meanLength))
+// weighedWord is a word of a query with its BM25 weight.
+type weighedWord struct {
+	postings.Word
+	weight float32
 }
 
-// cursor walks postings in order of group.
-type cursor []posting
-
-// advance drops the postings before a group, and returns its levels.
-func (c *cursor) advance(group uint32) levels {
-	for len(*c) > 0 && (*c)[0].group < group {
-		*c = (*c)[1:]
-	}
-	if len(*c) == 0 || (*c)[0].group != group {
-		return 0
-	}
-	return (*c)[0].levels
-}
-
-// cursors are the postings of several words in one field of one segment.
-type cursors []cursor
-
-func (l *lookup) words(words []string) (found cursors, err error) {
-	found = make(cursors, len(words))
-	for i := 0; i < len(words) && err == nil; i++ {
-		found[i], err = l.word(words[i])
-	}
-	return found, err
-}
-
-// advance drops the postings before a group, and returns its members that have all the words, and
-// those that have some.
-func (cs cursors) advance(group uint32) (all, some levels) {
-	all = lowBits
-	for i := range cs {
-		present := cs[i].advance(group).present()
-		all, some = all&present, some|present
-	}
-	return all, some
-}
-
-// meet reports whether any provision has all the words.
-func (cs cursors) meet() bool {
-	rest := append(cursors(nil), cs...)
-	for _, p := range cs[0] {
-		if all, _ := rest.advance(p.group); all != 0 {
-			return true
+// weigh returns the folded words, the scarcest first, or nil if no provision has one of them.
+func (ix *Index) weigh(ctx context.Context, words []string) ([]weighedWord, error) {
+	reader := ix.postings.Reader()
+	defer reader.Release()
+	weighed := make([]weighedWord, len(words))
+	for i, text := range words {
+		w, err := reader.Word(text)
+		if err := cmp.Or(ctx.Err(), damaged(err)); err != nil || w.AtMost == 0 {
+			return nil, err
 		}
+		if w.AtMost < 0 { // a single character, which is taken to be common
+			w.AtMost = ix.provisions/4 + 1
+		}
+		weighed[i] = weighedWord{w, inverseFrequency(ix.provisions, w.AtMost)}
 	}
-	return false
+	slices.SortStableFunc(weighed, func(a, b weighedWord) int { return cmp.Compare(a.AtMost, b.AtMost) })
+	return weighed, nil
 }
 
-// segmentMatches is what a segment has of a query's words.
-type segmentMatches struct {
-	text, caption cursors
-	// These have each word's first character after a caption's bracket, and its last before one.
-	starts, ends cursors
-}
-
-func (l *lookup) match(s *segment, words []string) (m segmentMatches, err error) {
-	if err = l.turnTo(s, textField); err == nil {
-		m.text, err = l.words(words)
-	}
-	if err != nil || !m.text.meet() {
-		return m, err
-	}
-	if err = l.turnTo(s, captionField); err == nil {
-		m.caption, err = l.words(words)
-	}
-	if err != nil || !m.caption.meet() {
-		return m, err
-	}
-	var starts, ends []string
-	for _, word := range words {
-		first, _ := utf8.DecodeRuneInString(word)
-		last, _ := utf8.DecodeLastRuneInString(word)
-		starts, ends = append(starts, "（"+string(first)), append(ends, string(last)+"）")
-	}
-	if m.starts, err = l.words(starts); err == nil {
-		m.ends, err = l.words(ends)
-	}
-	return m, err
-}
-
-// match is a provision that has every bigram of every word.
+// match is a provision that has every word.
 type match struct {
-	indexed
+	id      mirror.ProvisionID
 	bm25    float32
 	signals Signals // of its caption
 }
 
-// manyMatches is the number from which scoring them is worth waking another thread.
-const manyMatches = 2000
+// matcher is the memory with which one worker matches the words in one segment after another.
+type matcher struct {
+	found, next []postings.Match
+	scores      []float32 // for each of found
+}
 
-// matchAll visits the provisions that match all the folded words, from several workers at once. Their
+var spareMatchers = sync.Pool{New: func() any { return new(matcher) }}
+
+// manyMatches is the number from which finding them is worth waking another thread.
+const manyMatches = 1000
+
+// matchAll visits the provisions that have all the folded words, from several workers at once. Their
 // scores do not depend on how the index happens to be grouped or segmented.
-func (ix *Index) matchAll(words []string, visit func(worker int, m match)) error {
-	matches := make([]segmentMatches, len(ix.segments))
-	var lookups [maxWorkers]lookup
-	err := inParallel(maxWorkers, len(ix.segments), func(worker, i int) (err error) {
-		matches[i], err = lookups[worker].match(&ix.segments[i], words)
-		return err
-	})
-	if err != nil {
+func (v *View) matchAll(ctx context.Context, texts []string, visit func(worker int, m match)) error {
+	words, err := v.ix.weigh(ctx, texts)
+	if words == nil {
 		return err
 	}
-	weights, workers := make([]float32, len(words)), maxWorkers
-	for w := range words {
-		matching := 0
-		for i := range matches {
-			for _, p := range matches[i].text[w] {
-				matching += p.levels.count()
-			}
-		}
-		if weights[w] = inverseFrequency(ix.provisions, matching); matching < manyMatches {
-			workers = 1
-		}
+	workers := 1
+	if words[len(words)-1].AtMost >= manyMatches {
+		workers = maxWorkers
 	}
-	return inParallel(workers, len(ix.segments), func(worker, i int) error {
-		found := &matches[i]
-		for _, first := range found.text[0] {
-			all, _ := found.text.advance(first.group)
-			if all == 0 {
-				continue
-			}
-			captions, _ := found.caption.advance(first.group)
-			_, starts := found.starts.advance(first.group)
-			_, ends := found.ends.advance(first.group)
-			for member := range all.members() {
-				m := match{indexed: ix.segments[i].groups[first.group][member]}
-				if captions.of(member) != 0 {
-					m.signals = CaptionMatch | Signals(starts.of(member))*CaptionStart | Signals(ends.of(member))*CaptionEnd
-				}
-				for w, postings := range found.text {
-					m.bm25 += weights[w] * ix.termWeight(postings[0].levels.of(member), m.length)
-				}
-				visit(worker, m)
-			}
+	return inParallel(workers, len(v.segments), func(worker, i int) error {
+		m := spareMatchers.Get().(*matcher) //nolint:errcheck // the pool holds nothing else
+		defer spareMatchers.Put(m)
+		if err := m.run(ctx, v.ix, v.segments[i], words); err != nil {
+			return err
+		}
+		for i, found := range m.found {
+			visit(worker, match{found.ID, m.scores[i], captionSignals(found.Caption)})
 		}
 		return nil
 	})
+}
+
+// run leaves in m.found the provisions of a segment that have all the words.
+func (m *matcher) run(ctx context.Context, ix *Index, segment int, words []weighedWord) (err error) {
+	reader := ix.postings.Reader()
+	defer reader.Release()
+	m.found, err = reader.Matches(m.found, segment, words[0].Word, nil)
+	m.scores = m.scores[:0]
+	for _, found := range m.found {
+		m.scores = append(m.scores, words[0].weight*ix.termWeight(found))
+	}
+	for i := 1; i < len(words) && len(m.found) > 0 && err == nil && ctx.Err() == nil; i++ {
+		m.next, err = reader.Matches(m.next, segment, words[i].Word, m.found)
+		m.intersect(ix, words[i].weight)
+	}
+	return cmp.Or(ctx.Err(), damaged(err))
+}
+
+// intersect keeps those of m.found that are in m.next, the matches of a word of that weight.
+func (m *matcher) intersect(ix *Index, weight float32) {
+	kept, next := 0, m.next
+	for i, found := range m.found {
+		for len(next) > 0 && next[0].Member < found.Member {
+			next = next[1:]
+		}
+		if len(next) == 0 || next[0].Member != found.Member {
+			continue
+		}
+		// The caption must have every word, and any of them may begin or end it.
+		both := found.Caption & next[0].Caption & postings.InCaption
+		found.Caption = (found.Caption|next[0].Caption)&^postings.InCaption | both
+		m.found[kept], m.scores[kept] = found, m.scores[i]+weight*ix.termWeight(next[0])
+		kept++
+	}
+	m.found, m.scores = m.found[:kept], m.scores[:kept]
+}
+
+// termWeight is BM25's factor for a word in a provision.
+func (ix *Index) termWeight(m postings.Match) float32 {
+	count := float32(min(m.Count, mostCounted))
+	return count * (saturation + 1) / (count + saturation*(1-lengthWeight+lengthWeight*float32(m.Length)/ix.meanLength))
+}
+
+func captionSignals(c postings.Caption) Signals {
+	if c&postings.InCaption == 0 {
+		return 0
+	}
+	signals := CaptionMatch
+	if c&postings.BeginsCaption != 0 {
+		signals |= CaptionStart
+	}
+	if c&postings.EndsCaption != 0 {
+		signals |= CaptionEnd
+	}
+	return signals
 }

@@ -2,11 +2,11 @@ package index
 
 import (
 	"cmp"
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
-
-	"github.com/houki-egov/houki-egov-mcp/mirror"
 )
 
 // maxWorkers leaves cores for other calls.
@@ -14,12 +14,18 @@ const maxWorkers = 4
 
 // inParallel calls do for 0 to count-1, with at most that many workers. Each has a number, from 0, by
 // which it can keep scratch memory. The caller is one of them: a job here may take less than waking a
-// thread does.
+// thread does. If a worker panics, the caller panics with that worker's stack once all have stopped.
 func inParallel(workers, count int, do func(worker, i int) error) error {
 	var taken atomic.Int64
 	var errs [maxWorkers]error
+	var panics [maxWorkers]string
 	work := func(worker int) {
-		defer mirror.Guard(&errs[worker])()
+		defer func() {
+			taken.Store(int64(count)) // after a failure, the others stop too
+			if cause := recover(); cause != nil {
+				panics[worker] = fmt.Sprintf("%v\n%s", cause, debug.Stack())
+			}
+		}()
 		for errs[worker] == nil {
 			i := int(taken.Add(1)) - 1
 			if i >= count {
@@ -27,7 +33,6 @@ func inParallel(workers, count int, do func(worker, i int) error) error {
 			}
 			errs[worker] = do(worker, i)
 		}
-		taken.Store(int64(count)) // the others stop too
 	}
 	var others sync.WaitGroup
 	for worker := 1; worker < min(count, workers, runtime.GOMAXPROCS(0)); worker++ {
@@ -35,5 +40,8 @@ func inParallel(workers, count int, do func(worker, i int) error) error {
 	}
 	work(0)
 	others.Wait()
+	if cause := cmp.Or(panics[:]...); cause != "" {
+		panic(cause)
+	}
 	return cmp.Or(errs[:]...)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -60,7 +61,7 @@ type search struct {
 	wordings [][]string // folded
 	readers  [maxWorkers]*mirror.ProvisionReader
 	queue    []candidate // those still to be confirmed
-	// certain says that the index alone decides a match, as it does for words of one bigram.
+	// certain says that the index alone decides a match, as it does unless it is outdated.
 	certain bool
 	// confirmedLaws are the laws of the provisions confirmed so far, by position.
 	confirmedLaws map[int32]bool
@@ -77,21 +78,17 @@ var spareShares = sync.Pool{New: func() any { return new(shares) }}
 
 // Search returns a page of confirmed hits. The order does not depend on the page.
 func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
-	defer mirror.Guard(&err)()
 	s := search{View: v, certain: true, confirmedLaws: map[int32]bool{}}
 	spare := spareShares.Get().(*shares) //nolint:errcheck // the pool holds nothing else
 	defer spareShares.Put(spare)
 	for _, words := range [][]string{q.Words, q.Or} {
-		var folded []string
-		for _, word := range words {
-			folded = append(folded, strings.Fields(law.Fold(word))...)
-		}
-		if folded != nil {
+		if folded := distinctWords(words); len(folded) > 0 {
 			s.wordings = append(s.wordings, folded)
-			s.certain = s.certain && !slices.ContainsFunc(folded, func(w string) bool { return utf8.RuneCountInString(w) > 2 })
+			long := slices.ContainsFunc(folded, func(w string) bool { return utf8.RuneCountInString(w) > 2 })
+			s.certain = s.certain && !(long && v.ix.postings.Legacy())
 		}
 	}
-	if err := s.collect(q, spare); err != nil {
+	if err := s.collect(ctx, q, spare); err != nil {
 		return result, err
 	}
 	for taken, ordered := 0, 0; len(s.queue) > 0 && len(result.Hits) < q.Limit; {
@@ -124,6 +121,13 @@ func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 	return result, nil
 }
 
+// distinctWords returns the folded words, each once.
+func distinctWords(words []string) []string {
+	folded := strings.FieldsFunc(law.Fold(strings.Join(words, " ")), func(r rune) bool { return r <= ' ' || unicode.IsSpace(r) })
+	slices.Sort(folded)
+	return slices.Compact(folded)
+}
+
 func (r *Result) count(c candidate) {
 	if r.Total++; c.signals&LawName == 0 {
 		r.Provisions++
@@ -131,7 +135,7 @@ func (r *Result) count(c candidate) {
 }
 
 // collect fills the queue with every candidate.
-func (s *search) collect(q Query, spare *shares) error {
+func (s *search) collect(ctx context.Context, q Query, spare *shares) error {
 	r, err := s.newRanker(q, s.wordings)
 	if err != nil {
 		return err
@@ -149,7 +153,7 @@ func (s *search) collect(q Query, spare *shares) error {
 		spare[i].found = spare[i].found[:0]
 	}
 	for _, words := range s.wordings {
-		err := s.ix.matchAll(words, func(worker int, m match) {
+		err := s.matchAll(ctx, words, func(worker int, m match) {
 			for at := s.first[m.id]; at != 0; at = s.places[at-1].next {
 				if allowed == nil || allowed[s.places[at-1].law] {
 					spare[worker].found = append(spare[worker].found, r.rank(at-1, m))

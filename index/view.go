@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/zeebo/xxh3"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -23,10 +22,11 @@ type View struct {
 	places []place   // by law, then in document order
 	first  []int32   // by provision id: the index in places of one of its places, plus 1
 
+	// segments are those of the index that hold any of its provisions. Past revisions fill the others.
+	segments []int
+
 	letters   *letterIndex
 	standings []Signals // by law. A search reads one for every candidate, so they are kept compact
-
-	huge *lru.Cache[int32, string] // folded texts, by place
 }
 
 type viewLaw struct {
@@ -93,9 +93,9 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 		}
 		v.places[at].next, v.first[id] = v.first[id], int32(at+1)
 	}
+	v.segments = ix.postings.SegmentsWith(func(id mirror.ProvisionID) bool { return v.first[id] != 0 })
 	v.letters = newLetterIndex(v.laws)
-	v.huge, err = lru.New[int32, string](hugeTexts)
-	return v, err
+	return v, nil
 }
 
 // fill describes one law and its places.

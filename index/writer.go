@@ -3,186 +3,109 @@ package index
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
+	"unicode/utf8"
 
-	"github.com/blevesearch/bleve/v2"
-	"github.com/blevesearch/bleve/v2/index/scorch"
-	"github.com/blevesearch/bleve/v2/index/scorch/mergeplan"
-	bleveapi "github.com/blevesearch/bleve_index_api"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/houki-egov/houki-egov-mcp/index/postings"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Each batch becomes one segment. Merging segments costs as much as building them, so a full import
-// leaves them as they are, and makes them as large as its memory allows: about 70 bytes a posting.
 const (
-	batchPostings = 3_000_000
+	// groupBytes is how much text makes a group. A search decodes a pair's positions in a whole group
+	// or not at all, so smaller groups are quicker to search, and larger ones take less disk.
+	groupBytes = 1152 << 10
+	// Each batch becomes one segment. Merging segments costs as much as building them, so a full import
+	// leaves them as they are, and makes them as large as its memory allows: about 16 bytes a character.
+	batchGroups   = postings.FullSegment * 5 / 4
 	batchBuilders = 2
 	// Past this many, the import's own tables need the memory, and batches are built one at a time.
 	manyProvisions = 1_200_000
 )
 
-// smallSegments merges what daily syncs add, so that search time does not grow with their number,
-// and leaves the segments of a full import alone.
-var smallSegments = mergeplan.MergePlanOptions{
-	MaxSegmentsPerTier: 2, MaxSegmentSize: 1000, TierGrowth: 4, SegmentsPerMergeTask: 10,
-	FloorSegmentSize: 30, MaxSegmentFileSize: mergeplan.DefaultMergePlanOptions.MaxSegmentFileSize,
-}
-
 // Writer adds provisions to the index of an unpublished generation. It is safe for concurrent use.
 type Writer struct {
 	path    string
 	extends bool
-	open    func() (*scorch.Scorch, error)
-	index   bleve.Index
+	builder *postings.Builder
 	room    *semaphore.Weighted // for building batches
 
-	mu       sync.Mutex
-	waiting  []member
-	batch    []*document
-	postings int
+	mu           sync.Mutex
+	waiting      []postings.Text // for their group to fill
+	waitingBytes int
+	batch        []*postings.Group
 }
 
 // NewWriter returns a writer for an index at path that starts as a copy of the one at base, or empty
-// if base is "". It touches no file until it has something to write.
+// if base is "". The base must not be Outdated. It touches no file until it has something to write.
 func NewWriter(base, path string) *Writer {
-	w := &Writer{path: path, extends: base != "", room: semaphore.NewWeighted(batchBuilders)}
-	w.open = sync.OnceValues(func() (engine *scorch.Scorch, err error) {
-		defer mirror.Guard(&err)()
-		if w.index, err = openForWriting(base, path); err != nil {
-			return nil, fmt.Errorf("検索索引を用意できません: %w", err)
-		}
-		return engineOf(w.index)
-	})
-	return w
-}
-
-func openForWriting(base, path string) (bleve.Index, error) {
-	// With this segment size none is eligible, so merges happen only when Finish asks.
-	config := map[string]any{"scorchMergePlanOptions": map[string]any{"MaxSegmentSize": 2}}
-	if base == "" {
-		return bleve.NewUsing(path, bleve.NewIndexMapping(), scorch.Name, scorch.Name, config)
-	}
-	if err := clone(base, path); err != nil {
-		return nil, err
-	}
-	return bleve.OpenUsing(path, config)
-}
-
-func engineOf(index bleve.Index) (*scorch.Scorch, error) {
-	advanced, err := index.Advanced()
-	engine, ok := advanced.(*scorch.Scorch)
-	if err != nil || !ok {
-		return nil, errors.Join(ErrDamaged, err)
-	}
-	return engine, nil
-}
-
-// clone copies an index. Segments never change, so they are linked where the file system allows.
-func clone(base, path string) error {
-	return filepath.WalkDir(base, func(from string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return errors.Join(ErrDamaged, err)
-		}
-		to := path + from[len(base):]
-		if entry.IsDir() {
-			return os.MkdirAll(to, 0o755)
-		}
-		if filepath.Ext(from) == ".zap" && os.Link(from, to) == nil {
-			return nil
-		}
-		return durable.Copy(from, to)
-	})
+	return &Writer{path: path, extends: base != "", builder: postings.NewBuilder(base, path), room: semaphore.NewWeighted(batchBuilders)}
 }
 
 // Add indexes provisions. A call that fills a batch also writes it.
 func (w *Writer) Add(provisions ...mirror.NewProvision) error {
-	members := make([]member, len(provisions))
+	texts := make([]postings.Text, len(provisions))
 	for i, p := range provisions {
-		members[i] = member{p.ID, law.CaptionAndBody(p.Node), strings.Clone(law.Caption(p.Node))}
+		texts[i] = postings.Text{ID: p.ID, Text: law.CaptionAndBody(p.Node), Caption: utf8.RuneCountInString(law.Caption(p.Node))}
 	}
-	w.mu.Lock()
-	members = append(w.waiting, members...)
-	grouped := len(members) - len(members)%groupSize
-	w.waiting = slices.Clone(members[grouped:])
-	w.mu.Unlock()
-	for group := range slices.Chunk(members[:grouped], groupSize) {
-		if full, room := w.enqueue(newDocument(group), group[0].id); full != nil {
-			err := w.write(full)
-			if w.room.Release(room); err != nil {
-				return err
-			}
+	for _, group := range w.fillGroups(texts) {
+		full, room := w.enqueue(postings.Analyze(group), group[0].ID)
+		if full == nil {
+			continue
+		}
+		err := w.builder.Write(full)
+		w.room.Release(room)
+		if err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// enqueue adds a document to the batch. If that fills it, it waits for room to build it, and returns
-// both. It holds the lock meanwhile, so that no further batch piles up.
-func (w *Writer) enqueue(d *document, id mirror.ProvisionID) (full []*document, room int64) {
+// fillGroups adds texts to those that wait, and returns the groups that are then full.
+func (w *Writer) fillGroups(texts []postings.Text) (full [][]postings.Text) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.batch = append(w.batch, d)
-	if w.postings += d.text.count + d.caption.count + d.members.count; w.postings < batchPostings {
-		return nil, 0
+	for _, t := range texts {
+		w.waiting = append(w.waiting, t)
+		w.waitingBytes += len(t.Text) + 1
+		if w.waitingBytes >= groupBytes {
+			full = append(full, slices.Clip(w.waiting))
+			w.waiting, w.waitingBytes = nil, 0
+		}
 	}
-	if room = 1; id > manyProvisions {
-		room = batchBuilders
-	}
-	_ = w.room.Acquire(context.Background(), room) // a build takes seconds
-	full, w.batch, w.postings = w.batch, nil, 0
-	return full, room
+	return full
 }
 
-func (w *Writer) write(documents []*document) error {
-	if len(documents) == 0 {
-		return nil
+// enqueue adds a group to the batch. If that fills it, it waits for room to build it, and returns
+// both. It holds the lock meanwhile, so that no further batch piles up.
+func (w *Writer) enqueue(g *postings.Group, id mirror.ProvisionID) (full []*postings.Group, room int64) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.batch = append(w.batch, g)
+	if len(w.batch) < batchGroups {
+		return nil, 0
 	}
-	engine, err := w.open()
-	if err != nil {
-		return err
+	room = 1
+	if id > manyProvisions {
+		room = batchBuilders
 	}
-	var text, caption, members scratch
-	batch := bleveapi.NewBatch()
-	for _, d := range documents {
-		d.text.scratch, d.caption.scratch, d.members.scratch = &text, &caption, &members
-		batch.Update(d)
-	}
-	if err := engine.Batch(batch); err != nil {
-		return fmt.Errorf("検索索引に書き込めません: %w", err)
-	}
-	return nil
+	_ = w.room.Acquire(context.Background(), room) // a build takes a second or two
+	full, w.batch = w.batch, nil
+	return full, room
 }
 
 // Finish writes what is left and closes the index. It then opens it again, as a reader would, and
 // checks that it holds that many provisions.
 func (w *Writer) Finish(ctx context.Context, provisions int) error {
-	if len(w.waiting) > 0 {
-		w.batch = append(w.batch, newDocument(w.waiting))
-	}
-	engine, err := w.open()
+	err := w.writeRest(ctx)
 	if err == nil {
-		err = w.write(w.batch)
+		err = w.builder.Finish(provisions)
 	}
-	if err == nil && w.extends && len(w.batch) > 0 {
-		err = merge(ctx, engine)
-	}
-	if err == nil { // waits until the merge is on disk
-		err = w.index.SetInternal([]byte("provisions"), fmt.Append(nil, provisions))
-	}
-	if err = errors.Join(err, w.Close(), ctx.Err()); err != nil {
-		return err
-	}
-	if err := w.seal(); err != nil {
+	if err := errors.Join(err, w.Close(), ctx.Err()); err != nil {
 		return err
 	}
 	ix, err := Open(w.path)
@@ -192,52 +115,18 @@ func (w *Writer) Finish(ctx context.Context, provisions int) error {
 	return errors.Join(ix.expect(provisions), ix.Close())
 }
 
-// merge joins the small segments. When a merge fails, as on a full disk, ForceMerge says nothing and
-// waits until the index is closed; the error goes only to a channel under this key.
-func merge(ctx context.Context, engine *scorch.Scorch) error {
-	merged, refused := make(chan error, 1), make(chan error, 1)
-	ctx = context.WithValue(ctx, "mergeDone", merged) //nolint:staticcheck,revive // bleve's key is a plain string
-	go func() { refused <- engine.ForceMerge(ctx, &smallSegments) }()
-	select {
-	case err := <-merged:
-		return err
-	case err := <-refused:
+func (w *Writer) writeRest(ctx context.Context) error {
+	if len(w.waiting) > 0 {
+		w.batch = append(w.batch, postings.Analyze(w.waiting))
+	}
+	if len(w.batch) == 0 {
+		return nil
+	}
+	if err := w.builder.Write(w.batch); err != nil || !w.extends {
 		return err
 	}
-}
-
-// seal flushes what bleve does not, and lets whoever may read the store read the index: bleve
-// creates its files for their owner alone, but a server often runs as another user than the sync.
-func (w *Writer) seal() error {
-	parent, err := os.Stat(filepath.Dir(w.path))
-	if err != nil {
-		return err
-	}
-	return filepath.WalkDir(w.path, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if entry.IsDir() {
-			_ = os.Chmod(path, parent.Mode().Perm()) // some file systems have no permissions
-			return durable.SyncDir(path)
-		}
-		_ = os.Chmod(path, parent.Mode().Perm()&0o666)
-		if filepath.Ext(path) != ".json" {
-			return nil
-		}
-		f, err := os.OpenFile(path, os.O_RDWR, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(f.Sync(), f.Close())
-	})
+	return w.builder.Merge(ctx)
 }
 
 // Close releases the index without finishing it. It may be called more than once.
-func (w *Writer) Close() error {
-	index := w.index
-	if w.index = nil; index == nil {
-		return nil
-	}
-	return index.Close()
-}
+func (w *Writer) Close() error { return w.builder.Close() }

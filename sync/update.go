@@ -30,7 +30,9 @@ func Begin(w *mirror.Writer) (*Update, error) { return beginFrom(w, w.State.Gene
 
 func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
 	indexed := make(chan bool, 1)
-	go func() { indexed <- generation != 0 && checkIndex(w.Dir, generation) == nil }()
+	go func() {
+		indexed <- generation != 0 && !index.Outdated(w.Dir.IndexPath(generation)) && checkIndex(w.Dir, generation) == nil
+	}()
 	draft, err := w.BeginFrom(generation)
 	u := &Update{Record: w.State.Record, writer: w, draft: draft, room: newRoom(), fresh: generation == 0}
 	base := ""

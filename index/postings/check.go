@@ -1,4 +1,4 @@
-package index
+package postings
 
 import (
 	"encoding/binary"
@@ -11,22 +11,17 @@ import (
 	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
 )
 
-// Check verifies that the index at path holds that many provisions, and that every byte of its
-// segments is as it was written. Any failure is ErrDamaged.
-func Check(path string, provisions int) error {
-	ix, err := Open(path)
-	if err != nil {
-		return err
-	}
-	errs := []error{ix.expect(provisions)}
+// Check verifies that every byte of the index's segments is as it was written.
+func (ix *Index) Check() error {
+	var errs []error
 	for _, s := range ix.segments {
 		if file, ok := s.Segment.(segmentapi.PersistedSegment); ok {
 			if err := checkSegment(file.Path()); err != nil {
-				errs = append(errs, fmt.Errorf("%w: %s: %w", ErrDamaged, file.Path(), err))
+				errs = append(errs, fmt.Errorf("%s: %w", file.Path(), err))
 			}
 		}
 	}
-	return errors.Join(append(errs, ix.Close())...)
+	return errors.Join(errs...)
 }
 
 // checkSegment compares a segment with the CRC-32 in its last four bytes, which bleve never reads.
