@@ -56,22 +56,6 @@ func numberOf(place law.Place, provision *law.Node) string {
 	return place.String()
 }
 
-// amendedOn opens a sentence about what happened between two revisions. Where others may have come
-// between them, the later one's date is only a limit. l is nil for neighbours in e-Gov's own history.
-func (r request) amendedOn(l *mirror.Law, previous, revision *mirror.Revision) string {
-	date := takesEffect(revision)
-	if l == nil {
-		return date + " 施行の改正で、"
-	}
-	if !revision.Provisional() && l.InDoubt(revision) {
-		date += "（暫定の日付。同じ改正法令の別の版に置き換えられた可能性があります）"
-	}
-	if before := r.Mirror.Record.Before(l, revision); before == nil || before.ID != previous.ID {
-		return string(previous.Date()) + " から " + date + " までの間の改正で、"
-	}
-	return date + " 施行の改正で、"
-}
-
 // compareAction suggests the 新旧対照表 of two revisions, narrowed to an article of the 本則.
 func compareAction(lawID string, from, to law.RevisionID, place law.Place) *mcp.Action {
 	example := mcp.Example("law_name", lawID).With("from", from).With("to", to)

@@ -42,14 +42,24 @@ type Result struct {
 	// Suppls gives, for the position of each 附則 in the old revision, its position in the new one or
 	// None. Position 0 is the rest of the law.
 	Suppls []int
+
+	partner []int32 // for each old provision, the new one that it became, or None
 }
 
-// Of returns the change to a provision of the old revision, if there is one.
-func (r *Result) Of(old int) (Change, bool) {
-	if i := slices.IndexFunc(r.Changes, func(c Change) bool { return c.Old == old }); i >= 0 {
-		return r.Changes[i], true
+// OfOld returns what became of a provision of the old revision. If nothing did, the change has no Kind.
+func (r *Result) OfOld(i int) Change {
+	if at := slices.IndexFunc(r.Changes, func(c Change) bool { return c.Old == i }); at >= 0 {
+		return r.Changes[at]
 	}
-	return Change{}, false
+	return Change{Old: i, New: int(r.partner[i])}
+}
+
+// OfNew is OfOld for a provision of the new revision.
+func (r *Result) OfNew(i int) Change {
+	if at := slices.IndexFunc(r.Changes, func(c Change) bool { return c.New == i }); at >= 0 {
+		return r.Changes[at]
+	}
+	return Change{Old: slices.Index(r.partner, int32(i)), New: i}
 }
 
 // group is the provisions that may be each other's counterparts.
@@ -58,22 +68,17 @@ type group struct {
 	kind  law.Kind
 }
 
-type comparison struct {
-	Result
-	partner []int // for each old provision, the new one that it became, or None
-}
-
 // Compare returns what changed from one revision to another. Provisions whose bytes are the same in
 // both are not read.
 func Compare(before, after *law.Document) (*Result, error) {
-	c := comparison{Result: Result{Suppls: matchSuppls(before.Outline, after.Outline)}}
-	c.partner = slices.Repeat([]int{None}, len(before.Provisions))
+	r := &Result{Suppls: MatchSuppls(before.Outline, after.Outline)}
+	r.partner = slices.Repeat([]int32{None}, len(before.Provisions))
 	oldGroup := func(i int) group {
 		p := before.Provisions[i]
-		if c.Suppls[p.Suppl] == None {
+		if r.Suppls[p.Suppl] == None {
 			return group{-p.Suppl, p.Kind}
 		}
-		return group{c.Suppls[p.Suppl], p.Kind}
+		return group{r.Suppls[p.Suppl], p.Kind}
 	}
 	newGroup := func(i int) group { return group{after.Provisions[i].Suppl, after.Provisions[i].Kind} }
 
@@ -84,7 +89,7 @@ func Compare(before, after *law.Document) (*Result, error) {
 	restOld, restNew := pairEqual(indices(len(before.Provisions)), indices(len(after.Provisions)),
 		func(i int) bytes { return bytes{oldGroup(i).suppl, before.Provisions[i].Sum} },
 		func(i int) bytes { return bytes{newGroup(i).suppl, after.Provisions[i].Sum} },
-		func(i, j int) { c.partner[i] = j })
+		func(i, j int) { r.partner[i] = int32(j) })
 	olds, err := readLive(before, restOld, oldGroup)
 	if err != nil {
 		return nil, err
@@ -93,13 +98,13 @@ func Compare(before, after *law.Document) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.match(olds, news, len(after.Provisions))
-	c.sort()
-	return &c.Result, nil
+	r.match(olds, news, len(after.Provisions))
+	r.sort()
+	return r, nil
 }
 
 // match pairs provisions by the strongest evidence first.
-func (c *comparison) match(olds, news []*provision, count int) {
+func (r *Result) match(olds, news []*provision, count int) {
 	type key struct {
 		group
 		name  string
@@ -107,23 +112,24 @@ func (c *comparison) match(olds, news []*provision, count int) {
 	}
 	whole := func(p *provision) key { return key{p.group, "", p.whole} }
 	olds, news = pairEqual(olds, news, whole, whole, func(a, b *provision) {
-		if c.partner[a.index] = b.index; a.figures != b.figures {
-			c.Figures = append(c.Figures, b.index)
+		r.partner[a.index] = int32(b.index)
+		if a.figures != b.figures {
+			r.Figures = append(r.Figures, b.index)
 		}
 	})
-	c.markRuns(olds, news, count)
+	r.markRuns(olds, news, count)
 
 	name := func(p *provision) key { return key{p.group, p.name, 0} }
 	pairEqual(olds, news, name, name, func(a, b *provision) {
 		if a.staysAs(b) {
-			c.pair(a, b)
+			r.pair(a, b)
 		}
 	})
 	newRuns := byRun(unpaired(news))
 	for run, a := range byRun(unpaired(olds)) {
 		b := newRuns[run]
 		for _, p := range align(len(a), len(b), func(i, j int) float32 { return a[i].likeness(b[j]) }) {
-			c.pair(a[p.old], b[p.new])
+			r.pair(a[p.old], b[p.new])
 		}
 	}
 	// What moved past unchanged provisions is recognised only word for word.
@@ -131,32 +137,33 @@ func (c *comparison) match(olds, news []*provision, count int) {
 	olds, news = unpaired(olds), unpaired(news)
 	pairEqual(olds, news, body, body, func(a, b *provision) {
 		if !a.blank {
-			c.pair(a, b)
+			r.pair(a, b)
 		}
 	})
-	olds, news = pairEqual(unpaired(olds), unpaired(news), name, name, c.pair)
+	olds, news = pairEqual(unpaired(olds), unpaired(news), name, name, r.pair)
 	for _, p := range olds {
-		c.Changes = append(c.Changes, Change{Kind: Deleted, Old: p.index, New: None})
+		r.Changes = append(r.Changes, Change{Kind: Deleted, Old: p.index, New: None})
 	}
 	for _, p := range news {
-		c.Changes = append(c.Changes, Change{Kind: Added, Old: None, New: p.index})
+		r.Changes = append(r.Changes, Change{Kind: Added, Old: None, New: p.index})
 	}
 }
 
-func (c *comparison) pair(a, b *provision) {
+func (r *Result) pair(a, b *provision) {
 	change := Change{Kind: Modified, Old: a.index, New: b.index, Reworded: true}
 	if a.name != b.name && (a.title != b.title || a.title == "") {
 		change.Kind, change.Reworded = Renumbered, a.body != b.body
 	}
-	a.paired, b.paired, c.partner[a.index] = true, true, b.index
-	c.Changes = append(c.Changes, change)
+	a.paired, b.paired = true, true
+	r.partner[a.index] = int32(b.index)
+	r.Changes = append(r.Changes, change)
 }
 
 // markRuns tells each changed provision how many unchanged ones precede it. An amendment renumbers
 // within such a run, and a lookalike in another chapter is not a move.
-func (c *comparison) markRuns(olds, news []*provision, count int) {
-	unchangedOld, unchangedNew := make([]bool, len(c.partner)), make([]bool, count)
-	for i, j := range c.partner {
+func (r *Result) markRuns(olds, news []*provision, count int) {
+	unchangedOld, unchangedNew := make([]bool, len(r.partner)), make([]bool, count)
+	for i, j := range r.partner {
 		if j != None {
 			unchangedOld[i], unchangedNew[j] = true, true
 		}
@@ -193,8 +200,8 @@ func unpaired(provisions []*provision) []*provision {
 	return slices.DeleteFunc(slices.Clone(provisions), func(p *provision) bool { return p.paired })
 }
 
-func (c *comparison) sort() {
-	follows := slices.Clone(c.partner) // the new provision after which an old one would stand
+func (r *Result) sort() {
+	follows := slices.Clone(r.partner) // the new provision after which an old one would stand
 	for i := 1; i < len(follows); i++ {
 		if follows[i] == None {
 			follows[i] = follows[i-1]
@@ -202,17 +209,17 @@ func (c *comparison) sort() {
 	}
 	position := func(change Change) int {
 		if change.Kind == Deleted {
-			return 2*follows[change.Old] + 1
+			return 2*int(follows[change.Old]) + 1
 		}
 		return 2 * change.New
 	}
-	slices.SortFunc(c.Changes, func(a, b Change) int { return cmp.Or(position(a)-position(b), a.Old-b.Old) })
-	slices.Sort(c.Figures)
+	slices.SortFunc(r.Changes, func(a, b Change) int { return cmp.Or(position(a)-position(b), a.Old-b.Old) })
+	slices.Sort(r.Figures)
 }
 
-// matchSuppls pairs 附則 by their amending law, since one that takes effect late is inserted among the
-// others. A few laws have two from the same amending law, which their first provisions tell apart.
-func matchSuppls(before, after *law.Outline) []int {
+// MatchSuppls returns Result.Suppls. It pairs 附則 by their amending law, since one that takes effect
+// late is inserted among the others. Two from the same law are told apart by their first provisions.
+func MatchSuppls(before, after *law.Outline) []int {
 	positions := slices.Repeat([]int{None}, len(before.Suppls)+1)
 	positions[0] = 0
 	pair := func(i, j int) { positions[i+1] = j + 1 }
@@ -235,23 +242,43 @@ func matchSuppls(before, after *law.Outline) []int {
 	return positions
 }
 
+// Identical returns the provision of one revision that has the very bytes of another's ith, in the
+// same part of the law, or None.
+func Identical(from, to *law.Document, i int) int {
+	own := from.Provisions[i]
+	return slices.IndexFunc(to.Provisions, func(p law.Provision) bool {
+		if p.Sum != own.Sum || p.Suppl == 0 || own.Suppl == 0 {
+			return p.Sum == own.Sum && p.Suppl == own.Suppl
+		}
+		return to.Suppls[p.Suppl-1].AmendLawNum == from.Suppls[own.Suppl-1].AmendLawNum
+	})
+}
+
 // InPlace settles what became of one article of the 本則 by reading only it and its namesake, as
-// Compare would. changed says whether its words differ. Unless ok, it takes Compare to tell.
-func InPlace(before, after *law.Document, old int) (namesake int, changed, ok bool, err error) {
-	place := before.Provisions[old].Place
-	namesake = after.Find(place)
-	repeated := slices.ContainsFunc(before.Provisions[old+1:], func(p law.Provision) bool { return p.Place == place })
-	if place.Kind != law.Article || place.Suppl != 0 || namesake == None || repeated {
-		return None, false, false, nil
+// Compare would. If its words are the same, the change has no Kind. Unless ok, it takes Compare to tell.
+func InPlace(before, after *law.Document, place law.Place) (change Change, ok bool, err error) {
+	change = Change{Old: only(before, place), New: only(after, place)}
+	if place.Kind != law.Article || place.Suppl != 0 || change.Old == None || change.New == None {
+		return change, false, nil
 	}
-	a, err := read(before, old)
+	a, err := read(before, change.Old)
 	if err != nil {
-		return None, false, false, err
+		return change, false, err
 	}
-	b, err := read(after, namesake)
-	if err != nil {
-		return None, false, false, err
+	b, err := read(after, change.New)
+	if err != nil || a.whole == b.whole {
+		return change, true, err
 	}
-	changed = a.whole != b.whole
-	return namesake, changed, !changed || !b.deleted && a.staysAs(b), nil
+	change.Kind, change.Reworded = Modified, true
+	return change, !a.deleted && !b.deleted && a.staysAs(b), nil
+}
+
+// only returns the provision at a place, or None unless there is exactly one.
+func only(d *law.Document, place law.Place) int {
+	at := func(p law.Provision) bool { return p.Place == place }
+	i := slices.IndexFunc(d.Provisions, at)
+	if slices.ContainsFunc(d.Provisions[i+1:], at) {
+		return None
+	}
+	return i
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -105,7 +106,8 @@ func counterparts(olds, news []*line) []pair {
 	return pairs
 }
 
-// Counterpart returns the paragraph or item under after that one under before became, or nil.
+// Counterpart returns the paragraph or item under after that one under before became or, given one
+// under after, what it was under before. It returns nil if there is none.
 func Counterpart(before, after, child *law.Node) *law.Node {
 	lines := func(nodes []*law.Node) []*line {
 		all := make([]*line, len(nodes))
@@ -116,15 +118,22 @@ func Counterpart(before, after, child *law.Node) *law.Node {
 		return all
 	}
 	olds, news := before.All(child.Tag), after.All(child.Tag)
-	if len(olds) == 1 && len(news) == 1 {
-		return news[0]
+	back := !slices.Contains(olds, child)
+	other, others := after, news
+	if back {
+		other, others = before, olds
 	}
-	if same := after.Numbered(child.Tag, child.Number()); same != nil && Words(same) == Words(child) {
+	if len(olds) == 1 && len(news) == 1 {
+		return others[0]
+	}
+	if same := other.Numbered(child.Tag, child.Number()); same != nil && Words(same) == Words(child) {
 		return same
 	}
 	for _, p := range counterparts(lines(olds), lines(news)) {
 		if olds[p.old] == child {
 			return news[p.new]
+		} else if news[p.new] == child {
+			return olds[p.old]
 		}
 	}
 	return nil
