@@ -1,28 +1,29 @@
 package mirror
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
-
-	berrors "go.etcd.io/bbolt/errors"
-
-	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
+	"sync"
 )
 
 // seal is the last file written into a generation. bbolt has no checksum over its tree or its free
-// list, and a writer that trusted a damaged one would spoil every later generation.
+// list, and bleve never reads its own, so a writer that trusted them would spoil every later generation.
 type seal struct {
 	Format   int    `json:"format"`
 	StoreCRC uint32 `json:"store_crc32c"`
+	// BucketsCRC covers the store's list of buckets, from which every read starts.
+	BucketsCRC uint32 `json:"buckets_crc32c"`
+	// Index has the CRC-32C of each file of the search index, by its path there. In a format-1 seal
+	// it is nil, and BucketsCRC is missing too.
+	Index map[string]uint32 `json:"index_crc32c"`
 	// Record is the sync record as first published. It stands in for a lost sync_state.json.
 	Record Record `json:"record"`
 }
@@ -31,122 +32,82 @@ func (d Dir) sealPath(generation int) string {
 	return filepath.Join(d.GenerationPath(generation), "seal.json")
 }
 
-func (d Dir) storeCRC(generation int) (uint32, error) {
-	f, err := os.Open(d.StorePath(generation))
+// Seal records a finished draft's checksums, and the record with which it is about to be published.
+func (d *Draft) Seal(rec Record) error {
+	store, err := d.dir.OpenStore(d.Generation)
+	if err != nil {
+		return err
+	}
+	s := seal{Format: Format, Record: rec, Index: map[string]uint32{}}
+	s.BucketsCRC, err = store.bucketsCRC()
+	if err = errors.Join(err, store.Close()); err != nil {
+		return err
+	}
+	if s.StoreCRC, err = fileCRC(d.dir.StorePath(d.Generation)); err != nil {
+		return err
+	}
+	for _, name := range d.dir.indexFiles(d.Generation) {
+		if s.Index[name], err = fileCRC(filepath.Join(d.dir.IndexPath(d.Generation), name)); err != nil {
+			return err
+		}
+	}
+	return writeChecksummed(d.dir.sealPath(d.Generation), s)
+}
+
+// readSeal returns fs.ErrNotExist for a generation that was never finished.
+func (d Dir) readSeal(generation int) (s seal, err error) {
+	path := d.sealPath(generation)
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return s, err
+	}
+	var written members
+	err = errors.Join(json.Unmarshal(data, &s), json.Unmarshal(data, &written))
+	if err == nil && !written.intact(s.Format) {
+		err = errChecksum
+	}
+	if err != nil {
+		return s, fmt.Errorf("%s: %w", path, err)
+	}
+	return s, nil
+}
+
+// indexFiles returns the paths of the index's files within its folder, with forward slashes.
+func (d Dir) indexFiles(generation int) (names []string) {
+	// What cannot be listed is missed when the index is opened.
+	_ = fs.WalkDir(os.DirFS(d.IndexPath(generation)), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func (s *Store) bucketsCRC() (sum uint32, err error) {
+	headers, err := s.pages.buckets()
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		sum = crc32.Update(sum, castagnoli, append([]byte(name), headers[name]...))
+	}
+	return sum, err
+}
+
+// readBuffers are small enough to stay in the processor's cache.
+var readBuffers = sync.Pool{New: func() any { return new([256 << 10]byte) }}
+
+func fileCRC(path string) (uint32, error) {
+	f, err := os.Open(path)
 	if err != nil {
 		return 0, err
 	}
 	defer func() { _ = f.Close() }()
-	sum := crc32.New(castagnoli)
-	_, err = io.CopyBuffer(sum, struct{ io.Reader }{f}, make([]byte, 256<<10))
+	return readCRC(f, castagnoli)
+}
+
+func readCRC(r io.Reader, table *crc32.Table) (uint32, error) {
+	buffer, _ := readBuffers.Get().(*[256 << 10]byte)
+	defer readBuffers.Put(buffer)
+	sum := crc32.New(table)
+	_, err := io.CopyBuffer(sum, struct{ io.Reader }{r}, buffer[:])
 	return sum.Sum32(), err
-}
-
-// Seal records a finished draft's checksum, and the record with which it is about to be published.
-func (d *Draft) Seal(rec Record) error {
-	sum, err := d.dir.storeCRC(d.Generation)
-	if err != nil {
-		return err
-	}
-	return durable.Write(d.dir.sealPath(d.Generation), func(w io.Writer) error {
-		return json.NewEncoder(w).Encode(seal{Format, sum, rec})
-	})
-}
-
-func (d Dir) readSeal(generation int) (s seal, err error) {
-	data, err := os.ReadFile(d.sealPath(generation))
-	if err == nil {
-		err = json.Unmarshal(data, &s)
-	}
-	return s, err
-}
-
-// Verify compares a generation's store with its seal. Without a seal, only a missing store fails.
-func (d Dir) Verify(generation int) error {
-	sum, err := d.storeCRC(generation)
-	if err != nil {
-		return asDamage(err)
-	}
-	s, err := d.readSeal(generation)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return asDamage(fmt.Errorf("%s: %w", d.sealPath(generation), err))
-	}
-	if s.StoreCRC != sum {
-		return fmt.Errorf("%w: %s のチェックサムが合いません", ErrDamaged, d.StorePath(generation))
-	}
-	return nil
-}
-
-// asDamage marks a failure to read a generation's file, unless the file is not to blame.
-func asDamage(err error) error {
-	other := []error{ErrDamaged, fs.ErrPermission, berrors.ErrTimeout, syscall.ENOMEM, syscall.EMFILE, syscall.ENFILE, syscall.ENOLCK, syscall.ENODEV}
-	if err == nil || slices.ContainsFunc(other, func(cause error) bool { return errors.Is(err, cause) }) {
-		return err
-	}
-	return fmt.Errorf("%w: %w", ErrDamaged, err)
-}
-
-// RestoreState writes a missing or unreadable sync_state.json again, from the newest sealed
-// generation, and reports whether it did. Days without changes since that generation are forgotten.
-func (d Dir) RestoreState() (restored bool, err error) {
-	lost := func() bool {
-		_, err := d.ReadState()
-		_, badDate := errors.AsType[*BadDateError](err)
-		return badDate || errors.Is(err, ErrBadState) || errors.Is(err, ErrNoMirror)
-	}
-	if !lost() || len(d.generations()) == 0 {
-		return false, nil
-	}
-	lock, err := d.takeLock(writerLock)
-	if err != nil {
-		return false, err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	if !lost() {
-		return false, nil
-	}
-	state, err := d.ReadState()
-	if _, badDate := errors.AsType[*BadDateError](err); badDate {
-		state.AddFull(state.NewestFull())
-		return true, d.writeState(state)
-	}
-	var sealed []Snapshot
-	for _, generation := range slices.Backward(slices.Sorted(slices.Values(d.generations()))) {
-		if s, err := d.readSeal(generation); s.Format > Format {
-			return false, ErrNewerFormat
-		} else if err == nil && len(s.Record.Fulls) > 0 {
-			sealed = append(sealed, Snapshot{generation, s.Record})
-		}
-	}
-	if len(sealed) == 0 {
-		return false, nil
-	}
-	if state = (State{Snapshot: sealed[0]}); len(sealed) > 1 {
-		state.Previous = &sealed[1]
-	}
-	return true, d.writeState(state)
-}
-
-// OpenCurrent opens the published generation, whatever a writer does meanwhile.
-func (d Dir) OpenCurrent() (State, *Store, error) {
-	for {
-		state, err := d.ReadState()
-		if errors.Is(err, ErrNoMirror) {
-			_, lost := d.stateToWrite()
-			err = cmp.Or(lost, err)
-		}
-		if err != nil {
-			return state, nil, err
-		}
-		store, err := d.OpenStore(state.Generation)
-		// Once it is open no writer removes it, but one may have been about to.
-		if now, _ := d.ReadState(); now.Generation == state.Generation {
-			return state, store, err
-		}
-		if err == nil {
-			_ = store.Close()
-		}
-	}
 }

@@ -4,13 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
-	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -25,6 +24,9 @@ var (
 	ErrDamaged     = errors.New("ミラーが壊れています")
 )
 
+// IsDamage reports whether an error is damage to the mirror's files, which is what a repair is for.
+func IsDamage(err error) bool { return errors.Is(err, ErrDamaged) || errors.Is(err, ErrBadState) }
+
 // BadDateError is a last_sync_date that is not a date.
 type BadDateError struct{ Value string }
 
@@ -38,6 +40,8 @@ type State struct {
 	Snapshot
 	// Previous is what a rollback returns to.
 	Previous *Snapshot `json:"previous,omitempty"`
+	// RolledBackAt is when the last rollback was, in UTC. A daemon waits for the next scheduled time after it.
+	RolledBackAt string `json:"rolled_back_at,omitempty"`
 }
 
 // Snapshot is a generation with the record that describes it.
@@ -67,16 +71,23 @@ func (d Dir) IndexPath(generation int) string {
 	return filepath.Join(d.GenerationPath(generation), "index")
 }
 
-// ReadState reads sync_state.json. With a *BadDateError the rest of the state is still returned.
+// ReadState reads sync_state.json. A file that is not as it was written is ErrBadState. If only its
+// last_sync_date is no date, the error is a *BadDateError and the rest of the state is still returned.
 func (d Dir) ReadState() (State, error) {
-	var state State
 	data, err := os.ReadFile(d.StatePath())
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(data) == 0 {
-		return state, ErrNoMirror
-	} else if err != nil {
-		return state, fmt.Errorf("ミラーを開けません: %w", err)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return State{}, ErrNoMirror
+	case err != nil:
+		return State{}, fmt.Errorf("ミラーを開けません: %w", err)
+	case len(data) == 0 && len(d.generations()) == 0:
+		return State{}, ErrNoMirror
+	case len(data) == 0:
+		return State{}, fmt.Errorf("%w: ファイルが空です", ErrBadState)
 	}
-	err = json.Unmarshal(data, &state)
+	var state State
+	var written members
+	err = errors.Join(json.Unmarshal(data, &state), json.Unmarshal(data, &written))
 	switch {
 	case state.Format > Format:
 		return State{}, fmt.Errorf("%w（形式 %d、このプログラムは %d まで）", ErrNewerFormat, state.Format, Format)
@@ -85,20 +96,66 @@ func (d Dir) ReadState() (State, error) {
 	case state.Format < 1 || state.Generation < 1 || len(state.Fulls) == 0:
 		return State{}, fmt.Errorf("%w: 形式の版、世代、全件の日付のどれかがありません", ErrBadState)
 	}
-	written := string(state.LastSyncDate)
-	if instant, err := time.Parse(time.RFC3339, written); err == nil {
-		state.LastSyncDate = law.DayOf(instant)
-	} else if state.LastSyncDate, err = law.ParseDay(written); err != nil {
-		return state, &BadDateError{Value: written}
+	badDate := state.readDate()
+	if fault := d.stateFault(state, written); fault != "" {
+		return State{}, fmt.Errorf("%w: %s", ErrBadState, fault)
 	}
-	return state, nil
+	return state, badDate
+}
+
+// readDate reduces last_sync_date, which may be an instant, to a day. One that is no date is derived again.
+func (s *State) readDate() (err error) {
+	written := string(s.LastSyncDate)
+	if instant, err := time.Parse(time.RFC3339, written); err == nil {
+		s.LastSyncDate = law.DayOf(instant)
+		return nil
+	}
+	if s.LastSyncDate, err = law.ParseDay(written); err != nil {
+		s.LastSyncDate = s.reach(s.NewestFull())
+		return &BadDateError{Value: written}
+	}
+	return nil
+}
+
+// stateFault says why a state that parses cannot be believed, or returns "".
+func (d Dir) stateFault(state State, written members) string {
+	written["last_sync_date"] = json.RawMessage(`"` + state.LastSyncDate + `"`)
+	if !written.intact(state.Format) {
+		return "内容がチェックサムと合いません"
+	}
+	// As when an old copy of the file has been put back.
+	if _, err := os.Stat(d.GenerationPath(state.Generation)); errors.Is(err, fs.ErrNotExist) && d.hasSealedBeyond(state) {
+		return fmt.Sprintf("世代 %d を指していますが、あるのはそれより新しい世代です", state.Generation)
+	}
+	if written[checksumField] == nil {
+		return d.contradiction(state)
+	}
+	return ""
+}
+
+// contradiction stands in for the checksum that a format-1 state lacks. It compares the facts that
+// the state and its generation's seal hold twice.
+func (d Dir) contradiction(state State) string {
+	if state.LastSyncDate != state.reach(state.NewestFull()) {
+		return "last_sync_date が取り込みの記録と合いません"
+	}
+	if previous := state.Previous; previous != nil {
+		if previous.Generation == state.Generation || previous.Generation > state.Generation && d.hasSealedBeyond(state) {
+			return "世代の番号が合いません"
+		}
+	}
+	sealed, err := d.readSeal(state.Generation)
+	if err != nil {
+		return "" // damage to the seal is the generation's
+	}
+	lacks := func(full law.Day) bool { return !slices.Contains(state.Fulls, full) }
+	if state.LastSyncDate < sealed.Record.LastSyncDate || slices.ContainsFunc(sealed.Record.Fulls, lacks) {
+		return "取り込みの記録が seal.json と合いません"
+	}
+	return ""
 }
 
 func (d Dir) writeState(state State) error {
 	state.Format = Format
-	return durable.Write(d.StatePath(), func(w io.Writer) error {
-		enc := json.NewEncoder(w)
-		enc.SetIndent("", "  ")
-		return enc.Encode(state)
-	})
+	return writeChecksummed(d.StatePath(), state)
 }

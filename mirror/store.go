@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"os"
-	"runtime/debug"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -34,12 +33,36 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 type Store struct {
 	db        *bbolt.DB
 	skeletons *lru.Cache[law.RevisionID, *Skeleton]
+
+	// A published store is read in one transaction. bbolt begins one under a lock, which it would
+	// never release if the file had been cut short meanwhile. Both fields are nil in a draft.
+	tx    *bbolt.Tx
+	pages *pages
 }
 
 // OpenStore opens a published generation. While it is open, no writer removes that generation.
 func (d Dir) OpenStore(generation int) (*Store, error) {
 	s, err := openStore(d.StorePath(generation), &bbolt.Options{ReadOnly: true, Timeout: time.Second})
-	return s, asDamage(err)
+	if err != nil {
+		return nil, asDamage(err)
+	}
+	if err := s.beginReading(); err != nil {
+		return nil, errors.Join(asDamage(err), s.Close())
+	}
+	return s, nil
+}
+
+func (s *Store) beginReading() (err error) {
+	defer Guard(&err)()
+	file, err := os.Open(s.db.Path())
+	if err != nil {
+		return err
+	}
+	if s.tx, err = s.db.Begin(false); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	s.pages = newPages(file, s.tx)
+	return nil
 }
 
 func openStore(path string, options *bbolt.Options) (s *Store, err error) {
@@ -63,31 +86,30 @@ func openStore(path string, options *bbolt.Options) (s *Store, err error) {
 	return &Store{db: db, skeletons: skeletons}, err
 }
 
-// Guard turns a panic or a memory fault into ErrDamaged, as `defer Guard(&err)()`. bbolt and bleve
-// map their files and trust them, so that is how a damaged or truncated file shows.
-func Guard(err *error) func() {
-	before := debug.SetPanicOnFault(true)
-	return func() {
-		debug.SetPanicOnFault(before)
-		if cause := recover(); cause != nil {
-			*err = fmt.Errorf("%w: ファイルが欠けているか、構造を読めません（%v）", ErrDamaged, cause)
-		}
-	}
-}
-
 // Close releases the file.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	var err error
+	if s.tx != nil {
+		err = errors.Join(s.tx.Rollback(), s.pages.file.Close())
+		s.tx = nil
+	}
+	return errors.Join(err, s.db.Close())
+}
 
 // cursor runs read on a bucket. One that was never written reads as missing: ErrNotStored.
 func (s *Store) cursor(bucket string, read func(*bbolt.Cursor) error) (err error) {
 	defer Guard(&err)()
-	return s.db.View(func(tx *bbolt.Tx) error {
+	inBucket := func(tx *bbolt.Tx) error {
 		b := tx.Bucket([]byte(bucket))
 		if b == nil {
 			return ErrNotStored
 		}
 		return read(b.Cursor())
-	})
+	}
+	if s.tx != nil {
+		return inBucket(s.tx)
+	}
+	return s.db.View(inBucket)
 }
 
 // get passes a value to read, which must not keep it.
@@ -95,6 +117,9 @@ func (s *Store) get(bucket, key string, read func(value []byte) error) error {
 	return s.cursor(bucket, func(c *bbolt.Cursor) error {
 		k, v := c.Seek([]byte(key))
 		if string(k) != key || k == nil {
+			if err := s.pages.checkRange(bucket, key); err != nil {
+				return err
+			}
 			return fmt.Errorf("%w: %s", ErrNotStored, key)
 		}
 		return checked(bucket, k, v, read)
@@ -106,6 +131,9 @@ func (s *Store) scan(bucket, prefix string, read func(key, value []byte) error) 
 	found := false
 	err := s.cursor(bucket, func(c *bbolt.Cursor) error {
 		found = true
+		if err := s.pages.checkRange(bucket, prefix); err != nil {
+			return err
+		}
 		for k, v := c.Seek([]byte(prefix)); k != nil && bytes.HasPrefix(k, []byte(prefix)); k, v = c.Next() {
 			if err := checked(bucket, k, v, func(value []byte) error { return read(k, value) }); err != nil {
 				return err

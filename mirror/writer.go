@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -15,7 +16,10 @@ import (
 // ErrBusy means that another process is writing the mirror.
 var ErrBusy = errors.New("別のプロセスがこのミラーを更新中です。終わってからやり直してください")
 
-const writerLock = "writer.lock"
+const (
+	writerLock = "writer.lock"
+	daemonLock = "daemon.lock"
+)
 
 // Writer holds a mirror's one write lock. The kernel releases it if the process dies.
 type Writer struct {
@@ -23,12 +27,15 @@ type Writer struct {
 	// State is the published state. Its Generation is 0 until the first is published.
 	State State
 
-	lock *flock.Flock
+	lock, announcing *flock.Flock
 }
 
 // Lock takes the write lock or fails at once with ErrBusy, and removes what an interrupted writer
 // left. It creates the folder if need be, but leaves alone a mirror that it cannot read.
 func (d Dir) Lock() (*Writer, error) {
+	if _, err := d.stateToWrite(); err != nil {
+		return nil, err
+	}
 	lock, err := d.tryLock(writerLock)
 	if err != nil {
 		return nil, err
@@ -49,14 +56,14 @@ func (d Dir) Lock() (*Writer, error) {
 
 // LockDaemon claims the mirror for one daemon, or fails at once with ErrBusy. It keeps no writer out.
 func (d Dir) LockDaemon() (release func(), err error) {
-	lock, err := d.tryLock("daemon.lock")
+	if _, err := d.stateToWrite(); err != nil && !IsDamage(err) { // a daemon repairs damage
+		return nil, err
+	}
+	lock, err := d.tryLock(daemonLock)
 	return func() { _ = lock.Unlock() }, err
 }
 
 func (d Dir) tryLock(name string) (*flock.Flock, error) {
-	if _, err := d.stateToWrite(); err != nil {
-		return nil, err
-	}
 	if err := os.MkdirAll(string(d), 0o755); err != nil {
 		return nil, fmt.Errorf("ミラーのフォルダーを作れません: %w", err)
 	}
@@ -78,8 +85,7 @@ func (d Dir) stateToWrite() (State, error) {
 	state, err := d.ReadState()
 	var badDate *BadDateError
 	switch {
-	case errors.As(err, &badDate): // it is derived, so the next write mends it
-		state.AddFull(state.NewestFull())
+	case errors.As(err, &badDate): // ReadState has derived it again, so the next write mends it
 	case errors.Is(err, ErrNoMirror):
 		// Generation 1 may be an interrupted first import. A later one was published, and sweeping
 		// it away for want of its state would lose history that cannot be downloaded again.
@@ -95,21 +101,26 @@ func (d Dir) stateToWrite() (State, error) {
 }
 
 // Close releases the lock.
-func (w *Writer) Close() error { return w.lock.Unlock() }
+func (w *Writer) Close() error {
+	w.endAnnouncing()
+	return w.lock.Unlock()
+}
 
 // Publish commits a generation with its record. With the current generation, it writes nothing but
 // sync_state.json.
-func (w *Writer) Publish(next Snapshot) error {
-	state := State{Format: Format, Snapshot: next, Previous: w.State.Previous}
+func (w *Writer) Publish(next Snapshot) error { return w.commit(w.stateAfter(next)) }
+
+func (w *Writer) stateAfter(next Snapshot) State {
+	state := State{Format: Format, Snapshot: next, Previous: w.State.Previous, RolledBackAt: w.State.RolledBackAt}
 	if current := w.State.Snapshot; current.Generation != 0 && current.Generation != next.Generation {
 		state.Previous = &current
 	}
-	return w.commit(state)
+	return state
 }
 
 // Rollback returns to the previous generation. The one that it leaves becomes the previous, so a
 // second rollback undoes the first.
-func (w *Writer) Rollback() error {
+func (w *Writer) Rollback(now time.Time) error {
 	if w.State.Previous == nil {
 		return errors.New("戻れる前の世代がありません")
 	}
@@ -120,7 +131,9 @@ func (w *Writer) Rollback() error {
 	if err != nil {
 		return fmt.Errorf("前の世代に戻れません: %w", err)
 	}
-	return errors.Join(w.Publish(*w.State.Previous), store.Close())
+	state := w.stateAfter(*w.State.Previous)
+	state.RolledBackAt = Timestamp(now)
+	return errors.Join(w.commit(state), store.Close())
 }
 
 func (w *Writer) commit(state State) error {
@@ -152,10 +165,7 @@ func (w *Writer) sweep() {
 		if generation == w.State.Generation || w.State.Previous != nil && generation == w.State.Previous.Generation {
 			continue
 		}
-		// A reader's bbolt holds a shared lock on the file. On Windows, it is the rename that fails.
-		probe := flock.New(w.Dir.StorePath(generation))
-		if locked, err := probe.TryLock(); locked || err != nil {
-			_ = probe.Unlock()
+		if !w.Dir.hasReader(generation) {
 			_ = os.Rename(w.Dir.GenerationPath(generation), w.Dir.GenerationPath(generation)+trash)
 		}
 	}
@@ -165,4 +175,15 @@ func (w *Writer) sweep() {
 			_ = os.RemoveAll(filepath.Join(string(w.Dir), name))
 		}
 	}
+}
+
+// hasReader reports whether a generation's store is open, as bbolt then holds a shared lock on it.
+// On Windows it is renaming the folder that fails.
+func (d Dir) hasReader(generation int) bool { return isLocked(d.StorePath(generation)) }
+
+func isLocked(path string) bool {
+	probe := flock.New(path, flock.SetFlag(os.O_RDONLY))
+	locked, err := probe.TryLock()
+	_ = probe.Unlock()
+	return !locked && err == nil
 }

@@ -35,7 +35,7 @@ func (s *Syncer) Check(ctx context.Context) (h Health, err error) {
 	go func() {
 		// If the provisions cannot be counted, the store is damaged and its repair builds a new index.
 		if provisions, err := store.CountProvisions(); err == nil {
-			h.Index = index.Check(s.Dir.IndexPath(state.Generation), provisions)
+			h.Index = verifyIndex(s.Dir, state.Generation, provisions)
 		}
 		files <- s.Dir.Verify(state.Generation)
 	}()
@@ -60,7 +60,7 @@ func (s *Syncer) Rollback() (state mirror.State, err error) {
 		return state, err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
-	if err := w.Rollback(); err != nil {
+	if err := w.Rollback(s.Now()); err != nil {
 		return w.State, err
 	}
 	// Generations share their index segments, and so their damage.
@@ -77,6 +77,14 @@ func checkIndex(dir mirror.Dir, generation int) error {
 	}
 	provisions, err := store.CountProvisions()
 	if err = errors.Join(err, store.Close()); err != nil {
+		return err
+	}
+	return verifyIndex(dir, generation, provisions)
+}
+
+// verifyIndex compares the checksums first, because bleve trusts what it opens.
+func verifyIndex(dir mirror.Dir, generation, provisions int) error {
+	if err := dir.VerifyIndex(generation); err != nil {
 		return err
 	}
 	return index.Check(dir.IndexPath(generation), provisions)

@@ -102,22 +102,23 @@ func (u *Update) reindex(ctx context.Context) (err error) {
 	return group.Wait()
 }
 
-// wreck is a generation that may be damaged. Its store is nil if it cannot be opened.
-type wreck struct {
+// remains is what can be read of a generation that may be damaged. Its store is nil if it cannot be opened.
+type remains struct {
 	store *mirror.Store
 	texts map[string][]law.RevisionID
 	laws  map[string]*mirror.Law
 	whole bool // no law's record is lost
 }
 
-func openWreck(dir mirror.Dir, generation int) *wreck {
-	w := &wreck{laws: map[string]*mirror.Law{}}
+func openRemains(dir mirror.Dir, generation int) *remains {
+	w := &remains{laws: map[string]*mirror.Law{}}
 	store, err := dir.OpenStore(generation)
 	if err != nil {
 		return w
 	}
 	w.store = store
 	w.texts, w.whole = store.Inventory()
+	w.whole = w.whole && dir.IsLatest(generation, store)
 	for id := range w.texts {
 		if l, err := store.Law(id); err == nil {
 			w.laws[id] = l
@@ -131,12 +132,12 @@ func openWreck(dir mirror.Dir, generation int) *wreck {
 // salvage fills a fresh update from the published generation and the one before it.
 func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error) {
 	state := &u.writer.State
-	current, previous := openWreck(u.writer.Dir, state.Generation), &wreck{}
+	current, previous := openRemains(u.writer.Dir, state.Generation), &remains{}
 	if state.Previous != nil {
-		previous = openWreck(u.writer.Dir, state.Previous.Generation)
+		previous = openRemains(u.writer.Dir, state.Previous.Generation)
 	}
 	var stores []*mirror.Store
-	for _, w := range []*wreck{current, previous} {
+	for _, w := range []*remains{current, previous} {
 		if w.store != nil {
 			stores = append(stores, w.store)
 			defer func() { err = errors.Join(err, w.store.Close()) }()
@@ -158,7 +159,7 @@ func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error)
 		}
 	}
 	if !slices.ContainsFunc(slices.Collect(maps.Values(laws)), func(l *mirror.Law) bool { return len(l.Revisions) > 0 }) {
-		return nil, fmt.Errorf("%w。%s を別の場所へ移してから、全件を取り込み直してください", ErrNothingLeft, u.writer.Dir)
+		return nil, fmt.Errorf("%w。%s は何も変えていません。バックアップを戻すか、HOUKI_EGOV_DB_PATH で別の場所を指定して、バンドルか全件の zip を取り込んでください", ErrNothingLeft, u.writer.Dir)
 	}
 	var mu gosync.Mutex
 	group, ctx := newWorkers(ctx)
