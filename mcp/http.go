@@ -100,9 +100,10 @@ func (s *Server) Handler(opts HTTPOptions) http.Handler {
 			return context.WithValue(ctx, requestKey{}, r.Context())
 		}))
 	gate := newGate(opts.Token)
+	endpoint := gate.authorized(withBatches(transport, protocol.HandleMessage))
 	mux := http.NewServeMux() // a stateless server has no stream to GET, so that is a 405
-	mux.Handle("POST /mcp", gate.authorized(transport))
-	mux.Handle("POST /mcp/{$}", gate.authorized(transport))
+	mux.Handle("POST /mcp", endpoint)
+	mux.Handle("POST /mcp/{$}", endpoint)
 	mux.Handle("GET /metrics", gate.authorized(monitor.metrics))
 	mux.HandleFunc("GET /healthz", monitor.health)
 	return gate.sameSite(mux)

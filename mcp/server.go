@@ -37,11 +37,12 @@ type Server struct {
 	opts  Options
 	log   *slog.Logger
 	tools []Tool
+	queue *Queue
 }
 
 // New returns a server that lists the tools in the given order.
 func New(all []Tool, opts Options) *Server {
-	s := &Server{opts: opts, log: cmp.Or(opts.Logger, slog.Default())}
+	s := &Server{opts: opts, log: cmp.Or(opts.Logger, slog.Default()), queue: NewQueue()}
 	var hidden []string
 	for _, t := range all {
 		if t.Core || !opts.Core {
@@ -56,6 +57,9 @@ func New(all []Tool, opts Options) *Server {
 	}
 	return s
 }
+
+// Queue returns the queue of the server's heavy calls, for another front end in the process to share.
+func (s *Server) Queue() *Queue { return s.queue }
 
 // withoutMention drops the sentences that name any of those tools.
 func withoutMention(text string, names []string) string {
@@ -101,6 +105,13 @@ func (s *Server) call(ctx context.Context, call Call, raw []byte) (result Result
 	if call.Args, invalid = checkArgs(tool, raw); invalid != nil {
 		return failure(call.Tool, invalid)
 	}
+	if tool.Heavy || len(raw) > LargeInput {
+		leave, err := s.queue.Enter(ctx, len(raw))
+		if err != nil {
+			return failure(call.Tool, s.envelope(ctx, call.Tool, err))
+		}
+		defer leave()
+	}
 	call.Core = s.opts.Core
 	value, err := tool.Run(ctx, call)
 	if err == nil {
@@ -133,6 +144,12 @@ func (s *Server) unknownTool(name string) *Error {
 		WithRetryable(false)
 }
 
+// recoveredPanic is a panic that code below a tool has turned into an error.
+type recoveredPanic interface {
+	error
+	Stack() string
+}
+
 // envelope turns what a tool returned into what the caller is told.
 func (s *Server) envelope(ctx context.Context, tool string, err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
@@ -143,7 +160,11 @@ func (s *Server) envelope(ctx context.Context, tool string, err error) *Error {
 		return Errorf(CodeInternalError, "処理が終わる前に呼び出しが中断されました").
 			WithRetryable(true).WithDetail(Detail{Cause: err.Error()})
 	}
-	s.log.Error("tool failed", "tool", tool, "err", err)
+	details := []any{"tool", tool, "err", err}
+	if recovered, ok := errors.AsType[recoveredPanic](err); ok {
+		details = append(details, "stack", recovered.Stack())
+	}
+	s.log.Error("tool failed", details...)
 	return Internal(err.Error())
 }
 

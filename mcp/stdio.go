@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -69,6 +70,7 @@ func (s *Server) callOverStdio(ctx context.Context, name string, args []byte) Re
 type stdio struct {
 	protocol *server.MCPServer
 	fail     context.CancelCauseFunc
+	version  atomic.Value // the string that initialize agreed on
 
 	reading sync.Mutex
 	in      *bufio.Reader
@@ -108,16 +110,58 @@ func (c *stdio) turn(ctx context.Context) bool {
 	}
 	if tooLong {
 		message := fmt.Sprintf("メッセージが大きすぎます（上限 %d バイト）", MaxMessageBytes)
-		c.send(wire.NewJSONRPCError(requestID(line), wire.INVALID_REQUEST, message, nil))
+		c.send(invalidRequest(requestID(line), message))
 		return true
 	}
-	var cancelled bool
-	response := c.protocol.HandleMessage(context.WithValue(ctx, cancelledKey{}, &cancelled), line)
-	if response != nil && !cancelled {
+	var response wire.JSONRPCMessage
+	if isBatch(line) {
+		version, _ := c.version.Load().(string)
+		response = answerBatch(ctx, line, version, c.answer)
+	} else {
+		response = c.answer(ctx, line)
+	}
+	if response != nil {
 		c.send(response)
 	}
 	return true
 }
+
+// answer returns the response to one message, or nil if it needs none or was cancelled.
+func (c *stdio) answer(ctx context.Context, message json.RawMessage) wire.JSONRPCMessage {
+	if bytes.Contains(message, []byte("listen")) && methodOf(message) == wire.MethodSubscriptionsListen {
+		return c.listen(ctx, message)
+	}
+	var cancelled bool
+	response := c.protocol.HandleMessage(context.WithValue(ctx, cancelledKey{}, &cancelled), message)
+	if cancelled {
+		return nil
+	}
+	if success, ok := response.(wire.JSONRPCResponse); ok {
+		if agreed, ok := success.Result.(wire.InitializeResult); ok {
+			c.version.Store(agreed.ProtocolVersion)
+		}
+	}
+	return response
+}
+
+// listen answers subscriptions/listen, for which mcp-go needs a session to send its acknowledgement to.
+// Nothing that this server offers ever changes, so the subscription is empty and ends at once.
+func (c *stdio) listen(ctx context.Context, message json.RawMessage) wire.JSONRPCMessage {
+	session := make(listener, 1)
+	response := c.protocol.HandleMessage(c.protocol.WithContext(ctx, session), message)
+	if len(session) > 0 {
+		c.send(<-session)
+	}
+	return response
+}
+
+// listener is a session that lasts for one subscriptions/listen.
+type listener chan wire.JSONRPCNotification
+
+func (listener) Initialize()                                            {}
+func (listener) Initialized() bool                                      { return true }
+func (listener) SessionID() string                                      { return "" }
+func (l listener) NotificationChannel() chan<- wire.JSONRPCNotification { return l }
 
 // take returns the next message, with answering read-locked if ok.
 func (c *stdio) take(ctx context.Context) (line []byte, tooLong, ok bool) {

@@ -16,7 +16,10 @@ type Tool struct {
 	// SavesFiles marks a tool that can write to disk; all others are annotated read-only.
 	SavesFiles bool
 	// Local marks a tool that never contacts e-Gov.
-	Local  bool
+	Local bool
+	// Heavy marks a tool whose calls can take much memory or time, and so wait in the server's Queue.
+	// A call with over LargeInput of arguments waits there whatever its tool.
+	Heavy  bool
 	Schema Schema
 	// Run is only given arguments that passed Schema. It returns a value to be
 	// sent as JSON, or an error: any but an *Error is reported as a bug.
