@@ -3,13 +3,11 @@ package sync
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	gosync "sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/robfig/cron/v3"
-	"golang.org/x/text/width"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -29,26 +27,6 @@ const (
 // ErrDaemonRunning means that another daemon has the mirror.
 var ErrDaemonRunning = errors.New("別の --daemon がこのミラーを更新しています")
 
-// Schedule says when the daemon syncs.
-type Schedule struct{ cron cron.Schedule }
-
-// ParseSchedule reads five cron fields, which are in JST, or a descriptor such as @daily.
-func ParseSchedule(spec string) (s Schedule, err error) {
-	defer func() {
-		// The parser panics on a time zone with nothing after it.
-		if recover() != nil || err != nil {
-			err = fmt.Errorf("「分 時 日 月 曜日」の cron 式（例: '%s'）として読めないか、その日時は来ません: %s", DefaultSchedule, spec)
-		}
-	}()
-	if s.cron, err = cron.ParseStandard(width.Fold.String(spec)); err == nil && s.Next(time.Unix(0, 0)).IsZero() {
-		err = errors.New("never due")
-	}
-	return s, err
-}
-
-// Next returns the first scheduled time after t.
-func (s Schedule) Next(t time.Time) time.Time { return s.cron.Next(t.In(law.JST)) }
-
 // Daemon keeps a mirror current. It holds the write lock only while it syncs, and works out what is
 // due from the sync record, so a sync by any process counts.
 type Daemon struct {
@@ -63,6 +41,12 @@ type Daemon struct {
 	Shared bool
 	// Sleep waits, or returns early when the context ends. Nil is real time.
 	Sleep func(context.Context, time.Duration)
+	// Monitor finds damage, and Repair then mends it. With no Monitor, the daemon only syncs.
+	Monitor *mirror.Monitor
+	Repair  func(context.Context) (Repaired, error)
+
+	working gosync.Mutex // held by a sync or a repair
+	behind  atomic.Bool  // a repair has lost something that a sync can fetch
 }
 
 // Run syncs whenever a scheduled time has passed since the last sync, until ctx ends. That is no
@@ -77,6 +61,15 @@ func (d *Daemon) Run(ctx context.Context) error {
 		}
 		defer release()
 	}
+	var watching gosync.WaitGroup
+	defer watching.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	watching.Go(func() { d.watch(ctx) })
+	return d.keepSchedule(ctx)
+}
+
+func (d *Daemon) keepSchedule(ctx context.Context) error {
 	var succeeded, retry, announced time.Time
 	backoff, luck := firstBackoff, rand.Float64() //nolint:gosec // it only spreads the load on e-Gov
 	for starting := true; ctx.Err() == nil; starting = false {
@@ -93,7 +86,7 @@ func (d *Daemon) Run(ctx context.Context) error {
 			d.sleep(ctx, min(due.Sub(now), maxNap))
 			continue
 		}
-		result, err := d.Sync(ctx)
+		result, err := d.mendAndSync(ctx)
 		switch busy := errors.Is(err, mirror.ErrBusy); {
 		case ctx.Err() != nil:
 		case err == nil:
@@ -115,18 +108,31 @@ func (d *Daemon) Run(ctx context.Context) error {
 	return nil
 }
 
-// due returns the first scheduled time after the last complete sync, put off by that share of the
-// jitter. With no such sync, it is the zero time.
+func (d *Daemon) mendAndSync(ctx context.Context) (Result, error) {
+	d.working.Lock()
+	defer d.working.Unlock()
+	_ = d.mend(ctx) // the sync fails on what is left
+	result, err := d.Sync(ctx)
+	if err == nil {
+		d.behind.Store(false)
+	}
+	return result, err
+}
+
+// due returns the first scheduled time after the last complete sync or rollback, put off by that share
+// of the jitter. With neither, it is the zero time.
 func (d *Daemon) due(last, now time.Time, luck float64) time.Time {
 	state, err := d.Dir.ReadState()
-	if errors.Is(err, mirror.ErrNoMirror) {
+	if errors.Is(err, mirror.ErrNoMirror) || d.behind.Load() {
 		return time.Time{}
 	}
 	if last.After(now) { // the clock was set back
 		last = time.Time{}
 	}
-	if checked, _ := time.Parse(time.RFC3339, state.CheckedAt); checked.After(last) && !checked.After(now) {
-		last = checked
+	for _, written := range []string{state.CheckedAt, state.RolledBackAt} {
+		if at, _ := time.Parse(time.RFC3339, written); at.After(last) && !at.After(now) {
+			last = at
+		}
 	}
 	if last.IsZero() {
 		return last

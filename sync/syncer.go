@@ -127,7 +127,7 @@ func (s *Syncer) write(ctx context.Context, create bool, change func(*run) error
 		return result, err
 	}
 	defer func() { err = errors.Join(err, u.Close()) }()
-	r := &run{Syncer: s, Update: u, began: s.Now()}
+	r := &run{Syncer: s.announcing(w), Update: u, began: s.Now()}
 	r.today = law.DayOf(r.began)
 	if err := change(r); err != nil {
 		return result, err

@@ -95,6 +95,6 @@ func runRollback(_ context.Context, a *app) error {
 		return err
 	}
 	a.reportDataDate(&state.Record)
-	a.logf("[完了] 世代 %d から %d に戻しました。次の同期や取り込みの前なら、もう一度 --rollback で取り消せます", state.Previous.Generation, state.Generation)
+	a.logf("[完了] 世代 %d から %d に戻しました。次の同期や取り込みの前なら、もう一度 --rollback で取り消せます。--daemon と --auto-sync は、次の予定時刻まで同期しません", state.Previous.Generation, state.Generation)
 	return nil
 }

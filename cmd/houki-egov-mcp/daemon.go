@@ -16,12 +16,14 @@ func (a *app) schedule() (sync.Schedule, error) {
 	return sync.ParseSchedule(cmp.Or(a.args.value(flagSchedule), sync.DefaultSchedule))
 }
 
+// syncs reports whether the command line asks to keep the mirror current.
+func (a *app) syncs() bool { return a.args.has(flagDaemon) || a.args.has(flagAutoSync) }
+
 func checkSchedule(a *app) error {
-	syncs := a.args.has(flagDaemon) || a.args.has(flagAutoSync)
 	switch {
-	case a.args.has(flagSchedule) && !syncs:
+	case a.args.has(flagSchedule) && !a.syncs():
 		return errors.New("--schedule は --daemon か --auto-sync と一緒に指定してください")
-	case a.args.has(flagOffline) && syncs:
+	case a.args.has(flagOffline) && a.syncs():
 		return errors.New("--offline では同期できません。--daemon や --auto-sync と一緒には使えません")
 	}
 	_, err := a.schedule()
@@ -33,13 +35,18 @@ func runDaemon(ctx context.Context, a *app) error {
 		return egov.ErrOffline
 	}
 	a.logf("[daemon] %s started\n  DB: %s", nameAndVersion(), a.shownPath())
-	return a.newDaemon(false).Run(ctx)
+	return a.newDaemon(false, &mirror.Monitor{Dir: a.dir}).Run(ctx)
 }
 
-func (a *app) newDaemon(shared bool) *sync.Daemon {
+func (a *app) newDaemon(shared bool, monitor *mirror.Monitor) *sync.Daemon {
 	schedule, _ := a.schedule() // checkSchedule has passed it
 	return &sync.Daemon{
-		Dir: a.dir, Schedule: schedule, Now: a.Now, Logger: a.logger(), Shared: shared,
+		Dir: a.dir, Schedule: schedule, Now: a.Now, Logger: a.logger(), Shared: shared, Monitor: monitor,
+		Repair: func(ctx context.Context) (sync.Repaired, error) {
+			defer debug.FreeOSMemory()
+			defer a.tuneMemory()()
+			return a.newSyncer(sync.Silent{}).Repair(ctx)
+		},
 		Sync: func(ctx context.Context) (sync.Result, error) {
 			defer debug.FreeOSMemory()
 			defer a.tuneMemory()()
@@ -49,7 +56,7 @@ func (a *app) newDaemon(shared bool) *sync.Daemon {
 			result, err := a.newSyncer(out).Refresh(ctx)
 			out.clear()
 			a.reportFailures(result.Total())
-			if errors.Is(err, mirror.ErrDamaged) { // no retry will mend it
+			if mirror.IsDamage(err) { // no retry will mend it
 				err = fmt.Errorf("%w。%s", err, a.remedy(err))
 			}
 			return result, err

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/sync"
@@ -16,7 +17,7 @@ import (
 
 // e-Gov never gives the size of a zip, so progress is a share of these.
 const (
-	fullZipBytes  = 290 << 20
+	fullZipBytes  = mirror.FullZipBytes
 	dailyZipBytes = 5 << 20
 )
 

@@ -20,7 +20,7 @@ func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.Stde
 
 // newServer wires the tools to the mirror. It opens nothing; the caller closes the source.
 func (a *app) newServer() (*mcp.Server, *source.Source) {
-	src := source.New(source.Config{Dir: a.dir, Client: a.client, Cache: a.cache(), Files: a.files, Now: a.Now, Command: a.command})
+	src := source.New(source.Config{Dir: a.dir, Client: a.client, Cache: a.cache(), Files: a.files, Now: a.Now, Command: a.command, Syncs: a.syncs() && !a.client.Offline()})
 	options := mcp.Options{Version: versionNumber(), Instructions: tools.Instructions, Core: a.coreTools, Logger: a.logger()}
 	return mcp.New(tools.All(src), options), src
 }
@@ -50,11 +50,11 @@ func runServer(ctx context.Context, a *app) (err error) {
 		a.logf("[server] %s started", nameAndVersion())
 		a.logf("[server] DB: %s（DB の場所の設定: %s）", a.dir, a.setting())
 		switch {
-		case !a.args.has(flagAutoSync) && !a.args.has(flagDaemon):
+		case !a.syncs():
 		case a.client.Offline():
 			a.logf("[server] 警告: %v。同期は行いません", egov.ErrOffline)
 		default:
-			daemon.Go(func() { _ = a.newDaemon(true).Run(ctx) }) // a shared daemon logs its failures and goes on
+			daemon.Go(func() { _ = a.newDaemon(true, src.Monitor).Run(ctx) }) // a shared daemon logs its failures and goes on
 		}
 	}
 	if !a.args.has(flagHTTP) {
@@ -71,7 +71,7 @@ func runServer(ctx context.Context, a *app) (err error) {
 	})
 }
 
-// mirrorStatus calls a server unhealthy if its mirror cannot be opened, or it has neither a mirror nor e-Gov.
+// mirrorStatus calls a server unhealthy if its mirror is damaged or cannot be opened, or it has neither a mirror nor e-Gov.
 func mirrorStatus(src *source.Source) mcp.MirrorStatus {
 	session := src.Begin()
 	defer session.End()
@@ -79,5 +79,5 @@ func mirrorStatus(src *source.Source) mcp.MirrorStatus {
 		return mcp.MirrorStatus{Unhealthy: src.Client.Offline() || !errors.Is(session.NoMirror, mirror.ErrNoMirror)}
 	}
 	date := session.Mirror.Record.DataDate()
-	return mcp.MirrorStatus{Present: true, DataDate: string(date), Age: max(0, session.Time.Sub(date.Time()))}
+	return mcp.MirrorStatus{Present: true, Unhealthy: src.Monitor.Check() != nil, DataDate: string(date), Age: max(0, session.Time.Sub(date.Time()))}
 }

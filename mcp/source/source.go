@@ -12,7 +12,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Config is what a Source works with. Every field is required but Now.
+// Config is what a Source works with. Every field is required but Now, Syncs and Monitor.
 type Config struct {
 	Dir    mirror.Dir
 	Client *egov.Client
@@ -21,6 +21,10 @@ type Config struct {
 	Now    func() time.Time
 	// Command returns a command line, ready to paste, that runs this program with a flag on this mirror.
 	Command func(flag string) string
+	// Syncs says that this process keeps the mirror current, and so downloads one if there is none.
+	Syncs bool
+	// Monitor is told when a call meets damage. A daemon in the same process shares it.
+	Monitor *mirror.Monitor
 }
 
 // Source serves the calls of one process. It is safe for concurrent use.
@@ -36,6 +40,9 @@ type Source struct {
 func New(config Config) *Source {
 	if config.Now == nil {
 		config.Now = time.Now
+	}
+	if config.Monitor == nil {
+		config.Monitor = &mirror.Monitor{Dir: config.Dir}
 	}
 	return &Source{Config: config, generations: generations{dir: config.Dir}}
 }
