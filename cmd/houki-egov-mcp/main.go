@@ -65,6 +65,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 		if err := a.readSettings(chosen.kind == serves); err != nil {
 			return err
 		}
+		defer a.leaveCacheFolder(chosen.kind == reads && !a.args.has(flagCall))()
 	}
 	if chosen.kind == writes {
 		defer a.tuneMemory()()
@@ -114,21 +115,20 @@ func (a *app) exitCode(ctx context.Context, err error) int {
 func (a *app) remedy(err error) string {
 	download := a.command(flagFull)
 	_, badDate := errors.AsType[*mirror.BadDateError](err)
+	_, building := errors.AsType[*mirror.BuildingError](err)
 	switch {
+	case building:
+		return "終わってからやり直してください"
 	case durable.IsDiskFull(err):
 		return "ディスクの空きが足りません。ミラーは実行前のままです。空きを作ってからやり直してください"
 	case errors.Is(err, mirror.ErrNoMirror) && !a.args.has(flagImport):
 		return "全件をダウンロードして作るには: " + download
 	case errors.Is(err, mirror.ErrNewerFormat):
 		return "プログラムを新しい版にするか、HOUKI_EGOV_DB_PATH で別の場所を指定してください"
-	case errors.Is(err, mirror.ErrDamaged):
+	case errors.Is(err, mirror.ErrBadState) && a.args.has(flagRepair):
+		return "元にできる世代がないため、何も変えていません。バックアップを戻すか、HOUKI_EGOV_DB_PATH で別の場所を指定して、バンドルの --import か " + flagFull + " を実行してください"
+	case mirror.IsDamage(err):
 		return "読める版をすべて残して直すには: " + a.command(flagRepair)
-	case errors.Is(err, mirror.ErrBadState):
-		again := string(a.dir) + " を別の場所へ移すか削除してから、ダウンロードし直してください: " + download
-		if a.args.has(flagRepair) {
-			return again
-		}
-		return "まず " + a.command(flagRepair) + " を試してください。直らなければ、" + again
 	case badDate:
 		return "ダウンロードし直してください: " + download
 	}

@@ -2,11 +2,9 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -21,6 +19,7 @@ import (
 const (
 	envDBPath      = "HOUKI_EGOV_DB_PATH"
 	envCacheHome   = "XDG_CACHE_HOME"
+	envDataHome    = "XDG_DATA_HOME"
 	envFilesDir    = "HOUKI_EGOV_FILES_DIR"
 	envRetry       = "HOUKI_EGOV_BULK_RETRY"
 	envLimitDays   = "HOUKI_EGOV_INCREMENTAL_LIMIT_DAYS"
@@ -32,8 +31,9 @@ const (
 )
 
 var variables = []struct{ name, help string }{
-	{envDBPath, "ミラーのフォルダー。.db で終わる値なら、その隣の .mirror フォルダー。既定: ${XDG_CACHE_HOME:-~/.cache}/houki-egov-mcp/mirror"},
-	{envCacheHome, "ミラー、キャッシュ、保存ファイルを置く場所。既定: ~/.cache"},
+	{envDBPath, "ミラーのフォルダー。.db で終わる値なら、その隣の .mirror フォルダー。既定: XDG_DATA_HOME の下の houki-egov-mcp/mirror"},
+	{envDataHome, "ミラーを置く場所。既定: ~/.local/share（macOS は ~/Library/Application Support、Windows は %LOCALAPPDATA%）"},
+	{envCacheHome, "キャッシュと保存ファイルを置く場所。既定: ~/.cache。別の場所にすると、ミラーもそこに置く"},
 	{envFilesDir, "添付ファイルなどの保存先。既定: ${XDG_CACHE_HOME:-~/.cache}/houki-egov-mcp/files"},
 	{envRetry, "zip 1 つあたりの試行回数。既定: 3"},
 	{envLimitDays, "差分で追う日数の上限。超えると全件をダウンロードする。既定: 90"},
@@ -47,6 +47,8 @@ var variables = []struct{ name, help string }{
 // settings is the environment, read and checked.
 type settings struct {
 	dir mirror.Dir // absolute
+	// former is where earlier releases kept the mirror that belongs in dir, or "".
+	former mirror.Dir
 	// chosenBy is the variable that chose the mirror's place, or "", and chosenAs its value made absolute.
 	chosenBy, chosenAs string
 	cacheDir           string
@@ -96,43 +98,6 @@ func (a *app) readSettings(lenient bool) error {
 	options.Offline, options.Version = offline || a.args.has(flagOffline), versionNumber()
 	a.client = egov.New(options)
 	return a.readPaths()
-}
-
-func (a *app) home() string {
-	if runtime.GOOS == "windows" {
-		return a.Getenv("USERPROFILE")
-	}
-	return a.Getenv("HOME")
-}
-
-func (a *app) readPaths() (err error) {
-	absolute := func(name string) string {
-		if a.Getenv(name) == "" {
-			return ""
-		}
-		path, absErr := filepath.Abs(a.Getenv(name))
-		err = cmp.Or(err, absErr)
-		return path
-	}
-	base := ""
-	if root := absolute(envCacheHome); root != "" {
-		base, a.chosenBy, a.chosenAs = filepath.Join(root, mcp.Name), envCacheHome, root
-	} else if a.home() != "" {
-		base = filepath.Join(a.home(), ".cache", mcp.Name)
-	}
-	a.dir = mirror.Dir(filepath.Join(base, "mirror"))
-	if path := absolute(envDBPath); path != "" {
-		a.dir, a.chosenBy, a.chosenAs = mirror.Dir(path), envDBPath, path
-		if stem, isFile := strings.CutSuffix(path, ".db"); isFile {
-			a.dir = mirror.Dir(stem + ".mirror")
-		}
-	} else if base == "" {
-		return usageError{error: errors.New("ホームディレクトリが分かりません。" + envDBPath + " か " + envCacheHome + " を設定してください")}
-	}
-	base = cmp.Or(base, string(a.dir))
-	a.cacheDir = filepath.Join(base, "cache")
-	a.files.Dir = cmp.Or(absolute(envFilesDir), filepath.Join(base, "files"))
-	return err
 }
 
 // shownPath is the mirror's place as DB: lines give it.

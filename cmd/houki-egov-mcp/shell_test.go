@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -44,7 +45,7 @@ func newShell(t *testing.T) *shell {
 	s.must(err)
 	t.Cleanup(s.egov.Close)
 	s.env = map[string]string{"HOME": s.home, "USERPROFILE": s.home, "TMPDIR": t.TempDir(), envBaseURL: s.egov.URL}
-	s.dir = mirror.Dir(filepath.Join(s.home, ".cache", "houki-egov-mcp", "mirror"))
+	s.dir = mirrorUnder(dataFolder(runtime.GOOS, s.home, func(string) string { return "" }))
 	return s
 }
 
