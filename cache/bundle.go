@@ -20,7 +20,11 @@ func (c *Cache) Export(since time.Time, visit func(name string, content []byte) 
 			if f.ModTime().Before(since) {
 				continue
 			}
-			if record := c.read(shelf, f.Name()); record != nil {
+			record := c.read(shelf, f.Name())
+			if record == nil {
+				continue
+			}
+			if _, usable := dataOf(record); usable {
 				if err := visit(shelf+"/"+f.Name(), record); err != nil {
 					return err
 				}

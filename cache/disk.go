@@ -53,8 +53,9 @@ func (c *Cache) Peek(key string) (Entry, bool) {
 	if record == nil {
 		return Entry{}, false
 	}
-	data, err := decoder().DecodeAll(record[dataAt:], nil)
-	if err != nil {
+	data, usable := dataOf(record)
+	if !usable {
+		_ = remove(c.path(shelf, name))
 		return Entry{}, false
 	}
 	c.touch(shelf, name)

@@ -104,7 +104,7 @@ func TestStdioLines(t *testing.T) {
 	}{
 		{"byte order mark, blank lines and CRLF", "\uFEFF\r\n \n" + request(1, "ping", `{}`) + "\r", "1", 0},
 		{"not JSON", `{"jsonrpc":`, "null", -32700},
-		{"a batch", "[" + ping + "]", "null", -32700},
+		{"an empty batch", "[]", "null", -32600},
 		{"another version", `{"jsonrpc":"1.0","id":1,"method":"ping"}`, "1", -32600},
 		{"unknown method", request(1, "laws/list", `{}`), "1", -32601},
 		{"too long, id first", request(1, "tools/call", huge), "1", -32600},

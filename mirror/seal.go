@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func (d Dir) readSeal(generation int) (s seal, err error) {
 		return s, err
 	}
 	var written members
-	err = errors.Join(json.Unmarshal(data, &s), json.Unmarshal(data, &written))
+	err = cmp.Or(json.Unmarshal(data, &s), json.Unmarshal(data, &written))
 	if err == nil && !written.intact(s.Format) {
 		err = errChecksum
 	}

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -87,7 +88,7 @@ func (d Dir) ReadState() (State, error) {
 	}
 	var state State
 	var written members
-	err = errors.Join(json.Unmarshal(data, &state), json.Unmarshal(data, &written))
+	err = cmp.Or(json.Unmarshal(data, &state), json.Unmarshal(data, &written))
 	switch {
 	case state.Format > Format:
 		return State{}, fmt.Errorf("%w（形式 %d、このプログラムは %d まで）", ErrNewerFormat, state.Format, Format)

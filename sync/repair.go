@@ -153,6 +153,9 @@ func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error)
 	default:
 		u.Record.Retreat()
 	}
+	if err := u.salvageRegister(current.store, previous.store); err != nil {
+		return nil, err
+	}
 	for id, texts := range current.texts {
 		if current.laws[id] == nil {
 			laws[id] = withUnlisted(cmp.Or(laws[id], &mirror.Law{ID: id}), texts, current.store, u.Record.NewestFull())
@@ -178,6 +181,20 @@ func (u *Update) salvage(ctx context.Context) (lost []law.RevisionID, err error)
 	err = group.Wait()
 	slices.Sort(lost)
 	return lost, err
+}
+
+// salvageRegister carries over the list of all titles. One from the previous generation has no date,
+// so the next sync reads it again.
+func (u *Update) salvageRegister(stores ...*mirror.Store) error {
+	for _, store := range stores {
+		if store != nil {
+			if register, err := store.Register(); err == nil && len(register) > 0 {
+				return u.draft.PutRegister(register)
+			}
+		}
+		u.Record.RegisterOn = ""
+	}
+	return nil
 }
 
 // withUnlisted adds the texts whose record is lost. Nothing says any more whether they took effect,

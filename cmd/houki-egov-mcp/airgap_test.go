@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -67,7 +68,11 @@ func TestABundleWithoutChangesTakesNoTime(t *testing.T) {
 
 func TestCheckPointsOutAGraphOfOtherRules(t *testing.T) {
 	s := mirroredShell(t)
-	s.editState(`"citation_rules": \d+`, `"citation_rules": 0`)
+	w, err := s.dir.Lock()
+	s.must(err)
+	outdated := w.State.Snapshot
+	outdated.CitationRules = 0
+	s.must(errors.Join(w.Publish(outdated), w.Close()))
 	s.run(0, "--check").prints("⋮", "[WARN] 参照関係は別の版の規則で…--repair")
 	s.run(0, flagRepair).logs("⋮", "  …参照関係をこの版の規則で作り直しました", "⋮")
 	s.run(0, "--check").prints("⋮", "[OK] …")

@@ -159,7 +159,7 @@ func TestAMirrorThatCannotBeUsedIsLeftAlone(t *testing.T) {
 		says  string
 	}{
 		"a newer format":     {func(s *shell) { s.editState(`"format": \d+`, `"format": 99`) }, "  プログラムを新しい版に…"},
-		"an unreadable file": {func(s *shell) { s.editState(`"format"`, `format`) }, "  …削除してから…--bulk-download-everything"},
+		"an unreadable file": {func(s *shell) { s.editState(`"format"`, `format`) }, "  …--repair"},
 		"a file in its place": {func(s *shell) {
 			s.must(os.RemoveAll(string(s.dir)))
 			s.must(os.WriteFile(string(s.dir), []byte("SQLite format 3"), 0o600))

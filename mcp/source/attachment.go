@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"path"
 	"slices"
@@ -158,26 +157,18 @@ func (s *Session) packCached(ctx context.Context, id law.RevisionID, files []Att
 	return packed.Bytes(), err
 }
 
-// fetchFile is fetch for a download. An entry is a line of JSON for the headers, and then the body.
+// fetchFile is fetch for a download.
 func (s *Session) fetchFile(ctx context.Context, request cache.Request, get func(context.Context) (*egov.File, error)) (File, error) {
 	entry, from, err := s.fetch(ctx, request, func(ctx context.Context) ([]byte, error) {
 		file, err := get(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return encodeFile(*file), nil
+		return cache.EncodeFile(*file), nil
 	})
 	file := File{Provenance: from}
-	if err != nil {
-		return file, err
+	if err == nil {
+		file.File, err = cache.DecodeFile(entry.Data)
 	}
-	head, body, _ := bytes.Cut(entry.Data, []byte("\n"))
-	err = json.Unmarshal(head, &file.File)
-	file.Body = body
 	return file, err
-}
-
-func encodeFile(file egov.File) []byte {
-	head, _ := json.Marshal(egov.File{Name: file.Name, ContentType: file.ContentType}) // strings always encode
-	return slices.Concat(head, []byte("\n"), file.Body)
 }

@@ -103,7 +103,7 @@ func (s *Session) datedFile(ctx context.Context, lawID string, at law.Day, fileT
 	file, err := s.fetchFile(ctx, request, func(ctx context.Context) (*egov.File, error) {
 		file, err := s.downloadFile(ctx, lawID, at, fileType)
 		if err == nil && revisionNamed(file.Name) != "" {
-			s.Cache.Put(fileKey(revisionNamed(file.Name), law.Hash{}, fileType), encodeFile(*file))
+			s.Cache.Put(fileKey(revisionNamed(file.Name), law.Hash{}, fileType), cache.EncodeFile(*file))
 			downloaded <- file.Body
 			file.Body = nil
 		}

@@ -43,9 +43,8 @@ func (r request) failure(err error) error {
 		return noSuchLaw(load)
 	case errors.Is(err, source.ErrDatedRevision):
 		return mcp.Invalid(err.Error(), mcp.Issue{Path: "at", Message: "法令履歴 ID と同時には指定できません"})
-	case errors.Is(err, mirror.ErrDamaged), errors.Is(err, index.ErrDamaged):
-		return mcp.Errorf(mcp.CodeInternalError, "%s", err).WithRetryable(false).WithDetail(mcp.Detail{Cause: err.Error()}).
-			WithHint(r.Command("--check") + " が、壊れた箇所と直し方を示します")
+	case mirror.IsDamage(err), errors.Is(err, index.ErrDamaged):
+		return r.damaged(err)
 	}
 	return err
 }

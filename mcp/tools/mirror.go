@@ -109,9 +109,9 @@ func (r request) needDay(at law.Day, lawIDs []string) error {
 		l, err := r.Mirror.Store.Law(id)
 		provable = provable && err == nil && record.Select(l, when).Standing != mirror.Unproven
 	}
-	if at != "" && at < record.DataDate() && !record.Knows(at) && !provable {
+	if at != "" && at < record.DataDate() && !record.Covers(at) && !provable {
 		var spans []string
-		for _, period := range record.Known() {
+		for _, period := range record.Covered() {
 			spans = append(spans, fmt.Sprintf("%s 〜 %s", period.From, period.To))
 		}
 		return mcp.Invalid(fmt.Sprintf("ミラーは %s の時点の法令を証明できません", at), mcp.Issue{Path: "at", Message: "ミラーが証明できる時点の範囲の外です"}).

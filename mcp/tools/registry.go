@@ -32,17 +32,23 @@ func All(src *source.Source) []mcp.Tool {
 		ExplainLawType(),
 		getRelatedLawsTool(src),
 		getArticleReferencesTool(src),
-		verifyCitationsTool(src),
+		heavy(verifyCitationsTool(src)),
 		listAttachmentsTool(src),
 		getAttachmentTool(src),
 		getLawFileTool(src),
 
 		findArticlesTool(src),
-		compareRevisionsTool(src),
-		listChangesTool(src),
-		getCitingArticlesTool(src),
-		verifyTextTool(src),
+		heavy(compareRevisionsTool(src)),
+		heavy(listChangesTool(src)),
+		heavy(getCitingArticlesTool(src)),
+		heavy(verifyTextTool(src)),
 	}
+}
+
+// heavy makes a tool's calls wait in the server's queue.
+func heavy(t mcp.Tool) mcp.Tool {
+	t.Heavy = true
+	return t
 }
 
 // request is a call together with its view of the mirror and e-Gov.

@@ -123,7 +123,7 @@ func searchFulltext(ctx context.Context, r request, args searchFulltextArgs) (an
 	if err != nil {
 		return nil, err
 	}
-	if _, badDate := errors.AsType[*mirror.BadDateError](r.NoMirror); r.Mirror == nil && !badDate {
+	if r.mayDoWithoutMirror() {
 		return r.searchTitlesInstead(ctx, keyword, args.searchLawArgs), nil
 	}
 	view, err := r.view(args.At, k.Laws)

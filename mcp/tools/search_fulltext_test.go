@@ -150,7 +150,7 @@ func TestSearchFulltextWithoutAUsableMirror(t *testing.T) {
 		want     mcptest.Want
 	}{
 		{`"format": 2`, `"format": 99`, mcptest.Want{"source": "api-fallback", "note": "~新しい版", "next_actions.*.action": "search_law"}},
-		{`{`, `[`, mcptest.Want{"source": "api-fallback", "next_actions.0.action": "bulk_download_everything"}},
+		{`{`, `[`, mcptest.Want{"code": "INTERNAL_ERROR", "hint": "~--repair"}},
 		{`"2026-03-09"`, `"2026/03/9"`, mcptest.Want{"code": "INTERNAL_ERROR", "error": "同期の記録の日付を読めません: 2026/03/9", "retryable": "false"}},
 	} {
 		if err := os.WriteFile(r.Source.Dir.StatePath(), []byte(strings.Replace(string(good), c.from, c.to, 1)), 0o644); err != nil {
