@@ -1,0 +1,172 @@
+package define
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
+)
+
+// host is the words before a pair of brackets that define them. Nothing marks where the term starts, so
+// it is the noun that they end with, unless the brackets or later words repeat a longer phrase.
+type host struct {
+	before  string
+	meaning string // what the brackets say, without their own brackets
+	form    Form
+	later   func(words string) bool // whether the provision has those words after the brackets
+}
+
+// endsWithCitation matches the host of 第五条（第十条において準用する場合を含む。以下同じ。）, which is no term.
+var endsWithCitation = regexp.MustCompile(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
+
+// term returns the term and where it starts, or "".
+func (h host) term() (string, int) {
+	text := h.before
+	for strings.HasSuffix(text, "）") { // X（…）（…。以下同じ。）
+		open := phrase.Opening(text[:len(text)-phrase.Wide])
+		if open < 0 {
+			break
+		}
+		text = text[:open]
+	}
+	if terms, start := quotedTerms(text); len(terms) == 1 {
+		return terms[0], start
+	}
+	if endsWithCitation.MatchString(text[max(0, len(text)-20*phrase.Wide):]) {
+		return "", 0
+	}
+	start := nounStart(text)
+	if repeated := h.repeated(text); repeated < start {
+		start = repeated
+	} else if start < len(text) {
+		start = h.phraseStart(text, start)
+	}
+	return text[start:], start
+}
+
+// repeated returns where the phrase starts that both the host and its meaning end with: 納税の告知（…の
+// 規定による納税の告知をいう。）. Without one, it returns the end of the text.
+func (h host) repeated(text string) int {
+	meaning, _, explains := strings.Cut(h.meaning, "をい")
+	if !explains {
+		return len(text)
+	}
+	meaning = strings.TrimSuffix(meaning, "」")
+	start := len(text)
+	for at := len(text); at > 0 && len(text)-at < longestTerm; {
+		r, size := utf8.DecodeLastRuneInString(text[:at])
+		at -= size
+		if !strings.HasSuffix(meaning, text[at:]) || r == '、' || phrase.Starts(text[at:], "規定", "掲げる", "定める", "当該", "その他") {
+			break
+		}
+		head := meaning[:len(meaning)-len(text[at:])]
+		cited := phrase.Ends(head, "に規定する", "「", "に掲げる", "に定める", "による", "その他の") || endsWithCitation.MatchString(strings.TrimSuffix(head, "の"))
+		if cited && !phrase.Starts(text[at:], "の", "に", "を") && (nounStart(text[:at+size]) >= at || !inNoun(r)) {
+			start = at
+		}
+	}
+	return start
+}
+
+// Verbs and conjunctions that end like a noun's okurigana.
+var notOkurigana = []string{
+	"及び", "並び", "対し", "関し", "際し", "従い", "伴い", "除き", "限り", "係り", "を受け", "を行い", "を有し", "に当たり", "但し", "若し", "再び",
+	"ない", "正しい", "新しい", "著しい", "等しい", "難い", "高い", "低い", "近い", "多い", "長い", "短い", "早い", "遅い", "良い", "重い", "軽い",
+}
+
+// kanaWords are written in hiragana inside nouns, most because their kanji are not in common use.
+var kanaWords = []string{
+	"まちづくり", "ものづくり", "づくり", "あつせん", "あっせん", "ぱちんこ", "しゆんせつ", "しゅんせつ", "こども", "たばこ", "あへん", "まぐろ", "はしけ", "てんかん",
+	"ばいじん", "でん", "ばい", "けん", "がん", "じん", "ふん", "せん", "てん", "かん", "きん", "ほう", "ごみ", "ども", "えい", "へい", "ひな", "ほ", "ろ",
+}
+
+// nounStart returns where the noun that a text ends with starts.
+func nounStart(text string) int {
+	start := len(text)
+	for start > 0 {
+		size := nounPiece(text[:start], text[start:])
+		if size == 0 {
+			break
+		}
+		start -= size
+	}
+	noun := text[start:]
+	for _, lead := range [...]string{"当該", "・"} {
+		if at := strings.LastIndex(noun, lead); at == 0 || at > 0 && lead != "・" {
+			noun = noun[at+len(lead):]
+		}
+	}
+	switch {
+	case strings.HasPrefix(noun, "他") && strings.HasSuffix(text[:len(text)-len(noun)], "その"),
+		strings.HasPrefix(noun, "各") && len(noun) > 2*phrase.Wide && !phrase.Starts(noun, "各省", "各種", "各庁"):
+		noun = noun[phrase.Wide:]
+	}
+	if at := citationInNoun.FindStringIndex(noun); at != nil && at[1] < len(noun) {
+		noun = noun[at[1]:]
+	}
+	return len(text) - len(noun)
+}
+
+// citationInNoun matches the start of 第五条中役員 and of 場合役員, which are two words.
+var citationInNoun = regexp.MustCompile(`^(?:.*(?:[条項号]|規定)中|場合|以下)`)
+
+// nounPiece returns the size of the last piece of text if it belongs to the noun that goes on with rest.
+func nounPiece(text, rest string) int {
+	r, size := utf8.DecodeLastRuneInString(text)
+	if inNoun(r) || strings.ContainsRune("・－―‐／", r) && rest != "" {
+		return size
+	}
+	if !law.IsHiragana(r) {
+		return 0
+	}
+	if word := phrase.TrimEnd(text, kanaWords...); word != text {
+		return len(text) - len(word)
+	}
+	if strings.HasSuffix(text, "ため") && strings.HasPrefix(rest, "池") || r == 'し' && strings.HasPrefix(rest, "尿") || r == 'と' && strings.HasPrefix(rest, "畜") {
+		return len(text) - len(phrase.TrimEnd(text, "ため", "し", "と"))
+	}
+	stem := phrase.TrimEnd(text, "もり", "わせ", "かり", "がり", "まり", "らし", "け", "き", "み", "り", "し", "い", "え", "げ", "れ", "め", "ち", "び", "ぎ", "せ", "立て", "当て", "建て")
+	last, _ := utf8.DecodeLastRuneInString(stem)
+	if stem == text || phrase.Ends(text, notOkurigana...) || !inNoun(last) && r != 'て' {
+		return 0
+	}
+	return len(text) - len(stem)
+}
+
+// vagueNouns mean nothing without the words before them.
+var vagueNouns = []string{
+	"者", "額", "日", "数", "長", "物", "時", "率", "量", "値", "月", "年", "金額", "価額", "総額", "合計額", "期間", "事項", "場合", "行為", "状態", "関係",
+	"方法", "区域", "事由", "措置", "割合", "写し", "目的", "要件", "部分", "総数", "全部", "一部", "状況", "内容", "日数", "月数", "額等", "者等", "写し等",
+}
+
+// modifier matches the end of the words that qualify a noun: 資本金の, 公共的な, 酒に酔つた.
+var modifier = regexp.MustCompile(`(?:の|な|(?:[にをのがでと]|から)(?:[\p{Han}]{1,4}[ぁ-ん]{0,4}[るたういくすつむ]|ある|ない|よる|おける|した|する))$`)
+
+// phraseStart moves the start of a vague noun back over the words that qualify it.
+func (h host) phraseStart(text string, start int) int {
+	before := text[:start]
+	if strings.HasSuffix(before, "他の") && !strings.HasSuffix(before, "その他の") && h.later(text[start-len("他の"):]) {
+		return start - len("他の")
+	}
+	vague := slices.Contains(vagueNouns, text[start:])
+	for {
+		from := max(0, start-12*phrase.Wide)
+		link := modifier.FindStringIndex(text[from:start])
+		if link == nil {
+			return start
+		}
+		end := from + link[0]
+		longer := nounStart(text[:end])
+		if longer == end || endsWithCitation.MatchString(text[max(0, end-20*phrase.Wide):end]) || strings.HasSuffix(text[:end], "その他") {
+			return start
+		}
+		if !vague && !strings.HasSuffix(text[:start], "的な") {
+			return start
+		}
+		start = longer
+		vague = slices.Contains(vagueNouns, text[longer:end]) || phrase.Starts(text[longer:], "他の")
+	}
+}
