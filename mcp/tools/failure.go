@@ -21,6 +21,9 @@ func (r request) failure(err error) error {
 	if e, ok := errors.AsType[*mcp.Error](err); ok {
 		return e
 	}
+	if e := r.citationFailure(err); e != nil {
+		return e
+	}
 	if e, ok := errors.AsType[*source.OutOfScopeError](err); ok {
 		return outOfScope(e)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/provision"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -59,7 +60,7 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 	}
 	response = getLawResponse{Format: args.Format, Meta: r.meta(text), standing: standing{Freshness: r.freshness()}}
 	if args.Format != "toc" && args.Article == "" {
-		if err := articleOmitted(text, &args); err != nil {
+		if err := r.articleOmitted(text, &args); err != nil {
 			return response, err
 		}
 	}
@@ -72,14 +73,19 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 		response.Markdown = r.page(contents.heading, contents.markdown(), "", response.Meta, response.Notices)
 		return response, err
 	}
-	all, err := r.locateAll(text, args.LawName, args.addressArgs)
+	all, err := provision.Find(ctx, r.Session, text, args.citation())
 	if err != nil {
 		return response, err
 	}
-	judged := all.Best()
-	if response.Notices, err = r.provisionNotices(text, judged, r.livePendingNotices(ctx, text, judged)...); err != nil {
+	notes, err := provision.NotesWithEGov(ctx, r.Session, text, all.Best())
+	if err != nil {
 		return response, err
 	}
+	transitional, err := r.transitionalNotices(text, all.Best())
+	if err != nil {
+		return response, err
+	}
+	response.Notices = append(r.notices(wording.Notices(notes, r.Core)...), transitional...)
 	at := all[0]
 	if args.Format == "json" {
 		own := text.Provisions[at.Index].Place
@@ -114,13 +120,13 @@ func getLaw(ctx context.Context, r request, args getLawArgs) (response getLawRes
 
 // articleOmitted checks the other arguments of a call that names no article. A paragraph of a law
 // without articles is one of its 本則.
-func articleOmitted(text *source.Text, args *getLawArgs) error {
+func (r request) articleOmitted(text *source.Text, args *getLawArgs) error {
 	const missing = "この呼び出しでは必須です"
 	inner := args.Paragraph > 0 || args.Item.Given
 	switch {
 	case args.SupplIndex > 0:
 		return mcp.Invalid("suppl_index には article も必要です", mcp.Issue{Path: "article", Message: missing}).
-			WithHint("附則の全体は get_law_range で読めます").WithActions(supplRangeAction(text, args.LawName, args.SupplIndex))
+			WithHint("附則の全体は get_law_range で読めます").WithActions(*r.action(new(wording.WholeSuppl(text, args.SupplIndex))))
 	case inner && text.Find(law.Place{Kind: law.Paragraphs}) >= 0:
 		args.Article = "本則"
 	case args.Format == "json":

@@ -70,18 +70,3 @@ func onDay(example mcp.Args, at law.Day) mcp.Args {
 	}
 	return example.With("at", at)
 }
-
-// notice is a wording.Notice in a response.
-type notice struct {
-	Kind       wording.Kind `json:"kind"`
-	Message    string       `json:"message"`
-	NextAction *mcp.Action  `json:"next_action,omitempty"`
-}
-
-func (r request) notices(worded ...wording.Notice) []notice {
-	var notices []notice
-	for _, n := range worded {
-		notices = append(notices, notice{n.Kind, n.Message, r.action(n.See)})
-	}
-	return notices
-}

@@ -1,9 +1,11 @@
 package tools
 
 import (
+	"context"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -21,7 +23,10 @@ func (r request) rangeNotices(text *source.Text, page []law.Found) (notices []no
 		message string
 		notices func(*source.Text, law.Found) ([]notice, error)
 	}{
-		{wording.KindPending, "この範囲の次の規定には公布済みの改正があります: ", r.pendingNotices},
+		{wording.KindPending, "この範囲の次の規定には公布済みの改正があります: ", func(text *source.Text, at law.Found) ([]notice, error) {
+			forecast, err := history.Pending(context.Background(), r.Session, text, at)
+			return r.notices(wording.Pending(at, forecast, true)...), err
+		}},
 		{wording.KindTransitional, "この範囲の次の条の適用について、附則に経過措置・特例があります: ", r.transitionalNotices},
 	} {
 		var labels []string

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/provision"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -99,8 +100,8 @@ func (s selector) find(text *source.Text, name string, steps []law.DivisionName)
 	e := extent{path: mainProvision, tag: mainProvision, titles: []string{"本則"}}
 	var roots []int
 	if s.SupplIndex > 0 {
-		if err := checkSuppl(text, name, s.SupplIndex); err != nil {
-			return e, err
+		if s.SupplIndex > len(text.Suppls) {
+			return e, &provision.MissingError{Text: text, MissingError: &law.MissingError{Miss: law.NoSuppl, Asked: law.Address{Place: law.Place{Suppl: s.SupplIndex}}}}
 		}
 		e = extent{suppl: s.SupplIndex, tag: "SupplProvision", titles: []string{text.SupplTitle(s.SupplIndex)}}
 	} else if len(steps) > 0 {

@@ -183,8 +183,8 @@ func (v *verifier) checkListed(ctx context.Context, c listedCitation, result *ci
 
 // addParagraph proposes the first paragraph that has the item.
 func addParagraph(text *source.Text, name string, a addressArgs, provision *law.Node) mcp.Action {
-	unpacked, _ := a.read(text.Document) // locate has accepted it
-	example := mcp.Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, unpacked.Item), 1)[0])
+	item, _, _ := law.ParseItem(a.Item.Text)
+	example := mcp.Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, item), 1)[0])
 	if a.SupplIndex > 0 {
 		example = example.With("suppl_index", a.SupplIndex)
 	}

@@ -164,7 +164,7 @@ func (f Found) Parts(a Address) (Matches, *MissingError) {
 	a.Place = f.Place
 	found := Matches{f}
 	if a.Paragraph == 0 && a.Item != "" {
-		holders := paragraphsWith(f.Provision, a.Item)
+		holders := f.ParagraphsWith(a.Item)
 		if len(holders) > 1 {
 			return nil, &MissingError{Miss: SeveralParagraphs, Asked: a, Reached: f, Candidates: holders}
 		}
@@ -198,10 +198,10 @@ func (f Found) Parts(a Address) (Matches, *MissingError) {
 	return found, nil
 }
 
-// paragraphsWith returns the numbers of a provision's paragraphs that have an item of that number.
-func paragraphsWith(provision *Node, item Num) []int {
+// ParagraphsWith returns the numbers of the provision's paragraphs that have an item of that number.
+func (f Found) ParagraphsWith(item Num) []int {
 	var numbers []int
-	for _, paragraph := range provision.All("Paragraph") {
+	for _, paragraph := range f.Provision.All("Paragraph") {
 		if paragraph.Numbered("Item", item) != nil {
 			numbers = append(numbers, paragraph.Number().Head())
 		}
