@@ -54,8 +54,11 @@ func (s *search) confirmProvision(worker int, v *verdict) (err error) {
 	}
 	folded := law.Fold(text)
 	words := s.wordingIn(folded)
-	v.ok = words != nil || s.wordings == nil
-	if v.ok && v.wanted {
+	found, cited := s.cited[v.at]
+	v.ok = words != nil || cited
+	if found.Node != found.Provision {
+		v.hit.Snippet = partSnippet(found)
+	} else if v.ok && v.wanted {
 		v.hit.Snippet = snippet(text, v.hit.Caption, folded, words)
 	}
 	return nil
@@ -75,8 +78,8 @@ func (s *search) confirmLaw(v *verdict) error {
 	if s.confirmedLaws[^v.at] {
 		return nil
 	}
-	for _, other := range s.queue {
-		if other.at >= l.first && other.at < l.end {
+	for i := 0; !s.certain && i < len(s.queue); i++ {
+		if other := s.queue[i]; other.at >= l.first && other.at < l.end {
 			provision := verdict{candidate: other}
 			if err := s.confirmProvision(0, &provision); err != nil || provision.ok {
 				return err
@@ -106,7 +109,7 @@ func (v *View) read(reader *mirror.ProvisionReader, c candidate) (Hit, string, e
 	if err != nil {
 		return hit, "", err
 	}
-	hit.Place, hit.Caption = &p.Place, law.Caption(node)
+	hit.Place, hit.Caption, hit.Deleted = &p.Place, law.Caption(node), law.IsDeleted(node)
 	switch {
 	case p.Suppl > 0:
 		hit.Path = skeleton.Suppls[p.Suppl-1].Label

@@ -17,24 +17,17 @@ type Question struct {
 	// Text is the question without the names of laws and the citations that the fields below hold.
 	Text string
 
-	Laws    []string // law ids; none means all
-	LawType string
+	Scope
 
 	// Named are the laws that the question names, and Related those made under them or on its topic.
 	Named, Related []string
 	// Cited are the provisions that it cites, and Implementing those that fill in what they delegate.
-	// Their laws must be among the Named or the Related.
-	Cited, Implementing []Provision
+	Cited        []Cited
+	Implementing []mirror.Citer
 	// Articles are the numbers that it gives without a law.
 	Articles []law.Num
 
 	Limit int
-}
-
-// Provision names a provision of a law.
-type Provision struct {
-	LawID string
-	law.Place
 }
 
 // shortlist is how many provisions are read. It does not depend on the limit, so neither does the order.
@@ -82,7 +75,7 @@ func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
 			}
 		}
 	}
-	best := f.propose(all, v.allowed(q.Laws, q.LawType))
+	best := f.propose(all, v.allowed(q.Scope))
 	// In order of place, neighbours share a block of the store.
 	slices.SortFunc(best, func(a, b contender) int { return cmp.Compare(a.at, b.at) })
 	var readers [maxWorkers]*mirror.ProvisionReader
@@ -100,33 +93,11 @@ func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
 	words := slices.DeleteFunc(f.words, func(word string) bool { return utf8.RuneCountInString(word) == 1 })
 	for _, c := range best[:min(len(best), q.Limit)] {
 		c.hit.Rank, c.hit.Signals = -10*float64(c.score), c.signals
-		c.hit.Score = Base(c.hit.Rank)
+		c.hit.Score = c.hit.Base()
 		c.hit.Snippet = snippet(c.passage, "", law.Fold(c.passage), words)
 		hits = append(hits, c.hit)
 	}
 	return hits, nil
-}
-
-// Holds reports whether the view has a provision.
-func (v *View) Holds(p Provision) (bool, error) {
-	at, _, err := v.locate(p)
-	return at >= 0, err
-}
-
-// locate returns the index of a provision in places, or -1, and its id.
-func (v *View) locate(p Provision) (int32, mirror.ProvisionID, error) {
-	i := v.lawIndex(p.LawID)
-	if i < 0 {
-		return -1, 0, nil
-	}
-	skeleton, err := v.store.Skeleton(v.laws[i].selection.Revision.ID)
-	if err != nil {
-		return -1, 0, err
-	}
-	if at := skeleton.Find(p.Place); at >= 0 {
-		return v.laws[i].first + int32(at), skeleton.IDs[at], nil
-	}
-	return -1, 0, nil
 }
 
 // mark notes the laws and places that the question points to.
@@ -140,15 +111,15 @@ func (f *finder) mark(q Question) error {
 			}
 		}
 	}
-	for signal, provisions := range map[Signals][]Provision{CitedInQuestion: q.Cited, Implements: q.Implementing} {
-		for _, p := range provisions {
-			at, id, err := f.locate(p)
-			if err != nil {
+	for _, c := range q.Cited {
+		if err := f.point(c.LawID, CitedInQuestion, func(*law.Outline) int { return c.Index }); err != nil {
+			return err
+		}
+	}
+	for _, citer := range q.Implementing {
+		for _, c := range citer.Citations {
+			if err := f.point(citer.Law.ID, Implements, func(o *law.Outline) int { return o.Find(c.From) }); err != nil {
 				return err
-			}
-			if at >= 0 {
-				f.byPlace[at] |= signal
-				f.pointedTo[id] = true
 			}
 		}
 	}
@@ -260,4 +231,22 @@ func ratio(part, whole float32) float32 {
 		return 0
 	}
 	return part / whole
+}
+
+// point marks the provision of a law that find chooses, if there is one.
+func (f *finder) point(lawID string, signal Signals, find func(*law.Outline) int) error {
+	l := f.lawIndex(lawID)
+	if l < 0 {
+		return nil
+	}
+	skeleton, err := f.store.Skeleton(f.laws[l].selection.Revision.ID)
+	if err != nil {
+		return err
+	}
+	if i := find(&skeleton.Outline); i >= 0 {
+		f.byLaw[l] |= RelatedLaw
+		f.byPlace[f.laws[l].first+int32(i)] |= signal
+		f.pointedTo[skeleton.IDs[i]] = true
+	}
+	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-
-	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Signals are the reasons, besides BM25, for a hit's score.
@@ -91,11 +89,8 @@ const (
 	lawNameRank = 5
 )
 
-// Base maps a BM25 score of either sign into 0..1.
-func Base(rank float64) float64 {
-	rank = max(rank, -rank)
-	return rank / (rank + 10)
-}
+// base maps a BM25 score into 0..1.
+func base(bm25 float64) float64 { return bm25 / (bm25 + 10) }
 
 // candidate is a possible hit.
 type candidate struct {
@@ -105,7 +100,7 @@ type candidate struct {
 }
 
 func newCandidate(at int32, bm25 float32, signals Signals) candidate {
-	score := float32(Base(float64(bm25)))
+	score := float32(base(float64(bm25)))
 	for rest := signals; rest != 0; rest &= rest - 1 {
 		score += weightOfBit[bits.TrailingZeros32(uint32(rest))]
 	}
@@ -145,40 +140,23 @@ func order(candidates []candidate, n int) {
 // ranker scores the candidates of one query.
 type ranker struct {
 	*View
-	wordings [][]string
-	byLaw    map[int32]Signals
-	articles []int32 // in a scoped query, the places of the articles that it names
-	numbers  []uint32
+	wordings            [][]string
+	titled, abbreviated int32 // the laws that the query names, or -1
+	numbers             []uint32
 }
 
-func (v *View) newRanker(q Query, wordings [][]string) (*ranker, error) {
-	r := &ranker{View: v, wordings: wordings, byLaw: map[int32]Signals{}, numbers: numberHashes(q.Articles)}
-	for signal, ids := range map[Signals][]string{TitleMatch: q.TitleOf, AbbrevMatch: q.AbbrevFor} {
-		for _, id := range ids {
-			r.byLaw[int32(v.lawIndex(id))] |= signal
-		}
-	}
-	for _, id := range q.Laws {
-		for _, num := range q.Articles {
-			at, _, err := v.locate(Provision{id, law.Place{Num: num}})
-			if err != nil {
-				return nil, err
-			}
-			if at >= 0 {
-				r.articles = append(r.articles, at)
-			}
-		}
-	}
-	slices.Sort(r.articles)
-	r.articles = slices.Compact(r.articles)
-	return r, nil
+func (v *View) newRanker(q Query, wordings [][]string) *ranker {
+	return &ranker{v, wordings, int32(v.lawIndex(q.TitleOf)), int32(v.lawIndex(q.AbbrevFor)), numberHashes(q.Articles)}
 }
 
-func (r *ranker) lawSignals(l int32) (signals Signals) {
-	if len(r.byLaw) > 0 {
-		signals = r.byLaw[l]
+func (r *ranker) lawSignals(l int32) Signals {
+	switch l {
+	case r.titled:
+		return r.standings[l] | TitleMatch
+	case r.abbreviated:
+		return r.standings[l] | AbbrevMatch
 	}
-	return signals | r.standings[l]
+	return r.standings[l]
 }
 
 func (r *ranker) rank(at int32, m match) candidate {
@@ -189,7 +167,7 @@ func (r *ranker) rank(at int32, m match) candidate {
 			signals |= HeadingMatch
 		}
 	}
-	if slices.Contains(r.articles, at) || slices.Contains(r.numbers, p.number) {
+	if slices.Contains(r.numbers, p.number) {
 		signals |= ArticleMatch
 	}
 	return newCandidate(at, m.bm25, signals)

@@ -15,18 +15,17 @@ import (
 
 // Query is a search for words.
 type Query struct {
-	// Words must all occur in a provision, as substrings of its folded text. With none, the query
-	// finds the main-provision Articles of the Laws.
+	// Words must all occur in a provision, as substrings of its folded text.
 	Words []string
 	// Or, if set, is another list of words that may match instead.
 	Or []string
-
-	Laws    []string // law ids; none means all
-	LawType string
+	// Cited are hits whatever their words.
+	Cited []Cited
+	Scope
 
 	// These raise a hit's score.
 	Articles           []law.Num
-	TitleOf, AbbrevFor []string // ids of the laws whose title, or abbreviation, is the query
+	TitleOf, AbbrevFor string // the id of the law whose title, or abbreviation, is the query
 
 	Offset, Limit int
 }
@@ -34,8 +33,8 @@ type Query struct {
 // Result is one page of hits, best first.
 type Result struct {
 	Hits []Hit
-	// Total counts all hits if Exact is set. Otherwise it includes candidates that were not
-	// confirmed, and is an upper bound.
+	// Total counts all hits if Exact is set. It is unset only by an Outdated index, and Total then
+	// includes candidates that were not confirmed.
 	Total int
 	Exact bool
 	// Provisions is the part of Total that is not laws matched by name.
@@ -50,15 +49,20 @@ type Hit struct {
 	Caption   string
 	Path      string // the headings above it
 	Snippet   string
+	Deleted   bool    // all that is left of it is the word 削除
 	Rank      float64 // BM25, negated
 	Score     float64
 	Signals   Signals
 }
 
+// Base returns the part of Score that comes from Rank.
+func (h Hit) Base() float64 { return base(-h.Rank) }
+
 // search is the state of one query.
 type search struct {
 	*View
 	wordings [][]string // folded
+	cited    map[int32]law.Found
 	readers  [maxWorkers]*mirror.ProvisionReader
 	queue    []candidate // those still to be confirmed
 	// certain says that the index alone decides a match, as it does unless it is outdated.
@@ -78,7 +82,7 @@ var spareShares = sync.Pool{New: func() any { return new(shares) }}
 
 // Search returns a page of confirmed hits. The order does not depend on the page.
 func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
-	s := search{View: v, certain: true, confirmedLaws: map[int32]bool{}}
+	s := search{View: v, cited: v.byPlace(q.Cited), certain: true, confirmedLaws: map[int32]bool{}}
 	spare := spareShares.Get().(*shares) //nolint:errcheck // the pool holds nothing else
 	defer spareShares.Put(spare)
 	for _, words := range [][]string{q.Words, q.Or} {
@@ -136,19 +140,7 @@ func (r *Result) count(c candidate) {
 
 // collect fills the queue with every candidate.
 func (s *search) collect(ctx context.Context, q Query, spare *shares) error {
-	r, err := s.newRanker(q, s.wordings)
-	if err != nil {
-		return err
-	}
-	allowed := s.allowed(q.Laws, q.LawType)
-	if s.wordings == nil {
-		for _, at := range r.articles {
-			if p := s.places[at]; !p.suppl && (allowed == nil || allowed[p.law]) {
-				s.queue = append(s.queue, r.rank(at, match{bm25: lookupRank}))
-			}
-		}
-		return nil
-	}
+	r, allowed := s.newRanker(q, s.wordings), s.allowed(q.Scope)
 	for i := range spare {
 		spare[i].found = spare[i].found[:0]
 	}
@@ -168,18 +160,27 @@ func (s *search) collect(ctx context.Context, q Query, spare *shares) error {
 		spare[0].found = append(spare[0].found, spare[i].found...)
 	}
 	s.queue = spare[0].found
-	if len(s.wordings) > 1 { // keep the better of a provision's two matches
-		slices.SortFunc(s.queue, func(a, b candidate) int {
-			if a.at != b.at {
-				return int(a.at - b.at)
-			}
-			return a.compare(b)
-		})
+	for at := range s.cited {
+		if allowed == nil || allowed[s.places[at].law] {
+			s.queue = append(s.queue, r.rank(at, match{bm25: lookupRank, signals: ArticleMatch}))
+		}
+	}
+	if len(s.wordings) > 1 || len(s.cited) > 0 { // keep the better of a provision's two matches
+		slices.SortFunc(s.queue, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.at, b.at), a.compare(b)) })
 		s.queue = slices.CompactFunc(s.queue, func(a, b candidate) bool { return a.at == b.at })
 	}
+	s.collectLaws(r, allowed)
+	return nil
+}
+
+// collectLaws adds the laws whose names have the words, but for those that are known to have a hit.
+func (s *search) collectLaws(r *ranker, allowed []bool) {
 	named := s.lawsNamed()
+	if len(named) == 0 {
+		return
+	}
 	hasHit := make([]bool, len(s.laws))
-	for i := 0; s.certain && len(named) > 0 && i < len(s.queue); i++ {
+	for i := 0; s.certain && i < len(s.queue); i++ {
 		hasHit[s.places[s.queue[i].at].law] = true
 	}
 	for _, l := range named {
@@ -187,7 +188,6 @@ func (s *search) collect(ctx context.Context, q Query, spare *shares) error {
 			s.queue = append(s.queue, r.rankLaw(l))
 		}
 	}
-	return nil
 }
 
 // lawsNamed returns the laws whose title, abbreviations or number have the words.

@@ -3,6 +3,8 @@ package index
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // A snippet has this many characters, and starts up to snippetLead of them before the first match, on
@@ -67,6 +69,12 @@ func snippet(text, caption, folded string, words []string) string {
 		out.WriteString(" … ")
 	}
 	return out.String()
+}
+
+// partSnippet returns the start of a cited paragraph or item.
+func partSnippet(found law.Found) string {
+	text := law.Body(&law.Node{Children: []*law.Node{found.Node}})
+	return snippet(text, "", law.Fold(text), nil)
 }
 
 // firstMatch returns the offset of the earliest word, or -1.

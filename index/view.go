@@ -25,6 +25,8 @@ type View struct {
 	// segments are those of the index that hold any of its provisions. Past revisions fill the others.
 	segments []int
 
+	unreadable []*mirror.Revision // in force, and not in the store
+
 	letters   *letterIndex
 	standings []Signals // by law. A search reads one for every candidate, so they are kept compact
 }
@@ -68,7 +70,11 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 	v := &View{ix: ix, store: store, first: make([]int32, ix.provisions), laws: make([]viewLaw, 0, len(laws))}
 	var places int32
 	for _, l := range laws {
-		if s := record.Select(l, when); s.Searchable {
+		s := record.Select(l, when)
+		if s.Unreadable != nil && (s.Searchable || s.Revision == nil && !l.Status.Ended(when.Day)) {
+			v.unreadable = append(v.unreadable, s.Unreadable)
+		}
+		if s.Searchable {
 			v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, first: places, end: places + int32(s.Revision.Units)})
 			places += int32(s.Revision.Units)
 		}
@@ -150,21 +156,54 @@ func (v *View) lawIndex(id string) int {
 // Searches reports whether the view has a law.
 func (v *View) Searches(id string) bool { return v.lawIndex(id) >= 0 }
 
-// allowed returns, by position, the laws among ids (or all, if there are none) that have that type
-// (or any, if it is ""). It returns nil when every law is allowed.
-func (v *View) allowed(ids []string, lawType string) []bool {
-	if len(ids) == 0 && lawType == "" {
+// Document returns the text of a law that the view Searches.
+func (v *View) Document(id string) (*law.Document, error) {
+	return v.store.Document(v.laws[v.lawIndex(id)].selection.Revision.ID)
+}
+
+// Cited is a provision that a query cites, as it was found in the view's Document.
+type Cited struct {
+	LawID string
+	law.Found
+}
+
+// byPlace returns the cited provisions by their index in places.
+func (v *View) byPlace(cited []Cited) map[int32]law.Found {
+	found := make(map[int32]law.Found, len(cited))
+	for _, c := range slices.Backward(cited) {
+		found[v.laws[v.lawIndex(c.LawID)].first+int32(c.Index)] = c.Found
+	}
+	return found
+}
+
+// Scope limits a search to some laws. The zero Scope has them all.
+type Scope struct {
+	Laws    []string // ids
+	LawType law.Type
+}
+
+func (s Scope) has(r *mirror.Revision) bool {
+	return law.Type(r.Type).Is(s.LawType) && (len(s.Laws) == 0 || slices.Contains(s.Laws, r.ID.LawID()))
+}
+
+// Unreadable returns the revisions in force, within a scope, whose text the mirror lacks.
+func (v *View) Unreadable(scope Scope) []*mirror.Revision {
+	return slices.DeleteFunc(slices.Clone(v.unreadable), func(r *mirror.Revision) bool { return !scope.has(r) })
+}
+
+// allowed returns, by position, the laws of a scope. It returns nil when every law is allowed.
+func (v *View) allowed(scope Scope) []bool {
+	if len(scope.Laws) == 0 && scope.LawType == "" {
 		return nil
 	}
 	allowed := make([]bool, len(v.laws))
-	allow := func(i int) { allowed[i] = lawType == "" || v.laws[i].selection.Revision.Type == lawType }
-	for _, id := range ids {
+	for _, id := range scope.Laws {
 		if i := v.lawIndex(id); i >= 0 {
-			allow(i)
+			allowed[i] = scope.has(v.laws[i].selection.Revision)
 		}
 	}
-	for i := 0; len(ids) == 0 && i < len(v.laws); i++ {
-		allow(i)
+	for i := 0; len(scope.Laws) == 0 && i < len(v.laws); i++ {
+		allowed[i] = scope.has(v.laws[i].selection.Revision)
 	}
 	return allowed
 }

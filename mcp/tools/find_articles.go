@@ -1,15 +1,13 @@
 package tools
 
 import (
-	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/query"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -18,7 +16,7 @@ import (
 type findArticlesArgs struct {
 	Question string   `json:"question"`
 	LawNames []string `json:"law_names"`
-	LawType  string   `json:"law_type"`
+	LawType  law.Type `json:"law_type"`
 	Limit    int      `json:"limit"`
 	At       law.Day  `json:"at"`
 }
@@ -26,16 +24,31 @@ type findArticlesArgs struct {
 type findArticlesResponse struct {
 	Question    string       `json:"question"`
 	Count       int          `json:"count"`
-	Hits        []hit        `json:"hits"`
+	Hits        []answerHit  `json:"hits"`
 	LawScope    []scopedLaw  `json:"law_scope,omitempty"`
 	NamedLaws   []scopedLaw  `json:"named_laws,omitempty"`
 	Note        string       `json:"note,omitempty"`
 	NextActions []mcp.Action `json:"next_actions,omitempty"`
 	Meta        callMeta     `json:"meta"`
 	standing
+	found []query.Hit
 }
 
-const maxQuestion = 2000
+type answerHit struct {
+	LawID      string  `json:"law_id"`
+	LawTitle   string  `json:"law_title"`
+	ArticleNum string  `json:"article_num"`
+	Caption    string  `json:"caption,omitempty"`
+	Snippet    string  `json:"snippet"`
+	Score      float64 `json:"score"`
+	hitStanding
+}
+
+const (
+	maxQuestion = 2000
+	// mostToBrowse bounds the tables of contents that an answer suggests.
+	mostToBrowse = 5
+)
 
 func findArticlesTool(src *source.Source) mcp.Tool {
 	return reading(src, mcp.Tool{
@@ -56,76 +69,45 @@ func findArticles(ctx context.Context, r request, args findArticlesArgs) (respon
 	if err := r.needMirror(); err != nil {
 		return response, err
 	}
-	var scope []string
-	for _, name := range args.LawNames {
-		id, err := r.Resolve(ctx, name, args.At)
-		if err != nil {
-			return response, err
-		}
-		if !slices.Contains(scope, id.ID) {
-			scope, response.LawScope = append(scope, id.ID), append(response.LawScope, scopedLaw{name, id.Title, id.ID})
-		}
-	}
-	// A process's first question waits for both the view and the names of the laws.
-	var names errgroup.Group
-	names.Go(func() error { _, err := r.Names(); return err })
-	view, err := r.view(args.At, scope)
-	if err := cmp.Or(err, names.Wait()); err != nil {
-		return response, err
-	}
-	response.Question = strings.TrimSpace(args.Question)
-	q, err := r.readQuestion(response.Question, args.At)
+	scope, err := query.Resolve(ctx, r.Session, args.LawNames, args.At)
 	if err != nil {
 		return response, err
 	}
-	q.Laws, q.LawType, q.Limit = scope, args.LawType, args.Limit
-	hits, err := view.Find(ctx, q.Question)
+	if err := r.needDay(args.At, query.IDs(scope)); err != nil {
+		return response, err
+	}
+	question := strings.TrimSpace(args.Question)
+	answers, err := query.Find(ctx, r.Session, question, scope, query.Options{At: args.At, LawType: args.LawType, Limit: args.Limit})
 	if err != nil {
 		return response, err
 	}
-	response.Hits, response.Count, response.NamedLaws = hitsOf(hits), len(hits), q.named
-	response.Meta, response.Freshness = r.callMeta(args.At, source.Provenance{Origin: source.FromMirror}), r.freshness()
-	if len(hits) == 0 {
-		response.Note = "手がかりになる語を含む条文がありません。何についての質問かを、具体的な言葉で書いてください"
+	response = findArticlesResponse{
+		Question: question, LawScope: scopedLaws(scope), NamedLaws: scopedLaws(answers.Named),
+		Meta:     r.callMeta(args.At, source.Provenance{Origin: source.FromMirror}),
+		standing: standing{r.freshness(), r.notices(wording.Coverage(answers.Coverage, args.At)...)},
 	}
-	err = response.reportGaps(view, q, args.At)
-	return response, err
+	toBrowse := answers.Unsearched
+	if len(answers.Hits) == 0 {
+		response.Note, toBrowse = wording.NoClue, slices.Concat(scope, answers.Named)
+	}
+	for _, l := range toBrowse[:min(len(toBrowse), mostToBrowse)] {
+		response.NextActions = append(response.NextActions, *r.action(new(wording.Browse(l, args.At))))
+	}
+	return mcp.Fit(len(answers.Hits), func(count int) (findArticlesResponse, error) {
+		response.found, response.Count, response.Hits = answers.Hits[:count], count, answerHits(answers.Hits[:count])
+		return response, nil
+	})
 }
 
-// reportGaps says which laws and articles were asked for and could not be searched. Otherwise the
-// hits from elsewhere would pass for them.
-func (response *findArticlesResponse) reportGaps(view *index.View, q questionReading, at law.Day) error {
-	var seen, unsearched, missing []string
-	for _, l := range slices.Concat(response.LawScope, q.named) {
-		if slices.Contains(seen, l.LawID) {
-			continue
-		}
-		seen = append(seen, l.LawID)
-		if !view.Searches(l.LawID) {
-			unsearched = append(unsearched, l.LawTitle)
-		} else if response.Count > 0 {
-			continue
-		}
-		example := mcp.Example("law_name", l.LawID)
-		if at != "" {
-			example = example.With("at", at)
-		}
-		response.NextActions = append(response.NextActions, mcp.Suggest("get_toc", l.LawTitle+"の目次から探せます", example))
+func answerHits(found []query.Hit) []answerHit {
+	hits := make([]answerHit, len(found))
+	for i, h := range found {
+		hits[i] = answerHit{h.LawID, h.Selection.Revision.Title, h.Place.String(), h.Caption, h.Snippet, math.Round(h.Score*1e3) / 1e3, standingOfHit(h)}
 	}
-	for _, c := range q.citations {
-		held, err := view.Holds(c.Provision)
-		if err != nil {
-			return err
-		}
-		if !held && (c.LawID == "" || view.Searches(c.LawID)) && !slices.Contains(missing, c.raw) {
-			missing = append(missing, c.raw)
-		}
-	}
-	if len(unsearched) > 0 {
-		response.Notices = append(response.Notices, notice{Kind: wording.KindIncomplete, Message: listSome(unsearched) + "は、その時点で施行中の本文がミラーにないため、探していません"})
-	}
-	if len(missing) > 0 {
-		response.Notices = append(response.Notices, notice{Kind: wording.KindIncomplete, Message: "質問にある " + listSome(missing) + " は、ミラーの施行中の条文に見当たりません。結果は別の条文です"})
-	}
-	return nil
+	return hits
+}
+
+// Text lays the answer out for the command line.
+func (response findArticlesResponse) Text() string {
+	return hitsText(response.found, response.Notices) + response.Note
 }

@@ -46,30 +46,33 @@ func TestFindArticles(t *testing.T) {
 		w = mcptest.Want
 	)
 	r := mcptest.Mirrored(t, lighthouseWorld(), mcptest.Offline)
-	const articles, first, laws, reasons = "hits.*.article_num", "hits.0.article_num", "hits.*.law_id", "hits.0.score_reasons"
+	const articles, first, laws = "hits.*.article_num", "hits.0.article_num", "hits.*.law_id"
 	r.Run(t, "find_articles", []mcptest.Case{
 		{Name: "no question", Args: a{}, Want: w{"code": "INVALID_ARGUMENT", "detail.issues.0.path": "question"}},
 		{Name: "a blank one", Args: a{"question": "　"}, Want: w{"code": "INVALID_ARGUMENT"}},
 		{Name: "too long a one", Args: a{"question": strings.Repeat("霧", 2001)}, Want: w{"code": "INVALID_ARGUMENT", "detail.issues.0.path": "question"}},
 		{Name: "too high a limit", Args: a{"question": "制服", "limit": 31}, Want: w{"code": "INVALID_ARGUMENT"}},
 		{Name: "the rule, its exception, then the 附則", Args: a{"question": "解雇の予告は必要ですか"}, Want: w{
-			articles: "2,3,附則(1) 9", reasons: "~article_caption_match", "hits.1.score_reasons": "~exception_to_a_rule", "hits.2.score_reasons": "~supplementary_provision",
+			articles: "2,3,附則(1) 9",
 			"meta.source": "mirror", "freshness.staleness": "fresh", "notices": mcptest.Absent,
+		}},
+		{Name: "a hit says each thing once", Args: a{"question": "ラッパ"}, Want: w{
+			"hits.0.law_title": "灯台守法", "hits.0.caption": "（制服）", "hits.0.url": mcptest.Absent, "hits.0.score_reasons": mcptest.Absent,
 		}},
 		{Name: "everyday words", Args: a{"question": "残業代は出ますか"}, Want: w{first: "4", "hits.0.snippet": "~<b>割増賃金</b>"}},
 		{Name: "half-width kana", Args: a{"question": "ｸﾋﾞになりそう"}, Want: w{first: "2"}},
 		{Name: "digits", Args: a{"question": "９０日前"}, Want: w{first: "2"}},
 		{Name: "the snippet is the paragraph that answers", Args: a{"question": "ラッパはいつ持つの"}, Want: w{articles: "5", "hits.0.snippet": "!~帽子"}},
 		{Name: "a named law comes first", Args: a{"question": "烽火番法の制服は？"}, Want: w{"hits.0.law_id": watchfireAct, laws: "~" + lighthouseAct, "named_laws.*.law_id": watchfireAct}},
-		{Name: "by its abbreviation", Args: a{"question": "灯守法の制服は？"}, Want: w{first: "5", reasons: "~law_named_in_question"}},
+		{Name: "by its abbreviation", Args: a{"question": "灯守法の制服は？"}, Want: w{first: "5"}},
 		{Name: "an order by its Act's abbreviation", Args: a{"question": "灯守法施行令の制服は？"}, Want: w{"hits.0.law_id": lighthouseOrder}},
 		{Name: "a cited article, then what implements it", Args: a{"question": "灯台守法４条について教えて"}, Want: w{
-			articles: "4,1", laws: lighthouseAct + "," + lighthouseOrder, reasons: "~cited_in_question", "hits.1.score_reasons": "~implements_cited_article",
+			articles: "4,1", laws: lighthouseAct + "," + lighthouseOrder,
 		}},
 		{Name: "a cited article of the 附則", Args: a{"question": "灯台守法附則第九条とは"}, Want: w{articles: "附則(1) 9"}},
 		{Name: "a number without a law", Args: a{"question": "第5条は？", "law_names": []string{"灯守法"}}, Want: w{articles: "5"}},
 		{Name: "a cited article that is not there", Args: a{"question": "灯台守法99条の制服"}, Want: w{first: "5", "notices.0.message": "~灯台守法99条"}},
-		{Name: "a former text is not the present one", Args: a{"question": "旧灯台守法2条"}, Want: w{"hits.*.score_reasons": "!~cited_in_question", "notices.0.message": "~旧灯台守法2条"}},
+		{Name: "a former text is not the present one", Args: a{"question": "旧灯台守法2条"}, Want: w{first: "!~2", "notices.0.message": "~旧灯台守法2条"}},
 		{Name: "a named law that the mirror lacks", Args: a{"question": "所得税法の制服"}, Want: w{"notices.0.message": "~所得税法", "next_actions.0.action": "get_toc"}},
 		{Name: "law_names", Args: a{"question": "制服", "law_names": []string{"烽火番法", watchfireAct}}, Want: w{laws: watchfireAct, "law_scope.#": "1"}},
 		{Name: "law_names wins over a citation", Args: a{"question": "灯台守法5条の制服", "law_names": []string{"烽火番法"}}, Want: w{laws: watchfireAct}},

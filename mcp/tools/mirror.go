@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -87,15 +86,6 @@ func (r request) needMirror() error {
 		e.WithActions(r.downloadAction())
 	}
 	return e
-}
-
-// view returns the searchable law of a day, if the mirror can prove it for those laws, or for all
-// when there are none.
-func (r request) view(at law.Day, lawIDs []string) (*index.View, error) {
-	if err := r.needDay(at, lawIDs); err != nil {
-		return nil, err
-	}
-	return r.Mirror.View(r.When(at))
 }
 
 // needDay is the error for a day that the mirror cannot prove, or nil.

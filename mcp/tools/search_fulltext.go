@@ -3,17 +3,17 @@ package tools
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/query"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
-	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -31,6 +31,7 @@ type searchFulltextResponse struct {
 	Total        int          `json:"total"`
 	TotalIsExact bool         `json:"total_is_exact"`
 	Hits         []hit        `json:"hits"`
+	Hint         string       `json:"hint,omitempty"`
 	NextActions  []mcp.Action `json:"next_actions,omitempty"`
 	Expanded     *expansion   `json:"expanded_keywords,omitempty"`
 	LawScope     []scopedLaw  `json:"law_scope,omitempty"`
@@ -38,6 +39,7 @@ type searchFulltextResponse struct {
 	Filters      filters      `json:"filters"`
 	Meta         callMeta     `json:"meta"`
 	standing
+	found []query.Hit
 }
 
 // titleFallback is the response when there is no mirror to search.
@@ -65,8 +67,7 @@ type hit struct {
 	Score        float64        `json:"score"`
 	ScoreReasons []string       `json:"score_reasons"`
 	URL          string         `json:"url"`
-	Basis        mirror.Basis   `json:"basis,omitempty"`  // absent when confirmed
-	Status       wording.Kind   `json:"status,omitempty"` // absent when the text is known to be in force
+	hitStanding
 }
 
 type expansion struct {
@@ -119,78 +120,76 @@ func searchFulltextTool(src *source.Source) mcp.Tool {
 
 func searchFulltext(ctx context.Context, r request, args searchFulltextArgs) (any, error) {
 	keyword := strings.TrimSpace(args.Keyword)
-	k, err := r.readKeyword(law.Typed(keyword), args.At)
+	k, err := query.ReadKeyword(r.Session, keyword, args.At)
 	if err != nil {
 		return nil, err
 	}
 	if r.mayDoWithoutMirror() {
 		return r.searchTitlesInstead(ctx, keyword, args.searchLawArgs), nil
 	}
-	view, err := r.view(args.At, k.Laws)
+	if err := r.needDay(args.At, query.IDs(k.Scope)); err != nil {
+		return nil, err
+	}
+	found, err := query.Search(ctx, r.Session, k, query.Options{At: args.At, LawType: law.Type(args.LawType), Offset: args.Offset, Limit: args.Limit})
 	if err != nil {
 		return nil, err
 	}
-	k.LawType, k.Offset, k.Limit = args.LawType, args.Offset, args.Limit
-	result, err := view.Search(ctx, k.Query)
 	response := searchFulltextResponse{
-		Keyword: keyword, Source: "bulk", LawScope: k.scope, Meta: r.callMeta(args.At, source.Provenance{Origin: source.FromMirror}),
-		standing: standing{Freshness: r.freshness()},
+		Keyword: keyword, Source: "bulk", Total: found.Total, TotalIsExact: found.Exact, Hint: wording.Operators(k.Operators),
+		LawScope: scopedLaws(k.Scope), Meta: r.callMeta(args.At, source.Provenance{Origin: source.FromMirror}),
+		standing: standing{r.freshness(), r.notices(wording.Coverage(found.Coverage, args.At)...)},
 	}
-	also := k.Or
-	if err == nil && k.instead != nil && result.Provisions == 0 {
-		k.Words, also = k.instead, k.instead
-		result, err = view.Search(ctx, k.Query)
+	if found.Expanded != nil {
+		response.Expanded = &expansion{keyword, strings.Join(found.Expanded, " ")}
 	}
-	if err != nil {
-		return nil, err
+	response.Filters.LawType, response.Filters.Domain.Note = orNull(string(args.LawType)), "分野による絞り込みは行っていません"
+	if found.Total == 0 && !r.Core {
+		response.NextActions = []mcp.Action{mcp.Suggest("find_articles", "条文の言い回しと違う語でも、関係する条文を探せます", onDay(mcp.Example("question", keyword), args.At))}
 	}
-	if also != nil {
-		response.Expanded = &expansion{keyword, strings.Join(also, " ")}
-	}
-	response.Hits = hitsOf(result.Hits)
-	response.Count, response.Total, response.TotalIsExact = len(result.Hits), result.Total, result.Exact
-	response.Filters.LawType, response.Filters.Domain.Note = orNull(args.LawType), "分野による絞り込みは行っていません"
-	response.ShortTokens = shortTokensOf(k.Words, result.Hits)
-	switch next := args.Offset + response.Count; {
-	case result.Total == 0 && !r.Core:
-		example := mcp.Example("question", keyword)
-		if args.At != "" {
-			example = example.With("at", args.At)
+	hits := hitsOf(found.Hits)
+	return mcp.Fit(len(hits), func(count int) (searchFulltextResponse, error) {
+		page := response
+		page.found, page.Count, page.Hits = found.Hits[:count], count, hits[:count]
+		page.ShortTokens = shortTokensOf(found.Words, page.found)
+		if next := args.Offset + count; next < found.Total && next <= maxOffset {
+			page.NextActions = []mcp.Action{r.Again("続きを読めます", "offset", next)}
 		}
-		response.NextActions = []mcp.Action{mcp.Suggest("find_articles", "条文の言い回しと違う語でも、関係する条文を探せます", example)}
-	case next < result.Total && next <= maxOffset:
-		response.NextActions = []mcp.Action{r.Again("続きを読めます", "offset", next)}
-	}
-	return response, nil
+		return page, nil
+	})
 }
 
-func hitsOf(found []index.Hit) []hit {
+// Text lays the answer out for the command line.
+func (response searchFulltextResponse) Text() string {
+	text := hitsText(response.found, response.Notices)
+	if response.Expanded != nil {
+		text = "「" + response.Expanded.To + "」でも探しました。\n\n" + text
+	}
+	bound := "全"
+	if !response.TotalIsExact {
+		bound = "多くて"
+	}
+	return fmt.Sprintf("%s%s %d 件のうち %d 件\n%s", text, bound, response.Total, response.Count, response.Hint)
+}
+
+func hitsOf(found []query.Hit) []hit {
 	hits := make([]hit, len(found))
 	for i, f := range found {
 		r := f.Selection.Revision
 		rank := math.Round(f.Rank*100) / 100
-		base := "fts rank " + strconv.FormatFloat(rank, 'f', 2, 64) + " → base " + strconv.FormatFloat(index.Base(f.Rank), 'f', 3, 64)
+		base := "fts rank " + strconv.FormatFloat(rank, 'f', 2, 64) + " → base " + strconv.FormatFloat(f.Base(), 'f', 3, 64)
 		hits[i] = hit{
 			MatchType: "law_meta", LawID: f.LawID, RevisionID: r.ID, LawTitle: r.Title, LawNum: r.Num, LawType: r.Type,
 			Caption: orNull(f.Caption), ChapterPath: orNull(f.Path), Snippet: f.Snippet, Rank: rank, Score: math.Round(f.Score*1e6) / 1e6,
-			ScoreReasons: append([]string{base}, f.Signals.Names()...), URL: egov.LawURL(f.LawID), Status: standingKinds[f.Selection.Standing],
+			ScoreReasons: append([]string{base}, f.Signals.Names()...), URL: egov.LawURL(f.LawID), hitStanding: standingOfHit(f),
 		}
 		if f.Place != nil {
 			hits[i].MatchType, hits[i].ArticleNum = "article", orNull(f.Place.String())
-		}
-		if f.Selection.Basis != mirror.Confirmed {
-			hits[i].Basis = f.Selection.Basis
-		}
-		if f.Selection.Unreadable != nil {
-			hits[i].Status = wording.KindIncomplete
-		} else if f.Selection.Overdue != nil {
-			hits[i].Status = wording.KindProvisionalDate
 		}
 	}
 	return hits
 }
 
-func shortTokensOf(words []string, hits []index.Hit) *shortTokens {
+func shortTokensOf(words []string, hits []query.Hit) *shortTokens {
 	short := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return utf8.RuneCountInString(w) != 2 })
 	if len(short) == 0 {
 		return nil
