@@ -2,10 +2,13 @@ package mcp_test
 
 import (
 	"context"
+	"log/slog"
+	"strings"
 	"testing"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 )
 
 func TestEnvelope(t *testing.T) {
@@ -126,4 +129,17 @@ func TestReference(t *testing.T) {
 		"| `limit` | integer, 1 to 50 |  | `10` | 件数 |\n",
 		"| `citations` | array (1 to 2) of object |",
 		"| `citations[].article` | string, up to 1000 characters | yes |")
+}
+
+func TestAPanicBelowAToolIsLoggedWithItsStack(t *testing.T) {
+	rank := textTool("rank", func(_ context.Context, _ mcp.Call, args textArgs) (best byte, err error) {
+		defer mirror.Guard(&err)()
+		return args.Text[99], nil
+	})
+	var log strings.Builder
+	server := mcp.New([]mcp.Tool{rank}, mcp.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	answer := string(server.Call(t.Context(), "rank", []byte(`{"text":"a"}`)).JSON)
+	contains(t, answer, "INTERNAL_ERROR", "index out of range")
+	equal(t, strings.Contains(answer, "壊れて"), false)
+	contains(t, log.String(), "stack=", "server_test.go")
 }

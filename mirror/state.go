@@ -124,9 +124,10 @@ func (d Dir) stateFault(state State, written members) string {
 	if !written.intact(state.Format) {
 		return "内容がチェックサムと合いません"
 	}
-	// As when an old copy of the file has been put back.
-	if _, err := os.Stat(d.GenerationPath(state.Generation)); errors.Is(err, fs.ErrNotExist) && d.hasSealedBeyond(state) {
-		return fmt.Sprintf("世代 %d を指していますが、あるのはそれより新しい世代です", state.Generation)
+	// Its generation is missing and another could stand in, as when an old copy of the file is put back.
+	_, err := os.Stat(d.GenerationPath(state.Generation))
+	if errors.Is(err, fs.ErrNotExist) && d.hasSealedBeyond(State{Previous: state.Previous}) {
+		return fmt.Sprintf("世代 %d を指していますが、あるのは別の世代です", state.Generation)
 	}
 	if written[checksumField] == nil {
 		return d.contradiction(state)

@@ -87,6 +87,18 @@ func TestTheDaemonCatchesUpAfterSleep(t *testing.T) {
 	s.wantDataDate("2026-03-12")
 }
 
+func TestARollbackHoldsUntilTheNextScheduledTime(t *testing.T) {
+	s := mirrored(t)
+	s.amend(1, "2026-03-10", "2026-03-10")
+	s.runDaemon("2026-03-11 09:00", "2026-03-11 10:00", nil)
+	_, err := s.syncer.Rollback()
+	noError(t, err)
+	s.wantRuns(s.runDaemon("2026-03-11 10:01", "2026-03-11 23:00", nil))
+	s.wantDataDate("2026-03-09")
+	s.wantRuns(s.runDaemon("2026-03-11 23:00", "2026-03-12 07:00", nil), "2026-03-12 06:00")
+	s.wantDataDate("2026-03-11")
+}
+
 func TestTheDaemonBacksOff(t *testing.T) {
 	s := mirrored(t)
 	s.egov.Fail(egovtest.Fault{Status: 503})
@@ -161,6 +173,8 @@ func TestASecondDaemonLeavesAtOnce(t *testing.T) {
 func TestParseSchedule(t *testing.T) {
 	for spec, want := range map[string]string{
 		"30 7 * * 1-5": "2026-03-16 07:30", "３０　７　＊　＊　＊": "2026-03-14 07:30", "@daily": "2026-03-14 00:00", " 0 6 * * * ": "2026-03-14 06:00",
+		"0 6 * * 7": "2026-03-15 06:00", "0 6 * * 5-7": "2026-03-14 06:00", "0 6 * * 1,7": "2026-03-15 06:00", "0 6 * * 1-7/2": "2026-03-15 06:00",
+		"0 6 * * 2-7/2": "2026-03-14 06:00", "7 7 * * Sat-7": "2026-03-14 07:07", "0 6 * * */7": "2026-03-15 06:00", "0 6 * * 8": "", "0 6 * * 9-7": "", "0 6 * * 1-7/0": "",
 		"0 6 * *": "", "6:00": "", "0 0 30 2 *": "", "TZ=UTC": "", "61 * * * *": "",
 	} {
 		schedule, err := sync.ParseSchedule(spec)

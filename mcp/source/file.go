@@ -1,6 +1,7 @@
 package source
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -46,7 +47,7 @@ func (s *Session) LawFile(ctx context.Context, id Identity, at law.Day, fileType
 	var file File
 	if text != nil && (text.StaleFor == 0 || id.Revision != "") {
 		file, err = s.fileOf(ctx, text, fileType)
-	} else if file, err = s.datedFile(ctx, id.ID, at, fileType); text != nil && (outOfReach(err) || file.StaleFor > 0) {
+	} else if file, err = s.datedFile(ctx, id.Listed, at, fileType); text != nil && (outOfReach(err) || file.StaleFor > 0) {
 		if held, heldErr := s.fileOf(withCacheOnly(ctx), text, fileType); heldErr == nil {
 			return held, nil
 		}
@@ -67,7 +68,7 @@ func (s *Session) heldFile(text *Text, id Identity) string {
 func (s *Session) fileOf(ctx context.Context, text *Text, fileType string) (file File, err error) {
 	id := text.Revision.ID
 	if fileType != "xml" && fileType != "json" {
-		file, err = s.revisionFile(ctx, id, text.Revision.Hash, fileType)
+		file, err = s.revisionFile(ctx, id, text.Revision.Title, text.Revision.Hash, fileType)
 		file.Text = text
 		return file, err
 	}
@@ -88,20 +89,20 @@ func fileKey(id law.RevisionID, xml law.Hash, fileType string) string {
 	return fmt.Sprintf("file/%s/%x/%s", id, xml.Lo, fileType)
 }
 
-func (s *Session) revisionFile(ctx context.Context, id law.RevisionID, xml law.Hash, fileType string) (File, error) {
+func (s *Session) revisionFile(ctx context.Context, id law.RevisionID, title string, xml law.Hash, fileType string) (File, error) {
 	file, err := s.fetchFile(ctx, cache.Request{Key: fileKey(id, xml, fileType)}, func(ctx context.Context) (*egov.File, error) {
-		return s.downloadFile(ctx, string(id), "", fileType)
+		return s.downloadFile(ctx, string(id), title, "", fileType)
 	})
 	file.Revision = id
 	return file, err
 }
 
 // datedFile lets e-Gov choose the revision. The choice is cached by day, and the file by revision.
-func (s *Session) datedFile(ctx context.Context, lawID string, at law.Day, fileType string) (File, error) {
+func (s *Session) datedFile(ctx context.Context, l Listed, at law.Day, fileType string) (File, error) {
 	downloaded := make(chan []byte, 1)
-	request := cache.Request{Key: "file-asof/" + lawID + "/" + string(at) + "/" + fileType, Lifetime: s.lifetime(at)}
+	request := cache.Request{Key: "file-asof/" + l.ID + "/" + string(at) + "/" + fileType, Lifetime: s.lifetime(at)}
 	file, err := s.fetchFile(ctx, request, func(ctx context.Context) (*egov.File, error) {
-		file, err := s.downloadFile(ctx, lawID, at, fileType)
+		file, err := s.downloadFile(ctx, l.ID, l.Title, at, fileType)
 		if err == nil && revisionNamed(file.Name) != "" {
 			s.Cache.Put(fileKey(revisionNamed(file.Name), law.Hash{}, fileType), cache.EncodeFile(*file))
 			downloaded <- file.Body
@@ -117,17 +118,22 @@ func (s *Session) datedFile(ctx context.Context, lawID string, at law.Day, fileT
 	case file.Body = <-downloaded:
 		return file, nil
 	default:
-		stored, err := s.revisionFile(ctx, file.Revision, law.Hash{}, fileType)
+		stored, err := s.revisionFile(ctx, file.Revision, l.Title, law.Hash{}, fileType)
 		stored.StaleFor = file.StaleFor
 		return stored, err
 	}
 }
 
 // downloadFile refuses a file that is named for another law or revision than the one asked for.
-func (s *Session) downloadFile(ctx context.Context, key string, at law.Day, fileType string) (*egov.File, error) {
+// It takes HTML that has lost its name, as behind some proxies, only if the law's title is in it.
+func (s *Session) downloadFile(ctx context.Context, key, title string, at law.Day, fileType string) (*egov.File, error) {
 	file, err := s.Client.LawFile(ctx, fileType, key, at)
 	if err != nil {
 		return nil, err
+	}
+	if fileType == "html" && file.MayBePage() && (title == "" || !bytes.Contains(file.Body, []byte(title))) {
+		const cause = "法令の HTML ではなく、メンテナンス中の案内やプロキシのページが返りました"
+		return nil, &egov.Error{Kind: egov.APIError, Retryable: true, URL: egov.LawFileURL(fileType, key, at), Cause: cause}
 	}
 	if named := string(revisionNamed(file.Name)); named != "" && !strings.HasPrefix(named, key) {
 		return nil, &egov.Error{Kind: egov.APIError, URL: egov.LawFileURL(fileType, key, at), Cause: key + " を求めたのに " + named + " が返りました"}

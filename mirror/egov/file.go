@@ -16,27 +16,27 @@ const MaxFileBytes = 50 << 20
 // Attachment downloads one attachment of a revision or, if src is "", a zip of them all. A missing
 // one is CodeNoAttachment, and one past MaxFileBytes is TooLarge.
 func (c *Client) Attachment(ctx context.Context, revisionID, src string) (*File, error) {
-	return c.file(ctx, attachmentPath(revisionID, src), false)
+	return c.file(ctx, attachmentPath(revisionID, src), "")
 }
 
 // LawFile downloads a law as xml, json, html, rtf or docx. Its key, asOf and errors are those of
 // LawData, and a file past MaxFileBytes is TooLarge.
 func (c *Client) LawFile(ctx context.Context, fileType, key string, asOf law.Day) (*File, error) {
-	return c.file(ctx, lawFilePath(fileType, key, asOf), fileType == "html")
+	return c.file(ctx, lawFilePath(fileType, key, asOf), fileType)
 }
 
-func (c *Client) file(ctx context.Context, path string, wantHTML bool) (*File, error) {
+func (c *Client) file(ctx context.Context, path, fileType string) (*File, error) {
 	var file *File
 	err := c.get(ctx, path, MaxFileBytes, func(resp *http.Response, body []byte) error {
 		_, params, _ := mime.ParseMediaType(resp.Header.Get("Content-Disposition"))
-		// A proxy's login page would otherwise be cached for good as the file.
-		if isHTML(resp) && !wantHTML && params["filename"] == "" {
-			return unusable("ファイルではなく HTML のページが返りました")
+		got := &File{Body: body, ContentType: resp.Header.Get("Content-Type"), Name: params["filename"]}
+		if got.isPageInsteadOf(fileType) {
+			return unusable("ファイルではなく、メンテナンス中の案内やプロキシのページが返りました")
 		}
 		if endsByClosing(resp) && cutShort(body) {
 			return unusable("応答が途中で切れました")
 		}
-		file = &File{Body: body, ContentType: resp.Header.Get("Content-Type"), Name: params["filename"]}
+		file = got
 		return nil
 	})
 	return file, err

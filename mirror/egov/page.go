@@ -8,18 +8,32 @@ import (
 )
 
 // MayBePage reports whether a download may be a maintenance or proxy page that came with status 200.
-// e-Gov names every file in Content-Disposition, and such a page has no name, or not that of HTML.
+// e-Gov names every file in Content-Disposition. Such a page is text with no name, or HTML under the
+// name of another type.
 func (f *File) MayBePage() bool {
-	start := bytes.TrimSpace(bytes.TrimPrefix(f.Body[:min(len(f.Body), 1024)], []byte("\uFEFF")))
-	kind := http.DetectContentType(start)
-	isText := strings.HasPrefix(kind, "text/")
-	isHTML := strings.HasPrefix(kind, "text/html") || isText && bytes.Contains(bytes.ToLower(start), []byte("<html"))
 	switch extension := strings.ToLower(path.Ext(f.Name)); {
 	case extension == ".html" || extension == ".htm":
 		return false
 	case f.Name != "":
-		return isHTML
+		return f.looksLikeHTML()
 	}
-	// RTF and JSON begin with a brace. The other files are XML or not text at all.
-	return isHTML || strings.HasPrefix(kind, "text/plain") && !bytes.HasPrefix(start, []byte("{")) && !bytes.HasPrefix(start, []byte("<Law"))
+	return strings.HasPrefix(http.DetectContentType(f.Body), "text/") && !bytes.HasPrefix(f.Body, []byte(`{\rtf`))
+}
+
+func (f *File) looksLikeHTML() bool {
+	start := bytes.TrimPrefix(f.Body[:min(len(f.Body), 1024)], []byte("\uFEFF"))
+	kind := http.DetectContentType(start)
+	return strings.HasPrefix(kind, "text/html") || strings.HasPrefix(kind, "text/") && bytes.Contains(bytes.ToLower(start), []byte("<html"))
+}
+
+// isPageInsteadOf reports whether a download is a page and not the type of file that was asked for, which
+// is "" for an attachment. Only a caller that knows the law can tell a page from a law's HTML.
+func (f *File) isPageInsteadOf(fileType string) bool {
+	switch fileType {
+	case "html":
+		return false
+	case "xml", "json":
+		return f.looksLikeHTML() || f.Name == "" && strings.HasPrefix(strings.ToLower(f.ContentType), "text/html")
+	}
+	return f.MayBePage()
 }
