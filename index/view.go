@@ -75,8 +75,12 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 			v.unreadable = append(v.unreadable, s.Unreadable)
 		}
 		if s.Searchable {
-			v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, first: places, end: places + int32(s.Revision.Units)})
-			places += int32(s.Revision.Units)
+			units, err := store.Units(l, s.Revision)
+			if err != nil {
+				return nil, err
+			}
+			v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, first: places, end: places + int32(units)})
+			places += int32(units)
 		}
 	}
 	v.places, v.standings = make([]place, places), make([]Signals, len(v.laws))

@@ -56,6 +56,13 @@ func (s *Store) ofRevision(id law.RevisionID, stored []storedCitation) (citation
 		return nil, nil
 	}
 	revisions, err := s.Analysed(id.LawID())
+	if err != nil {
+		return nil, err
+	}
+	composition, err := s.Composition(id)
+	if composition != nil {
+		return composedCitations(composition, revisions, stored), nil
+	}
 	n := slices.IndexFunc(revisions, func(a Analysed) bool { return a.ID == id })
 	for i := range stored {
 		if hasRevision(stored[i].revisions, n) {

@@ -86,7 +86,7 @@ func (r *PieceReader) Read(id law.RevisionID, want law.Hash) (*Pieces, error) {
 
 func (r *PieceReader) read(id law.RevisionID) (*Pieces, error) {
 	var skeleton Skeleton
-	if err := r.store.ReadSkeleton(id, &skeleton); err != nil {
+	if err := r.store.readPublished(id, &skeleton); err != nil {
 		return nil, err
 	}
 	frame, err := r.store.frame(id)

@@ -31,6 +31,8 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Store is one generation's bbolt file, open for reading. It is safe for concurrent use.
 type Store struct {
+	settled *settledTexts // nil unless Settle was called
+
 	db        *bbolt.DB
 	skeletons *lru.Cache[law.RevisionID, *Skeleton]
 
@@ -165,6 +167,7 @@ func (s *Store) Law(id string) (*Law, error) {
 	if err := s.get(lawsBucket, id, func(v []byte) error { return decode(v, l.fields) }); err != nil {
 		return nil, err
 	}
+	s.settleHeaders(l)
 	return l, nil
 }
 
@@ -176,6 +179,9 @@ func (s *Store) Laws() ([]*Law, error) {
 		laws = append(laws, l)
 		return decode(v, l.fields)
 	})
+	for _, l := range laws {
+		s.settleHeaders(l)
+	}
 	return laws, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -168,11 +169,18 @@ func (s *Store) scanHashes(visit func(ProvisionID, law.Hash)) error {
 
 // Skeleton returns a revision's outline, or ErrNotStored. The caller must not change it.
 func (s *Store) Skeleton(id law.RevisionID) (*Skeleton, error) {
+	if _, skeleton, err := s.composed(id); skeleton != nil || err != nil {
+		return skeleton, err
+	}
+	return s.publishedSkeleton(id)
+}
+
+func (s *Store) publishedSkeleton(id law.RevisionID) (*Skeleton, error) {
 	if skeleton, ok := s.skeletons.Get(id); ok {
 		return skeleton, nil
 	}
 	skeleton := &Skeleton{}
-	if err := s.ReadSkeleton(id, skeleton); err != nil {
+	if err := s.readPublished(id, skeleton); err != nil {
 		return nil, err
 	}
 	s.skeletons.Add(id, skeleton)
@@ -182,12 +190,30 @@ func (s *Store) Skeleton(id law.RevisionID) (*Skeleton, error) {
 // ReadSkeleton is Skeleton for a pass over many revisions: it reuses the memory of into, and leaves
 // the cache alone.
 func (s *Store) ReadSkeleton(id law.RevisionID, into *Skeleton) error {
+	_, skeleton, err := s.composed(id)
+	switch {
+	case err != nil:
+		return err
+	case skeleton != nil: // a copy, as the next call writes over into
+		outline := law.Outline{
+			Provisions: slices.Clone(skeleton.Provisions), Divisions: slices.Clone(skeleton.Divisions), Suppls: slices.Clone(skeleton.Suppls),
+		}
+		*into = Skeleton{outline, slices.Clone(skeleton.IDs)}
+		return nil
+	}
+	return s.readPublished(id, into)
+}
+
+func (s *Store) readPublished(id law.RevisionID, into *Skeleton) error {
 	return s.get(skeletonsBucket, string(id), func(v []byte) error { return decode(v, into.fields) })
 }
 
 // Holds reports whether a revision has a provision with that law.Provision.Sum, without decoding
 // its outline.
 func (s *Store) Holds(id law.RevisionID, sum uint64) (holds bool, err error) {
+	if c, err := s.Composition(id); c != nil || err != nil {
+		return c != nil && slices.ContainsFunc(c.Outline.Provisions, func(p law.Provision) bool { return p.Sum == sum }), err
+	}
 	err = s.get(skeletonsBucket, string(id), func(v []byte) error {
 		countPlusOne, size := binary.Uvarint(v)
 		holds = bytes.Contains(v[size:size+8*int(countPlusOne-1)], binary.LittleEndian.AppendUint64(nil, sum))
@@ -197,8 +223,15 @@ func (s *Store) Holds(id law.RevisionID, sum uint64) (holds bool, err error) {
 }
 
 // Document returns a revision, or ErrNotStored. Its provisions are decompressed as they are read.
-func (s *Store) Document(id law.RevisionID) (*law.Document, error) {
-	skeleton, err := s.Skeleton(id)
+func (s *Store) Document(id law.RevisionID) (*law.Document, error) { return s.document(id, s.Skeleton) }
+
+// Published is Document for the text as e-Gov published it, even if the revision is behind.
+func (s *Store) Published(id law.RevisionID) (*law.Document, error) {
+	return s.document(id, s.publishedSkeleton)
+}
+
+func (s *Store) document(id law.RevisionID, skeletonOf func(law.RevisionID) (*Skeleton, error)) (*law.Document, error) {
+	skeleton, err := skeletonOf(id)
 	if err != nil {
 		return nil, err
 	}
@@ -210,7 +243,7 @@ func (s *Store) Document(id law.RevisionID) (*law.Document, error) {
 
 // XML returns a revision's file, byte for byte as e-Gov published it, or ErrNotStored.
 func (s *Store) XML(id law.RevisionID) ([]byte, error) {
-	doc, err := s.Document(id)
+	doc, err := s.Published(id)
 	if err != nil {
 		return nil, err
 	}

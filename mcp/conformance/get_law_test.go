@@ -149,8 +149,7 @@ func TestGetTOC(t *testing.T) {
 func TestAmendingTitlesWithoutTheHistory(t *testing.T) {
 	r := mcptest.Live(t, world())
 	r.EGov.Fail(egovtest.Fault{Match: "law_revisions", Status: 503})
-	r.Call(t, "get_toc", of()).Check(want{"suppl.count": "3"})
-	requests(t, r, "law_revisions", 0)
+	r.Call(t, "get_toc", of()).Check(want{"suppl.count": "3", "notices.*.kind": "incomplete"})
 	r.Run(t, "get_toc", []mcptest.Case{c("SPEC-EGOV-GET-TOC-020", of("with_amend_titles", true), want{"suppl.amend_law_titles": absent, "suppl.note": "~503", "markdown": "!~改正法"})})
 	mcptest.Mirrored(t, world(), mcptest.Offline).Call(t, "get_toc", of("with_amend_titles", true)).Check(want{
 		"suppl.amend_law_titles": `{"matched":1,"revisions":3,"source":"mirror","unmatched":1}`, "suppl.note": "~1 本は", "notices.*.kind": "partial_history",

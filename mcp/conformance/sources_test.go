@@ -117,7 +117,7 @@ func TestAnEarlierDayIsAskedForOnce(t *testing.T) {
 			r.EGov.Close()
 			r.EGov.SetToday("2026-09-01")
 			again()
-			r.Call(t, "get_law", of("article", "13", "at", "2020-12-31")).Check(want{"code": "SOURCE_UNAVAILABLE", "retryable": "true"})
+			r.Call(t, "get_law", args{"law_name": egovtest.SampleRenamed, "article": "1", "at": "2020-12-31"}).Check(want{"code": "SOURCE_UNAVAILABLE", "retryable": "true"})
 		})
 	}
 }

@@ -33,6 +33,7 @@ type Generation struct {
 }
 
 func newGeneration(dir mirror.Dir, state mirror.State, store *mirror.Store) *Generation {
+	store.Settle(&state.Record)
 	g := &Generation{Store: store, Record: &state.Record, Laws: sync.OnceValues(store.Laws)}
 	g.search.dir, g.search.generation = dir, state.Generation
 	g.titles = sync.OnceValues(g.listTitles)

@@ -260,7 +260,7 @@ func (s *Session) loadLive(ctx context.Context, id Identity, at law.Day) (*Text,
 	if r.EmptyMain && text.Standing == mirror.InForce {
 		s.addPending(ctx, text)
 	}
-	return text, nil
+	return text, s.settleLive(ctx, id.Law, text)
 }
 
 // addPending finds out whether a law without a 本則 is waiting for one. Failing to is no error.

@@ -39,8 +39,15 @@ type Text struct {
 	Status mirror.Status
 	// Superseded says that the revision was named by its id, and that a later one has replaced it.
 	Superseded bool
-	// File returns the whole XML.
+	// Composition is set when the revision is behind. The Document is then the settled text, unless
+	// Identity.AsPublished asks for e-Gov's.
+	Composition *mirror.Composition
+	// Unchecked says that e-Gov's history could not be read, so the revision may be behind.
+	Unchecked bool
+	// File returns the whole XML, as e-Gov published it.
 	File func() ([]byte, error)
+
+	upcoming []*mirror.Composition // of the revisions that Upcoming has read
 }
 
 // Day returns the day on which to read the laws that the text cites, or that cite it: the one asked
@@ -65,6 +72,13 @@ func (s *Session) Open(ctx context.Context, name string, at law.Day) (*Text, err
 // day's text. A failure to get it is a *LoadError.
 func (s *Session) Load(ctx context.Context, id Identity, at law.Day) (*Text, error) {
 	text, err := s.load(ctx, id, at)
+	if err == nil && text.Origin == FromMirror {
+		text = s.settleFurther(ctx, id, at, text)
+	}
+	if err == nil && id.AsPublished {
+		text.Pending = nil // they follow the settled text
+		text.Document, err = text.Published()
+	}
 	if err != nil {
 		return nil, &LoadError{Identity: id, At: at, Held: s.held(id.Law), Err: err}
 	}
@@ -145,8 +159,12 @@ func (s *Session) tryLive(ctx context.Context, id Identity, at law.Day) (text *T
 func (s *Session) loadStored(l *mirror.Law, selection mirror.Selection) (*Text, error) {
 	store, id := s.Mirror.Store, selection.Revision.ID
 	doc, err := store.Document(id)
+	if err != nil {
+		return nil, err
+	}
+	composition, err := store.Composition(id)
 	return &Text{
-		Document: doc, Provenance: Provenance{Origin: FromMirror}, Selection: selection, Status: l.Status,
+		Document: doc, Composition: composition, Provenance: Provenance{Origin: FromMirror}, Selection: selection, Status: l.Status,
 		File: func() ([]byte, error) { return store.XML(id) },
 	}, err
 }
@@ -169,7 +187,9 @@ func (s *Session) loadRevision(ctx context.Context, id Identity) (text *Text, er
 		text, err = s.loadStored(id.Law, selection)
 	default:
 		text, err = s.loadStored(id.Law, mirror.Selection{Revision: r, Basis: basisOf(r), Standing: selection.Standing})
-		text.Superseded = !slices.Contains(selection.Pending, r)
+		if err == nil {
+			text.Superseded = !slices.Contains(selection.Pending, r)
+		}
 	}
 	return text, err
 }

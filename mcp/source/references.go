@@ -56,7 +56,7 @@ func (g *Generation) references(text *Text, i, paragraph int) (*ref.Analysis, er
 		return nil, err
 	}
 	resolver := ref.NewResolver(text.Document, text.Self(), catalog)
-	if text.Origin != FromMirror || text.Provisions[i].Suppl != 0 {
+	if !text.InStore() || text.Provisions[i].Suppl != 0 {
 		return inParagraph(resolver, i, paragraph)
 	}
 	names, _ := g.names.Get(text.Revision.ID)
@@ -178,7 +178,7 @@ func (s *Session) Cited(l *ref.Law, at law.Day) (Listed, *law.Document, error) {
 // Parents returns the laws that a text's 制定文 gives as its authority.
 func (s *Session) Parents(ctx context.Context, text *Text) (parents []Listed, err error) {
 	var laws []*ref.Law
-	if text.Origin == FromMirror {
+	if text.InStore() {
 		ids, err := s.Mirror.Store.Parents(text.Revision.ID)
 		if err != nil {
 			return nil, err
@@ -213,7 +213,7 @@ func typeOf(l *ref.Law) string {
 // Transitional returns the citations by which a text's 附則 modify how a main article, or a paragraph
 // of it unless that is 0, applies.
 func (s *Session) Transitional(text *Text, article law.Num, paragraph int) (rules []mirror.Citation, err error) {
-	if text.Origin == FromMirror && s.Mirror.Record.GraphIsCurrent() {
+	if text.InStore() && s.Mirror.Record.GraphIsCurrent() {
 		return s.Mirror.Store.Transitional(text.Revision.ID, article, paragraph)
 	}
 	err = ref.Modifying(text.Document, text.Self(), article, func(from law.Place, r *ref.Reference) {

@@ -35,6 +35,8 @@ type Identity struct {
 	Via  Via
 	// Revision is set when the name was a revision id.
 	Revision law.RevisionID
+	// AsPublished asks for that revision as e-Gov published it, even if it is behind.
+	AsPublished bool
 	// Law is the mirror's record, or nil.
 	Law *mirror.Law
 }
@@ -117,10 +119,11 @@ func (s *Session) ResolveLocally(name string, at law.Day) (Identity, error) {
 func (s *Session) resolveWhole(name string, at law.Day) (Identity, error) {
 	searched := CleanName(name)
 	narrow := strings.ToUpper(law.Narrow(searched))
-	revision, isRevision := law.ParseRevisionID(narrow)
+	bare, asPublished := cutAsPublished(narrow)
+	revision, isRevision := law.ParseRevisionID(bare)
 	if isRevision || law.IsID(narrow) {
 		id, err := s.identify(narrow[:15], at)
-		id.Name, id.Revision = name, revision
+		id.Name, id.Revision, id.AsPublished = name, revision, asPublished
 		return id, err
 	}
 	entry, match, inDictionary := abbrev.Lookup(searched)

@@ -32,9 +32,14 @@ func (s *Session) Upcoming(ctx context.Context, text *Text, read func(*mirror.Re
 			if err != nil {
 				return from, err
 			}
-			file, err := law.Split(string(xml))
+			doc, err := documentOf(xml)
+			var composition *mirror.Composition
 			if err == nil {
-				err = read(r, file.Document)
+				doc, composition, err = s.settleBy(ctx, history, from, text.Identity.Law, r, doc)
+			}
+			if err == nil {
+				text.upcoming = append(text.upcoming, composition)
+				err = read(r, doc)
 			}
 			if err != nil {
 				return from, err

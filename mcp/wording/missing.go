@@ -71,6 +71,7 @@ func Missing(e *provision.MissingError) Problem {
 		p = missingAppendix(e)
 	case law.NoProvision:
 		p.missingProvision(e)
+		p.addOnlyPublished(e)
 	case law.NoParagraph:
 		p.addf("項は 1 から数え、%sには %d 項あります", reached.Label(), len(reached.Provision.All("Paragraph")))
 	case law.SeveralParagraphs:

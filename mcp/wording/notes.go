@@ -16,6 +16,11 @@ func noticef(kind Kind, see *Link, format string, args ...any) Notice {
 
 // LawNotices words what there is to say about a text as a whole.
 func LawNotices(n provision.LawNotes) []Notice {
+	return append(textNotices(n), behindNotices(n.Text)...)
+}
+
+// textNotices words what holds of a text and of each of its provisions alike.
+func textNotices(n provision.LawNotes) []Notice {
 	text, revision := n.Text, n.Text.Revision
 	notices := conditionNotices(n)
 	if n.OtherTitle != "" {
@@ -79,7 +84,7 @@ func repeal(status mirror.Status) string {
 // Notices words what there is to say about a provision and its law. coreOnly keeps the links to the
 // views that the TypeScript server also has.
 func Notices(n provision.Notes, coreOnly bool) []Notice {
-	return slices.Concat(LawNotices(n.Law), placeNotices(n), Pending(n.Found, n.Forecast, !coreOnly))
+	return slices.Concat(textNotices(n.Law), behindAt(n), placeNotices(n), Pending(n.Found, n.Forecast, !coreOnly))
 }
 
 // placeNotices words what is unusual about where a provision stands.

@@ -25,6 +25,7 @@ const (
 	KindSuperseded       Kind = "superseded"
 	KindProvisionalDate  Kind = "provisional_date_passed"
 	KindRevisionBehind   Kind = "revision_behind"
+	KindComposed         Kind = "composed"
 	KindRepeatedNumber   Kind = "repeated_number"
 	KindInSuppl          Kind = "in_suppl"
 	KindNumberReassigned Kind = "number_reassigned"

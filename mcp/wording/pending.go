@@ -28,7 +28,7 @@ func Pending(found law.Found, forecast history.Forecast, canCompare bool) []Noti
 		notices = append(notices, Notice{KindIncomplete, message, ReadRevision(unread, law.Address{})})
 	}
 	if forecast.Unknown {
-		notices = append(notices, Notice{Kind: KindIncomplete, Message: "e-Gov の改正履歴を取得できないため、公布済みの改正があるかは確かめられていません"})
+		notices = append(notices, Notice{Kind: KindIncomplete, Message: "e-Gov の改正履歴を取得できないため、この版の反映漏れや公布済みの改正があるかは確かめられていません"})
 	}
 	return notices
 }

@@ -82,6 +82,8 @@ type Notes struct {
 	// Repeated says that others have the same number.
 	Repeated bool
 	Forecast history.Forecast
+	// Ahead is set if a pending revision is behind, and may or may not change it.
+	Ahead source.OpenAhead
 }
 
 // NotesOn returns what the text and the mirror say about what was found. It makes no request.
@@ -92,6 +94,9 @@ func NotesOn(ctx context.Context, s *source.Session, text *source.Text, found la
 	}
 	// Loose paragraphs that a table interrupts are several provisions, yet one 本則.
 	n.Repeated = found.Namesakes > 0 && (found.Kind != law.Paragraphs || found.Node != found.Provision)
+	if n.Ahead, err = s.OpenAhead(text, found.Index); err != nil {
+		return n, err
+	}
 	n.Forecast, err = history.Pending(ctx, s, text, found)
 	return n, err
 }
@@ -102,6 +107,9 @@ func NotesWithEGov(ctx context.Context, s *source.Session, text *source.Text, fo
 	n, err := NotesOn(ctx, s, text, found)
 	if err == nil && len(n.Forecast.Steps) == 0 {
 		n.Forecast, err = history.PendingLive(ctx, s, text, found)
+	}
+	if err == nil {
+		n.Ahead, err = s.OpenAhead(text, found.Index)
 	}
 	return n, err
 }

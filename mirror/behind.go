@@ -1,0 +1,191 @@
+package mirror
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// A revision is behind when it lacks an amendment that an earlier revision of the law has. e-Gov
+// prepares a pending revision when its amending law is promulgated, and does not always prepare it
+// again when another amendment comes to take effect before it. This file is the rule for telling.
+
+// lack is an amendment that a revision does not have.
+type lack struct {
+	num string // the amending law's number, as its 附則 or the list writes it
+	// step is the revision that brought the amendment, where the 附則 do not show what is missing.
+	step *Revision
+}
+
+// history returns the revisions that are steps in the law's history and can be read, oldest first.
+func (s *Settler) history() []*Revision {
+	if s.steps != nil {
+		return s.steps
+	}
+	for i := range s.law.Revisions {
+		if r := &s.law.Revisions[i]; r.Stored() && s.record.Announced(s.law, r) && !s.law.InDoubt(r) {
+			s.steps = append(s.steps, r)
+		}
+	}
+	return s.steps
+}
+
+// earlier returns the revisions before r whose amendments it should have, oldest first. One whose date
+// is uncertain may take effect after r, which is then right to lack it.
+func (s *Settler) earlier(r *Revision) (found []*Revision) {
+	steps := s.history()
+	for i := 0; i < len(s.law.Revisions) && &s.law.Revisions[i] != r && len(steps) > 0; i++ {
+		e := &s.law.Revisions[i]
+		if e != steps[0] {
+			continue
+		}
+		steps = steps[1:]
+		if !e.Provisional() || r.Provisional() || r.Flagged && isDeadline(e.Note) {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// lacks returns the amendments that a revision should have and does not.
+func (s *Settler) lacks(r *Revision) ([]lack, error) {
+	if known, ok := s.lacking[r.ID]; ok {
+		return known, nil
+	}
+	earlier := s.earlier(r)
+	if len(earlier) == 0 || !r.Stored() {
+		return nil, nil
+	}
+	missing, err := s.lackedSuppls(r, earlier)
+	if err != nil {
+		return nil, err
+	}
+	undone, err := s.undoneSteps(r, earlier)
+	if err != nil {
+		return nil, err
+	}
+	for _, step := range undone {
+		if !slices.ContainsFunc(missing, func(l lack) bool { return sameLaw(l.num, step.Amendment.Num) }) {
+			missing = append(missing, lack{step.Amendment.Num, step})
+		}
+	}
+	s.lacking[r.ID] = missing
+	return missing, nil
+}
+
+// lackedSuppls finds the amendments whose 附則 the previous revision has or should have, and r has not.
+func (s *Settler) lackedSuppls(r *Revision, earlier []*Revision) ([]lack, error) {
+	previous := earlier[len(earlier)-1]
+	inherited, err := s.lacks(previous)
+	if err != nil {
+		return nil, err
+	}
+	before, err := s.read(previous)
+	if err != nil {
+		return nil, err
+	}
+	own, err := s.read(r)
+	if err != nil {
+		return nil, err
+	}
+	var missing []lack
+	for _, l := range inherited {
+		if l.step == nil && !hasSuppl(own.Outline, l.num) {
+			missing = append(missing, l)
+		}
+	}
+	for _, suppl := range before.Suppls {
+		l := lack{num: suppl.AmendLawNum}
+		if l.num != "" && !hasSuppl(own.Outline, l.num) && !slices.Contains(missing, l) && cameTooLate(l.num, r, earlier) {
+			missing = append(missing, l)
+		}
+	}
+	return missing, nil
+}
+
+func hasSuppl(o *law.Outline, num string) bool {
+	if slices.ContainsFunc(o.Suppls, func(s law.Suppl) bool { return s.AmendLawNum == num }) {
+		return true // nearly always, and LawNumKey is slow
+	}
+	key := law.LawNumKey(num)
+	return slices.ContainsFunc(o.Suppls, func(s law.Suppl) bool { return law.LawNumKey(s.AmendLawNum) == key })
+}
+
+func sameLaw(a, b string) bool { return law.LawNumKey(a) == law.LawNumKey(b) }
+
+// cameTooLate reports whether an amending law can have come after r was prepared. e-Gov also weeds
+// out 附則 that are decades old, which is no loss of an amendment.
+func cameTooLate(num string, r *Revision, earlier []*Revision) bool {
+	prepared := r.announcedOn()
+	if ref.Year(num) >= prepared.Time().Year() {
+		return true
+	}
+	seenPending := r.Flagged || r.FirstListed != "" && r.FirstListed < r.Date()
+	return slices.ContainsFunc(earlier, func(e *Revision) bool {
+		return (seenPending || e.Date() >= prepared) && sameLaw(e.Amendment.Num, num)
+	})
+}
+
+// announcedOn returns the day on which the law that made the revision was promulgated.
+func (r *Revision) announcedOn() law.Day {
+	return cmp.Or(r.Amendment.Promulgated, r.Promulgated, r.Date())
+}
+
+// undoneSteps finds the earlier revisions whose every change r takes back, although its amending law
+// is the older and so cannot mean to. That is how a revision lacks an amendment that has no 附則 in
+// this law, or a later stage of one whose 附則 it has.
+func (s *Settler) undoneSteps(r *Revision, earlier []*Revision) (steps []*Revision, err error) {
+	for i := 1; i < len(earlier); i++ {
+		step := earlier[i]
+		if step.announcedOn() <= r.announcedOn() && step.Date() != r.Date() || step.ID.AmendingID() == r.ID.AmendingID() {
+			continue
+		}
+		undone, err := s.undoes(r, earlier[i-1], step)
+		if err != nil {
+			return nil, err
+		}
+		if undone {
+			steps = append(steps, step)
+		}
+	}
+	return steps, nil
+}
+
+// undoes reports whether r has none of the provisions that step brought, and some that it replaced.
+func (s *Settler) undoes(r, before, step *Revision) (bool, error) {
+	const inBefore, inStep, inOwn = 1, 2, 4
+	holders := map[uint64]uint8{}
+	for i, revision := range []*Revision{before, step, r} {
+		if revision != r && len(s.lacking[revision.ID]) > 0 { // what differs is then not the step's work
+			return false, nil
+		}
+		doc, err := s.read(revision)
+		if err != nil {
+			return false, err
+		}
+		for _, p := range doc.Provisions {
+			holders[p.Sum] |= 1 << i
+		}
+	}
+	var seen [8]bool
+	for _, held := range holders {
+		seen[held] = true
+	}
+	return seen[inStep] && seen[inBefore|inOwn] && !seen[inStep|inOwn], nil
+}
+
+// lacksAll reports whether an earlier revision is without every one of those amendments too.
+func (s *Settler) lacksAll(e *Revision, missing []lack) (bool, error) {
+	doc, err := s.read(e)
+	if err != nil {
+		return false, err
+	}
+	return !slices.ContainsFunc(missing, func(l lack) bool {
+		if l.step == nil {
+			return hasSuppl(doc.Outline, l.num)
+		}
+		return !slices.Contains(s.earlier(l.step), e) && !slices.Contains(s.lacking[e.ID], l)
+	}), nil
+}
