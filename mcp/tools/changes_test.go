@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -25,8 +27,8 @@ func TestCompareRevisionsFromEitherSource(t *testing.T) {
 		{Name: "today against the next", Args: starArgs(), Want: mcptest.Want{
 			"from.law_revision_id": egovtest.SampleActCurrent, "to.law_revision_id": egovtest.SampleActPending, "to.enforced_on": "2026-04-01",
 			"changes.*.kind": "modified,added,renumbered,renumbered,added,modified", "changes.*.article": "4,15,16,17,附則(4),別表第一",
-			"changes.2.old_article": "15", "changes.4.suppl_index": "4", "changes.0.old_text": "~三十日以内", "changes.0.new_text": "~（設置の許可）\n第四条　保全区域内",
-			"changes.1.old_text": mcptest.Absent, "summary.total": "6", "markdown": "~<u>二十日以内</u>", "next_cursor": mcptest.Absent,
+			"changes.2.old_article": "15", "changes.4.suppl_index": "4",
+			"summary.total": "6", "markdown": "~<u>二十日以内</u>", "next_cursor": mcptest.Absent,
 		}},
 		{Name: "days as people write them", Args: starArgs("from", "令和8年4月1日", "to", " ２０２８/1/1 "), Want: mcptest.Want{
 			"changes.*.kind": "deleted,modified,added", "changes.0.article": "4の3", "to.provisional": "true", "markdown": "~（削る）",
@@ -99,8 +101,9 @@ func pagesOf(t *testing.T, rig *mcptest.Rig, tool string, call mcptest.Args, pat
 	t.Helper()
 	for more := true; more; pages++ {
 		answer := rig.Call(t, tool, call).Check(nil)
-		if all = append(all, answer.List(path)...); len(answer.JSON) > 160_000 {
-			t.Errorf("page %d has %d bytes", pages, len(answer.JSON))
+		all = append(all, answer.List(path)...)
+		if chars := utf8.RuneCountInString(answer.JSON); chars > mcp.MaxAnswerChars {
+			t.Errorf("page %d has %d characters", pages, chars)
 		}
 		call["cursor"] = answer.Get("next_cursor")
 		more = call["cursor"] != mcptest.Absent
@@ -112,7 +115,7 @@ func TestComparisonPages(t *testing.T) {
 	world := rewritten(numberedLines(120, "第%[1]s条 第%[1]s号の灯台の手数料は、千円とする。"), numberedLines(120, "第%[1]s条 第%[1]s号の灯台の手数料は、二千円とする。"))
 	rig := mcptest.Mirrored(t, world, mcptest.Offline)
 	articles, pages := pagesOf(t, rig, "compare_revisions", mcptest.Args{"law_name": "試験法"}, "changes.*.article")
-	if pages != 3 || len(articles) != 120 || len(slices.Compact(articles)) != 120 || articles[119] != "120" {
+	if pages < 2 || len(articles) != 120 || len(slices.Compact(articles)) != 120 || articles[119] != "120" {
 		t.Errorf("%d pages: %v", pages, articles)
 	}
 	cursor := rig.Call(t, "compare_revisions", mcptest.Args{"law_name": "試験法"}).Get("next_cursor")
@@ -124,21 +127,47 @@ func TestComparisonPages(t *testing.T) {
 	rig.Call(t, "compare_revisions", mcptest.Args{"law_name": "試験法", "cursor": cursor}).Check(refused)
 }
 
-func TestAHugeProvisionIsNamedAndThenPagedByRows(t *testing.T) {
-	rig := mcptest.Mirrored(t, rewritten(
-		"第一条 手数料は、別表による。\n別表\n"+numberedLines(3000, "|第%s号の灯台|千円|"),
-		"第一条 料金は、別表による。\n別表\n"+numberedLines(3000, "|第%s号の灯台|二千円|")), mcptest.Offline)
-	var whole struct {
-		Changes []struct {
-			NextAction struct{ Example mcptest.Args } `json:"next_action"`
+// tableColumns returns the two columns of the tables on some pages, without their markup.
+func tableColumns(pages []string) (after, before string) {
+	plain := strings.NewReplacer("<u>", "", "</u>", "")
+	for line := range strings.Lines(plain.Replace(strings.Join(pages, "\n"))) {
+		cells := strings.Split(line, "|")
+		if len(cells) == 4 && cells[1] != " 改正後 " && cells[1] != " --- " {
+			after += strings.Trim(cells[1], " ")
+			before += strings.Trim(cells[2], " ")
 		}
 	}
-	rig.Call(t, "compare_revisions", mcptest.Args{"law_name": "試験法"}).Check(mcptest.Want{
-		"changes.*.text": mcptest.Absent + ",omitted", "next_cursor": mcptest.Absent, "markdown": "~ここには載せていません",
-	}).Decode(&whole)
-	parts, pages := pagesOf(t, rig, "compare_revisions", whole.Changes[1].NextAction.Example, "changes.*.new_text")
-	if got := strings.Join(parts, "\n") + "\n"; pages < 2 || got != "別表\n"+numberedLines(3000, "第%s号の灯台｜二千円") {
-		t.Errorf("%d pages with %d rows", pages, strings.Count(got, "\n"))
+	return after, before
+}
+
+func TestAHugeChangeIsPagedAndLosesNothing(t *testing.T) {
+	oneLine := func(n int, format string) string { return strings.ReplaceAll(numberedLines(n, format), "\n", "") }
+	for _, c := range []struct{ name, before, after, changes, wantBefore, wantAfter string }{
+		{
+			"a table of many rows",
+			"第一条 灯台を置く。\n別表第一\n" + numberedLines(3000, "|第%s号の灯台|千円|") + "別表第二\n|霧笛|百円|",
+			"第一条 灯台を置く。\n別表第一\n" + numberedLines(3000, "|第%s号の灯台|二千円|") + "別表第二\n|霧笛|二百円|",
+			"別表第一,別表第二",
+			"別表第一" + oneLine(3000, "第%s号の灯台｜千円") + "別表第二霧笛｜百円",
+			"別表第一" + oneLine(3000, "第%s号の灯台｜二千円") + "別表第二霧笛｜二百円",
+		},
+		{
+			"one endless sentence",
+			"第一条 " + oneLine(4000, "第%s号の灯台、") + "を置く。", "第一条 " + oneLine(4000, "第%s号の灯台、") + "を廃する。",
+			"1",
+			"第一条　" + oneLine(4000, "第%s号の灯台、") + "を置く。", "第一条　" + oneLine(4000, "第%s号の灯台、") + "を廃する。",
+		},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			rig := mcptest.Mirrored(t, rewritten(c.before, c.after), mcptest.Offline)
+			rig.Call(t, "compare_revisions", mcptest.Args{"law_name": "試験法"}).Check(mcptest.Want{"changes.*.article": c.changes})
+			articles, _ := pagesOf(t, rig, "compare_revisions", mcptest.Args{"law_name": "試験法"}, "changes.*.article")
+			tables, pages := pagesOf(t, rig, "compare_revisions", mcptest.Args{"law_name": "試験法"}, "markdown")
+			after, before := tableColumns(tables)
+			if pages < 3 || strings.Join(articles, ",") != c.changes || after != c.wantAfter || before != c.wantBefore {
+				t.Errorf("%d pages name %v, with %d and %d bytes of text", pages, articles, len(after), len(before))
+			}
+		})
 	}
 }
 
@@ -284,12 +313,12 @@ func TestListChanges(t *testing.T) {
 
 func TestListChangesPages(t *testing.T) {
 	world := egovtest.New(egovtest.SampleToday)
-	for i := range 70 {
+	for i := range 170 {
 		world.Add(egovtest.Revision{LawID: fmt.Sprintf("507AC0000000%03d", 800+i), Title: "試験法" + law.Kanji(i+1), Promulgated: "2025-06-01", Enforced: "2026-04-01", Text: "第一条 灯台を置く。"})
 	}
 	world.ZipNewLaws()
 	ids, pages := pagesOf(t, mcptest.Mirrored(t, world), "list_changes", mcptest.Args{"from": "2026-04-01", "to": "2026-04-01"}, "changes.*.law_id")
-	if pages != 2 || len(ids) != 70 || len(slices.Compact(ids)) != 70 {
+	if pages < 2 || len(ids) != 170 || len(slices.Compact(ids)) != 170 {
 		t.Errorf("%d pages: %v", pages, ids)
 	}
 }

@@ -2,11 +2,13 @@ package tools
 
 import (
 	"context"
-	"encoding/binary"
+	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/provision"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -31,19 +33,20 @@ type compareResponse struct {
 	Markdown   string           `json:"markdown"`
 	Changes    []changeEntry    `json:"changes"`
 	NextCursor string           `json:"next_cursor,omitempty"`
-	Saved      *savedPage       `json:"saved,omitempty"`
+	Saved      *savedFile       `json:"saved,omitempty"`
 	Meta       lawMeta          `json:"meta"`
 	standing
 }
 
+// comparedRevision leaves out what meta, which describes the later text, says already.
 type comparedRevision struct {
 	ID          law.RevisionID `json:"law_revision_id"`
 	EnforcedOn  law.Day        `json:"enforced_on"`
-	Provisional bool           `json:"provisional"`
-	Basis       mirror.Basis   `json:"basis"`
-	Source      source.Origin  `json:"source"`
-	Title       string         `json:"title"`
-	Amendment   *string        `json:"amendment_law_title"`
+	Provisional bool           `json:"provisional,omitempty"`
+	Basis       mirror.Basis   `json:"basis,omitempty"`
+	Source      source.Origin  `json:"source,omitempty"`
+	Title       string         `json:"title,omitempty"`
+	Amendment   string         `json:"amendment_law_title,omitempty"`
 }
 
 // compareSummary counts the changes of all pages.
@@ -53,19 +56,11 @@ type compareSummary struct {
 	Deleted    int `json:"deleted"`
 	Modified   int `json:"modified"`
 	Renumbered int `json:"renumbered"`
-	InSuppl    int `json:"in_suppl"`
+	InSuppl    int `json:"in_suppl,omitempty"`
 	Headings   int `json:"headings"`
-	Figures    int `json:"figures_not_compared"`
 }
 
-func (s compareSummary) String() string {
-	if s.Total == 0 {
-		return "条文の文言に違いはありません"
-	}
-	return fmt.Sprintf("新設 %d、削除 %d、変更 %d、番号の移動 %d（計 %d 件、うち附則 %d 件）", s.Added, s.Deleted, s.Modified, s.Renumbered, s.Total, s.InSuppl)
-}
-
-type savedPage struct {
+type savedFile struct {
 	Path  string `json:"path"`
 	Bytes int64  `json:"bytes"`
 }
@@ -74,7 +69,7 @@ func compareRevisionsTool(src *source.Source) mcp.Tool {
 	return reading(src, mcp.Tool{
 		Name:  "compare_revisions",
 		Title: "新旧対照表",
-		Description: "法令の 2 つの版を比べ、新設・削除・変更・番号の移動を新旧対照表で返します。" +
+		Description: "法令の 2 つの版を比べ、新設・削除・変更・番号の移動の一覧を changes に、新旧対照表を markdown に返します。" +
 			"from と to を省くと、現行と次の改正（なければ前の版と現行）を比べます。",
 		SavesFiles: true,
 		Schema: mcp.Schema{
@@ -89,207 +84,145 @@ func compareRevisionsTool(src *source.Source) mcp.Tool {
 	}, compareRevisions)
 }
 
-// comparison is two texts and the changes between them that were asked about.
-type comparison struct {
-	from, to *source.Text
-	changes  []diff.Change
-	headings []diff.Row
-	figures  []string // labels of the provisions whose pictures may differ
-	only     string   // the label of the one provision asked about, or ""
-}
-
 func compareRevisions(ctx context.Context, r request, args compareArgs) (response compareResponse, err error) {
-	var c comparison
-	if c.from, c.to, err = r.endpoints(ctx, args); err != nil {
-		return response, err
-	}
-	if err := r.compare(&c, args); err != nil {
-		return response, err
-	}
-	mark := c.mark()
-	start, err := mcp.ParseCursor(args.Cursor, mark, len(c.changes), 2)
+	c, err := r.comparison(ctx, args)
 	if err != nil {
 		return response, err
 	}
-	sheet, err := r.fill(&c, bookmark{start[0], start[1]})
+	notices, err := wording.ComparisonNotices(r.Session, c)
 	if err != nil {
 		return response, err
 	}
+	summary := c.Summary()
 	response = compareResponse{
-		From: compared(c.from), To: compared(c.to), Summary: c.summary(), Changes: sheet.entries, Meta: r.meta(c.to),
-		standing: standing{Freshness: r.freshness(), Notices: r.comparisonNotices(&c)},
-	}
-	var note string
-	if sheet.next.change < len(c.changes) {
-		response.NextCursor = mcp.FormatCursor(mark, sheet.next.change, sheet.next.row)
-		note = "続きがあります。cursor に " + response.NextCursor + " を渡してください。"
+		From: compared(c.From, c.To), To: compared(c.To, c.To), Meta: r.meta(c.To),
+		Summary: compareSummary{
+			summary.Total, summary.Kinds[diff.Added], summary.Kinds[diff.Deleted], summary.Kinds[diff.Modified], summary.Kinds[diff.Renumbered],
+			summary.InSuppl, len(c.Headings),
+		},
+		standing: standing{Freshness: r.freshness(), Notices: r.notices(notices...)},
 	}
 	if args.Save {
-		if response.Saved, err = r.savePage(&c, response); err != nil {
+		if response.Saved, err = r.saveComparison(c, notices); err != nil {
 			return response, err
 		}
-		note += "新旧対照表の全体を " + response.Saved.Path + " に保存しました。"
 	}
-	heading := fmt.Sprintf("# %s 新旧対照表\n改正前: %s\n改正後: %s\n%s", c.title(), describeText(c.from), describeText(c.to), response.Summary)
-	response.Markdown = r.page(heading, sheet.markdown(), note, response.Meta, response.Notices)
-	return response, nil
+	heading := wording.ComparisonHeading(c)
+	return pageOfParts(comparisonParts(c), args.Cursor, func(parts []tablePart, nextCursor string) compareResponse {
+		var table, note string
+		response.Changes, table = joinParts(parts)
+		if response.NextCursor = nextCursor; nextCursor != "" {
+			note = "続きがあります。"
+		}
+		response.Markdown = r.page(heading, table, note, response.Meta, response.Notices)
+		return response
+	})
 }
 
-func compared(text *source.Text) comparedRevision {
-	v := text.Revision
-	return comparedRevision{v.ID, v.Date(), v.Provisional(), text.Basis, text.Origin, v.Title, orNull(amendmentTitle(v))}
-}
-
-// amendmentTitle returns the title of the law that made a revision, or "" for a law's first text.
-func amendmentTitle(revision *mirror.Revision) string {
-	if revision.ID.AmendingID() == "" {
-		return ""
+// comparison makes the comparison that the arguments ask for.
+func (r request) comparison(ctx context.Context, args compareArgs) (*history.Comparison, error) {
+	if args.SupplIndex > 0 && args.Article == "" {
+		return nil, mcp.Invalid("suppl_index には article も必要です", mcp.Issue{Path: "article", Message: "この呼び出しでは必須です"})
 	}
-	return revision.Amendment.Title
-}
-
-func describeText(text *source.Text) string {
-	return takesEffect(text.Revision) + " 施行の版（" + string(text.Revision.ID) + "）"
-}
-
-func (c *comparison) title() string {
-	if c.only != "" {
-		return c.to.Revision.Title + " " + c.only
-	}
-	return c.to.Revision.Title
-}
-
-func (r request) compare(c *comparison, args compareArgs) error {
-	result, err := compareEditions(edition{c.from.Revision, c.from.Document}, edition{c.to.Revision, c.to.Document})
+	from, err := endpointArg("from", args.From)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	figures := result.Figures
-	switch c.changes = result.Changes; {
-	case args.Article != "":
-		old, at, err := r.locateInBoth(c, result, args)
-		if err != nil {
-			return err
-		}
-		is := func(text *source.Text, i int, place *law.Place) bool {
-			return i != diff.None && place != nil && text.Provisions[i].Place == *place
-		}
-		c.changes = slices.DeleteFunc(slices.Clone(c.changes), func(change diff.Change) bool {
-			return !is(c.from, change.Old, old) && !is(c.to, change.New, at)
-		})
-		figures = slices.DeleteFunc(slices.Clone(figures), func(i int) bool { return !is(c.to, i, at) })
-	case args.SupplIndex > 0:
-		return mcp.Invalid("suppl_index には article も必要です", mcp.Issue{Path: "article", Message: "この呼び出しでは必須です"})
-	default:
-		c.headings = diff.Headings(c.from.Revision.Title, c.to.Revision.Title, c.from.Outline, c.to.Outline)
+	to, err := endpointArg("to", args.To)
+	if err != nil {
+		return nil, err
 	}
-	for _, i := range figures {
-		node, err := c.to.Node(i)
-		if err != nil {
-			return err
-		}
-		c.figures = append(c.figures, labelOf(c.to.Provisions[i].Place, node))
+	c, err := history.Compare(ctx, r.Session, args.LawName, from, to)
+	if err != nil || args.Article == "" {
+		return c, r.comparisonFailure(err, from)
 	}
-	return nil
+	later := *c.To
+	later.Identity.Name, later.At = string(c.To.Revision.ID), "" // what an error suggests reads that very revision
+	found, missing, err := r.findInAny(ctx, &later, provision.Citation{Article: args.Article, Suppl: args.SupplIndex})
+	if err != nil {
+		return nil, err
+	}
+	exists, err := c.Narrow(found.Address)
+	if !exists && err == nil {
+		err = missing
+	}
+	return c, err
 }
 
-// locateInBoth returns the place of the provision asked for in each text, or nil where that lacks it.
-// A 附則 is counted as in the later text.
-func (r request) locateInBoth(c *comparison, result *diff.Result, args compareArgs) (before, after *law.Place, err error) {
-	a := addressArgs{Article: args.Article, SupplIndex: args.SupplIndex}
-	typed, _ := law.ParseAddress(a.Article) // locate reports an unreadable one
-	if typed.Kind == law.Article && typed.Num != "" {
-		a.Article = typed.Article()
+// findInAny is provision.Find for what another revision may have. If the text lacks it, found has only
+// its address, and missing is the error to give should no revision have it.
+func (r request) findInAny(ctx context.Context, text *source.Text, c provision.Citation) (found law.Found, missing, err error) {
+	matches, err := provision.Find(ctx, r.Session, text, c)
+	if e, ok := errors.AsType[*provision.MissingError](err); ok {
+		return law.Found{Address: e.Asked}, e, nil
 	}
-	at, missing := r.locate(c.to, string(c.to.Revision.ID), a)
-	if missing == nil {
-		after, c.only = &at.Place, at.Place.Label()
+	if err != nil {
+		return found, nil, err
 	}
-	if typed.Suppl > 0 && typed.Kind == law.Article {
-		a = addressArgs{Article: typed.Num.String(), SupplIndex: typed.Suppl}
-	} else if typed.Kind != law.Article && typed.Title == "" && after != nil {
-		return nil, after, nil // a position, which in the earlier text may be another provision's
-	}
-	if a.SupplIndex > 0 {
-		a.SupplIndex = slices.Index(result.Suppls, a.SupplIndex)
-	}
-	if a.SupplIndex >= 0 {
-		if old, err := r.locate(c.from, args.LawName, a); err == nil {
-			before = &old.Place
-		}
-	}
-	switch {
-	case before == nil && after == nil:
-		return nil, nil, missing
-	case after == nil:
-		c.only = before.Label()
-	}
-	if law.NamesAppendix(a.Article) {
-		c.only = law.Typed(a.Article)
-	}
-	return before, after, nil
+	return matches.Best(), nil, nil
 }
 
-// mark identifies the texts and the changes that a cursor counts in.
-func (c *comparison) mark() []byte {
-	mark := []byte(string(c.from.Revision.ID) + string(c.to.Revision.ID) + c.only)
-	for _, change := range c.changes {
-		if change.Old != diff.None {
-			mark = binary.LittleEndian.AppendUint64(mark, c.from.Provisions[change.Old].Sum)
-		}
-		if change.New != diff.None {
-			mark = binary.LittleEndian.AppendUint64(mark, c.to.Provisions[change.New].Sum)
-		}
+func endpointArg(name, value string) (history.Endpoint, error) {
+	endpoint, err := history.ParseEndpoint(value)
+	if err != nil {
+		return endpoint, mcp.Invalid(fmt.Sprintf("%s を日付としても法令履歴 ID としても読めません: %s", name, value),
+			mcp.Issue{Path: name, Message: "YYYY-MM-DD か法令履歴 ID を指定してください"})
 	}
-	return mark
+	return endpoint, nil
 }
 
-func (c *comparison) summary() compareSummary {
-	s := compareSummary{Total: len(c.changes), Headings: len(c.headings), Figures: len(c.figures)}
-	counts := map[diff.Kind]*int{diff.Added: &s.Added, diff.Deleted: &s.Deleted, diff.Modified: &s.Modified, diff.Renumbered: &s.Renumbered}
-	for _, change := range c.changes {
-		*counts[change.Kind]++
-		if text, i := c.subject(change); text.Provisions[i].Suppl > 0 {
-			s.InSuppl++
+// comparisonFailure words the errors of history.Compare by the arguments that caused them.
+func (r request) comparisonFailure(err error, from history.Endpoint) error {
+	message := wording.ComparisonFailure(err)
+	if e, ok := errors.AsType[*history.OtherLawError](err); ok {
+		issue := mcp.Issue{Path: "to", Message: "law_name の法令の版を指定してください"}
+		if e.Revision == from.Revision {
+			issue.Path = "from"
 		}
+		return mcp.Invalid(message, issue)
 	}
-	return s
+	if e, ok := errors.AsType[*history.BackwardsError](err); ok {
+		return mcp.Invalid(message, mcp.Issue{Path: "from", Message: "改正前の時点を指定してください"}).
+			WithActions(mcp.Suggest(r.Tool, "from と to を入れ替えて比べられます", r.Args.With("from", e.To).With("to", e.From)))
+	}
+	if e, ok := errors.AsType[*history.NoNeighbourError](err); ok {
+		return mcp.Invalid(message).WithRetryable(false).
+			WithActions(mcp.Suggest("get_law_revisions", "この法令の版を確かめられます", mcp.Example("law_name", e.LawID)))
+	}
+	return err
 }
 
-// subject returns the provision that a change is named after: the later one, unless it was deleted.
-func (c *comparison) subject(change diff.Change) (*source.Text, int) {
-	if change.Kind == diff.Deleted {
-		return c.from, change.Old
+func compared(text, later *source.Text) comparedRevision {
+	side := comparedRevision{ID: text.Revision.ID, EnforcedOn: text.Revision.Date(), Provisional: text.Revision.Provisional()}
+	if text == later {
+		side.Amendment = history.AmendingTitle(text.Revision)
 	}
-	return c.to, change.New
+	if text.Basis != later.Basis {
+		side.Basis = text.Basis
+	}
+	if text.Origin != later.Origin {
+		side.Source = text.Origin
+	}
+	if text.Revision.Title != later.Revision.Title {
+		side.Title = text.Revision.Title
+	}
+	return side
 }
 
-func (r request) comparisonNotices(c *comparison) []notice {
-	var notices []notice
-	for _, text := range []*source.Text{c.from, c.to} {
-		for _, n := range r.lawNotices(text) {
-			// That one of the two is not today's text is the point of the call.
-			if n.Kind == wording.KindSuperseded || n.Kind == wording.KindRenamed || n.Kind == wording.KindNotYetInForce && text == c.from {
-				continue
-			}
-			if n.Kind != wording.KindRepealed && n.Kind != wording.KindNotListed {
-				n.Message = string(text.Revision.Date()) + " の版: " + n.Message
-			}
-			if !slices.ContainsFunc(notices, func(other notice) bool { return other.Message == n.Message }) {
-				notices = append(notices, n)
-			}
-		}
+// saveComparison writes the whole comparison, whichever page of it the response has.
+func (r request) saveComparison(c *history.Comparison, notices []wording.Notice) (*savedFile, error) {
+	sheet, err := wording.NewSheet(r.Session, c, notices)
+	if err != nil {
+		return nil, err
 	}
-	for _, text := range []*source.Text{c.from, c.to} {
-		if l := text.Identity.Law; l != nil && text.Origin == source.FromMirror && r.Mirror.Record.Withdrawn(l, text.Revision) {
-			notices = append(notices, notice{Kind: wording.KindNotListed, Message: "版 " + string(text.Revision.ID) + " は、未施行のまま e-Gov の一覧から外れています"})
-		}
+	page, err := sheet.HTML()
+	if err != nil {
+		return nil, err
 	}
-	if len(c.figures) > 0 {
-		notices = append(notices, notice{
-			wording.KindIncomplete, "図の中身は比べていません。次の規定は文言が同じで、図のファイル名が違います: " + listSome(c.figures),
-			new(mcp.Suggest("list_attachments", "図のファイルを確かめられます", mcp.Example("law_name", c.to.Revision.ID))),
-		})
+	name := "compare" + strings.TrimPrefix(string(c.From.Revision.ID), c.From.Revision.ID.LawID())
+	if c.Only != nil {
+		name += "_" + c.Only.Label()
 	}
-	return notices
+	saved, err := r.save(string(c.To.Revision.ID), name+".html", page, "")
+	return &savedFile{saved.Path, saved.Bytes}, err
 }

@@ -2,12 +2,10 @@ package tools
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
-	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -63,7 +61,7 @@ func getLawRevisions(ctx context.Context, r request, args getLawRevisionsArgs) (
 	}
 	response = getLawRevisionsResponse{
 		Meta: r.identityMeta(history.Identity, "", history.Provenance), Total: len(history.Revisions), Current: orNull(history.Current),
-		Revisions: make([]revisionEntry, len(shown)), standing: standing{r.freshness(), r.historyNotices(history)},
+		Revisions: make([]revisionEntry, len(shown)), standing: standing{r.freshness(), r.notices(wording.RevisionsNotices(r.Session, history)...)},
 	}
 	for i, v := range shown {
 		response.Revisions[i] = revisionEntry{
@@ -75,37 +73,4 @@ func getLawRevisions(ctx context.Context, r request, args getLawRevisionsArgs) (
 		}
 	}
 	return response, nil
-}
-
-// historyNotices keeps current_revision_id from passing for law in force when it is not.
-func (r request) historyNotices(history *source.History) []notice {
-	var notices []notice
-	ended := history.Identity.Standing == mirror.Repealed
-	early := history.Identity.Standing == mirror.NotYetInForce
-	for _, v := range history.Revisions {
-		if v.ID == string(history.Current) {
-			ended, early = ended || v.Ended(), early || v.Enforced > r.Today
-		}
-	}
-	switch {
-	case ended:
-		notices = []notice{{Kind: wording.KindRepealed, Message: "この法令は廃止・失効しています。current_revision_id は最後の版です"}}
-	case early:
-		notices = []notice{{Kind: wording.KindNotYetInForce, Message: "この法令の本則はまだ施行されていません"}}
-	case history.Identity.Standing == mirror.NotListed:
-		notices = []notice{{Kind: wording.KindNotListed, Message: "この法令は e-Gov の現行法令の一覧から外れています。廃止・失効した可能性があります"}}
-	}
-	if history.Partial {
-		return append(notices, r.partialNotices(history)...)
-	}
-	return append(notices, r.staleNotices(history.Provenance)...)
-}
-
-func (r request) partialNotices(history *source.History) []notice {
-	if !history.Partial {
-		return nil
-	}
-	return []notice{{Kind: wording.KindPartialHistory, Message: fmt.Sprintf(
-		"e-Gov の改正履歴を取得できないため、手元（ミラーは %s 時点）にある %d 版だけに基づいています。過去の改正のすべてではありません",
-		r.Mirror.Record.DataDate(), len(history.Revisions))}}
 }

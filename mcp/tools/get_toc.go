@@ -6,6 +6,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -86,7 +87,7 @@ func getTOC(ctx context.Context, r request, args getTOCArgs) (response getTOCRes
 			summary.Note += "改正履歴を取得できないため、改正法の題名は付けていません: " + err.Error()
 		} else {
 			summary.addTitles(c.suppls, history)
-			notices = append(notices, r.partialNotices(history)...)
+			notices = append(notices, r.notices(wording.PartialHistory(r.Session, history)...)...)
 		}
 	}
 	response = getTOCResponse{

@@ -51,3 +51,5 @@ func tocAction(text *source.Text, name string) mcp.Action {
 }
 
 func takesEffect(r *mirror.Revision) string { return wording.TakesEffect(r) }
+
+func listSome(names []string) string { return wording.ListSome(names) }

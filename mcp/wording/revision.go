@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -42,4 +43,36 @@ func ListSome(names []string) string {
 		return fmt.Sprintf("%s、ほか %d 件", strings.Join(names[:shown], "、"), len(names)-shown)
 	}
 	return strings.Join(names, "、")
+}
+
+var standingNotices = map[mirror.Standing]Notice{
+	mirror.Repealed:      {Kind: KindRepealed, Message: "この法令は廃止・失効しています。current_revision_id は最後の版です"},
+	mirror.NotYetInForce: {Kind: KindNotYetInForce, Message: "この法令の本則はまだ施行されていません"},
+	mirror.NotListed:     {Kind: KindNotListed, Message: "この法令は e-Gov の現行法令の一覧から外れています。廃止・失効した可能性があります"},
+}
+
+// RevisionsNotices keeps a law's current revision from passing for law in force when it is not, and its
+// history from passing for whole.
+func RevisionsNotices(s *source.Session, h *source.History) []Notice {
+	var notices []Notice
+	if notice, ok := standingNotices[history.Standing(h, s.Today)]; ok {
+		notices = append(notices, notice)
+	}
+	if h.Partial {
+		return append(notices, PartialHistory(s, h)...)
+	}
+	if h.StaleFor > 0 {
+		notices = append(notices, Stale(s.Time.Add(-h.StaleFor)))
+	}
+	return notices
+}
+
+// PartialHistory says that a history has only the revisions at hand, if that is so.
+func PartialHistory(s *source.Session, h *source.History) []Notice {
+	if !h.Partial {
+		return nil
+	}
+	return []Notice{noticef(KindPartialHistory, nil,
+		"e-Gov の改正履歴を取得できないため、手元（ミラーは %s 時点）にある %d 版だけに基づいています。過去の改正のすべてではありません",
+		s.Mirror.Record.DataDate(), len(h.Revisions))}
 }
