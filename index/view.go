@@ -115,7 +115,7 @@ func (v *View) fill(lawIndex int32, skeleton *mirror.Skeleton) error {
 	if len(places) != len(skeleton.Provisions) {
 		return fmt.Errorf("%w: %s の条文の数が合いません", mirror.ErrDamaged, r.ID)
 	}
-	l.names, l.act = law.Fold(r.Title+"\n"+r.Abbrev+"\n"+r.Num), r.Type == "Act" || r.Type == "Constitution"
+	l.names, l.act = law.Fold(r.Title+"\n"+r.Abbrev+"\n"+r.Num), r.Type.Is(law.Act) || r.Type.Is(law.Constitution)
 	cited, err := v.weigh(l)
 	if err != nil {
 		return err
@@ -187,7 +187,7 @@ type Scope struct {
 }
 
 func (s Scope) has(r *mirror.Revision) bool {
-	return law.Type(r.Type).Is(s.LawType) && (len(s.Laws) == 0 || slices.Contains(s.Laws, r.ID.LawID()))
+	return r.Type.Is(s.LawType) && (len(s.Laws) == 0 || slices.Contains(s.Laws, r.ID.LawID()))
 }
 
 // Unreadable returns the revisions in force, within a scope, whose text the mirror lacks.

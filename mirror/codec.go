@@ -123,7 +123,9 @@ func (l *Law) fields(c *codec) {
 	list(c, &l.History.Order, func(id *law.RevisionID) { text(c, id) })
 	list(c, &l.Revisions, func(r *Revision) {
 		text(c, &r.ID)
-		text(c, &r.Note, &r.Amendment.Title, &r.Amendment.Num, &r.Title, &r.Kana, &r.Abbrev, &r.Num, &r.Type, &r.Unreadable)
+		text(c, &r.Note, &r.Amendment.Title, &r.Amendment.Num, &r.Title, &r.Kana, &r.Abbrev, &r.Num)
+		text(c, &r.Type)
+		text(c, &r.Unreadable)
 		text(c, &r.Amendment.Promulgated, &r.FirstListed, &r.LastListed, &r.Promulgated, &r.TextOn, &r.UnreadableOn)
 		list(c, &r.FormerTitles, func(title *string) { text(c, title) })
 		c.bool(&r.Flagged)

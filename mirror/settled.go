@@ -111,7 +111,7 @@ func (s *Store) settleHeaders(l *Law) {
 	}
 	for i := range l.Revisions {
 		r := &l.Revisions[i]
-		r.Type = string(law.Type(r.Type).Completed(l.ID))
+		r.Type = r.Type.Completed(l.ID)
 		if i == 0 || r.Title == l.Revisions[i-1].Title {
 			continue
 		}

@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -25,11 +26,6 @@ type Row struct {
 
 // listColumns are the columns that are read. They are found by name, in any order.
 var listColumns = []string{"法令種別", "法令番号", "法令名", "法令名読み", "旧法令名", "公布日", "改正法令名", "改正法令番号", "改正法令公布日", "施行日備考", "本文URL", "未施行"}
-
-var lawTypes = map[string]string{
-	"憲法": "Constitution", "政令": "CabinetOrder", "閣令": "CabinetOrder", "勅令": "ImperialOrder",
-	"府省令": "MinisterialOrdinance", "省令": "MinisterialOrdinance", "規則": "Rule",
-}
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -122,10 +118,8 @@ func parseRow(record []string, columns map[string]int) (Row, error) {
 			return Row{}, fmt.Errorf("「%s」の列が欠けています。編集していない元のファイルを使ってください", name)
 		}
 	}
-	row := Row{ID: id, Header: law.Header{Title: cell("法令名"), Kana: cell("法令名読み"), Num: cell("法令番号"), Type: "Act"}}
-	if lawType, ok := lawTypes[cell("法令種別")]; ok {
-		row.Header.Type = lawType
-	}
+	row := Row{ID: id, Header: law.Header{Title: cell("法令名"), Kana: cell("法令名読み"), Num: cell("法令番号")}}
+	row.Header.Type = cmp.Or(law.TypeNamed(cell("法令種別")), law.Act)
 	switch flag := cell("未施行"); flag {
 	case "":
 	case "○", "〇", "◯", "未施行":

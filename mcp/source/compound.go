@@ -19,7 +19,7 @@ func (s *Session) resolveCompound(unknown *NameError, at law.Day) (Identity, err
 		return Identity{}, unknown
 	}
 	act, err := s.resolveWhole(stem, at)
-	if err != nil || act.Type != "Act" || act.Via != ViaDictionary && act.Via != ViaAbbreviation || titled(act.Title, law.NameKey(stem)) {
+	if err != nil || !act.Type.Is(law.Act) || act.Via != ViaDictionary && act.Via != ViaAbbreviation || titled(act.Title, law.NameKey(stem)) {
 		return Identity{}, unknown
 	}
 	// An order may lag behind its Act's change of title, which another Act may then have taken.

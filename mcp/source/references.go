@@ -165,7 +165,7 @@ func (s *Session) Titled(ctx context.Context, title string, at law.Day) (found L
 func (s *Session) Cited(l *ref.Law, at law.Day) (Listed, *law.Document, error) {
 	id, err := s.identify(l.ID, at)
 	if err != nil || id.Law == nil {
-		return Listed{ID: l.ID, Header: law.Header{Title: l.Title, Num: l.Num, Type: typeOf(l)}}, nil, err
+		return Listed{ID: l.ID, Header: law.Header{Title: l.Title, Num: l.Num, Type: law.TypeOfID(l.ID)}}, nil, err
 	}
 	selection := s.Mirror.Record.Select(id.Law, s.When(at))
 	if selection.Revision == nil {
@@ -198,16 +198,6 @@ func (s *Session) Parents(ctx context.Context, text *Text) (parents []Listed, er
 		parents[i], _, err = s.Cited(laws[i], "")
 	}
 	return parents, err
-}
-
-// typeOf reads a law's type from its id.
-func typeOf(l *ref.Law) string {
-	for code, name := range map[string]string{"AC": "Act", "CO0": "CabinetOrder", "CO1": "CabinetOrder", "CON": "Constitution", "IO": "ImperialOrder", "M": "MinisterialOrdinance", "R": "Rule"} {
-		if law.IsID(l.ID) && strings.HasPrefix(l.ID[3:], code) {
-			return name
-		}
-	}
-	return ""
 }
 
 // Transitional returns the citations by which a text's 附則 modify how a main article, or a paragraph

@@ -28,7 +28,7 @@ type TitleSearch struct {
 // SearchTitles finds laws by a part of a title, former title or abbreviation. From the mirror, an
 // exact title comes first, then Acts, then the order of ids. e-Gov has its own order.
 // Words with spaces between them are one word or, where the mirror has no such name, are each looked for.
-func (s *Session) SearchTitles(ctx context.Context, word, lawType string, limit int) (TitleSearch, error) {
+func (s *Session) SearchTitles(ctx context.Context, word string, lawType law.Type, limit int) (TitleSearch, error) {
 	if s.Mirror != nil {
 		found, err := s.searchMirrorTitles(lawType, limit, word)
 		if words := strings.Fields(word); found.Total == 0 && len(words) > 1 {
@@ -36,7 +36,7 @@ func (s *Session) SearchTitles(ctx context.Context, word, lawType string, limit 
 		}
 		return found, err
 	}
-	list, fetched, err := s.liveLaws(ctx, egov.Query{Title: word, Type: lawType, Limit: limit})
+	list, fetched, err := s.liveLaws(ctx, egov.Query{Title: word, Type: string(lawType), Limit: limit})
 	if err != nil {
 		return TitleSearch{}, err
 	}
@@ -70,7 +70,7 @@ func (g *Generation) listTitles() ([]titleEntry, error) {
 	return entries, err
 }
 
-func (s *Session) searchMirrorTitles(lawType string, limit int, words ...string) (TitleSearch, error) {
+func (s *Session) searchMirrorTitles(lawType law.Type, limit int, words ...string) (TitleSearch, error) {
 	found := TitleSearch{Provenance: Provenance{Origin: FromMirror}}
 	entries, err := s.Mirror.titles()
 	if err != nil {
@@ -88,10 +88,10 @@ func (s *Session) searchMirrorTitles(lawType string, limit int, words ...string)
 		}
 		l := s.listed(entry.law, "")
 		switch {
-		case lawType != "" && l.Type != lawType:
+		case !l.Type.Is(lawType):
 		case (strings.Contains(entry.names, key+"\n") || strings.Contains(entry.names, key+")")) && titled(l.Title, key):
 			exact = append(exact, l)
-		case l.Type == "Act":
+		case l.Type.Is(law.Act):
 			acts = append(acts, l)
 		default:
 			others = append(others, l)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 type explainLawTypeArgs struct {
@@ -42,7 +43,7 @@ func explainLawType(_ context.Context, _ mcp.Call, args explainLawTypeArgs) (exp
 	name := strings.TrimSpace(args.Name)
 	var names []string
 	for _, row := range instruments() {
-		if name == row.Name || name == row.LawTypeCode || slices.Contains(row.Aliases, name) {
+		if name == row.Name || law.Type(name) == row.LawTypeCode || slices.Contains(row.Aliases, name) {
 			response.Found, response.Info = true, &row
 			response.RelatedTools = []string{"search_law", "get_law", "get_toc"}
 			return response, nil

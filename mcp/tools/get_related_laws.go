@@ -9,6 +9,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
@@ -37,7 +38,7 @@ type relatedLaw struct {
 	LawID    string       `json:"law_id"`
 	Title    string       `json:"title"`
 	LawNum   string       `json:"law_num"`
-	LawType  string       `json:"law_type"`
+	LawType  law.Type     `json:"law_type"`
 	Abbr     string       `json:"abbr,omitempty"`
 	URL      string       `json:"url"`
 	Via      string       `json:"via"`              // title or enacting_statement
@@ -67,7 +68,7 @@ func getRelatedLaws(ctx context.Context, r request, args relatedArgs) (response 
 	from := source.Provenance{Origin: source.FromLive}
 	response = relatedResponse{Related: []relatedLaw{}, NotFound: []guessedTitle{}, NextActions: []mcp.Action{}, Method: "law_name_rule"}
 	var text *source.Text
-	if id.Law != nil || id.Type != "Act" { // an Act has no 制定文 that would be worth a download
+	if id.Law != nil || !id.Type.Is(law.Act) { // an Act has no 制定文 that would be worth a download
 		if text, err = r.Load(ctx, id, ""); err != nil {
 			return response, err
 		}
@@ -104,7 +105,7 @@ func guessTitles(id source.Identity) []guessedTitle {
 		return []guessedTitle{{parentAct, base}, rule}
 	case suffix != "":
 		return []guessedTitle{{parentAct, base}, order}
-	case id.Type == "Act":
+	case id.Type.Is(law.Act):
 		return []guessedTitle{order, rule}
 	}
 	return nil

@@ -1,10 +1,12 @@
 package tools
 
+import "github.com/houki-egov/houki-egov-mcp/mirror/law"
+
 // instrument is a kind of legal instrument, as explain_law_type describes it.
 type instrument struct {
 	Name         string   `json:"name"`
 	Aliases      []string `json:"aliases,omitempty"`
-	LawTypeCode  string   `json:"law_type_code,omitempty"`
+	LawTypeCode  law.Type `json:"law_type_code,omitempty"`
 	EnactingBody string   `json:"enacting_body"`
 	Rank         int      `json:"hierarchy_rank"`
 	Level        string   `json:"level"`
@@ -37,7 +39,7 @@ func instruments() []instrument {
 	const delegated = "義務を課し、権利を制限するには法律の委任が要る"
 	return []instrument{
 		{
-			Name: "憲法", Aliases: []string{"日本国憲法"}, LawTypeCode: "Constitution",
+			Name: "憲法", Aliases: []string{"日本国憲法"}, LawTypeCode: law.Constitution,
 			EnactingBody: "国民", Rank: 1, Level: "national", Binds: true, OnEGov: true,
 			BindingCondition: "直接に拘束するのは主に国家権力で、私人の間には民法 90 条などを通じて及ぶ",
 			Description:      "国の最高法規で、これに反する法律や命令は効力を持たない（憲法 98 条 1 項）。改正には、各議院の総議員の 3 分の 2 以上の賛成による発議と、国民投票での過半数の賛成が要る（96 条）。",
@@ -45,14 +47,14 @@ func instruments() []instrument {
 			Sources:          []publication{{egovSearch.Label, egovSearch.URL + "law/321CONSTITUTION"}},
 		},
 		{
-			Name: "法律", LawTypeCode: "Act",
+			Name: "法律", LawTypeCode: law.Act,
 			EnactingBody: "国会", Rank: 2, Level: "national", Binds: true, Penalties: true, OnEGov: true,
 			Description: "唯一の立法機関である国会が議決する（憲法 41 条、59 条）。国民の権利を制限し、義務を課すことができる。刑罰には法律の根拠が要る（31 条）。",
 			Examples:    []string{"民法", "労働基準法", "消費税法"},
 			Sources:     []publication{egovSearch},
 		},
 		{
-			Name: "政令", Aliases: []string{"施行令", "CabinetOrder"}, LawTypeCode: "CabinetOrder",
+			Name: "政令", Aliases: []string{"施行令", "CabinetOrder"}, LawTypeCode: law.CabinetOrder,
 			EnactingBody: "内閣", Rank: 3, Level: "national", Binds: true, Penalties: true, OnEGov: true,
 			BindingCondition: delegated + "（内閣法 11 条）",
 			PenaltyCondition: "法律が特に委任した場合に限る（憲法 73 条 6 号）",
@@ -62,7 +64,7 @@ func instruments() []instrument {
 			Notes:            []string{"法律の「政令で定める」の中身は、多くはその法律の施行令にある。"},
 		},
 		{
-			Name: "省令", Aliases: []string{"府令", "内閣府令", "施行規則", "MinisterialOrdinance"}, LawTypeCode: "MinisterialOrdinance",
+			Name: "省令", Aliases: []string{"府令", "内閣府令", "施行規則", "MinisterialOrdinance"}, LawTypeCode: law.MinisterialOrdinance,
 			EnactingBody: "各省の大臣（内閣府令は内閣府の長である内閣総理大臣）", Rank: 4, Level: "national", Binds: true, Penalties: true, OnEGov: true,
 			BindingCondition: delegated + "（国家行政組織法 12 条 3 項）",
 			PenaltyCondition: "法律の委任がある場合に限る（国家行政組織法 12 条 3 項）",
@@ -75,7 +77,7 @@ func instruments() []instrument {
 			},
 		},
 		{
-			Name: "規則", LawTypeCode: "Rule",
+			Name: "規則", LawTypeCode: law.Rule,
 			EnactingBody: "最高裁判所、衆議院と参議院、会計検査院、人事院その他の委員会、地方公共団体の長と委員会",
 			Rank:         4, Level: "national", Binds: true, Penalties: true, OnEGov: true,
 			BindingCondition: "委員会の規則で" + delegated + "。議院規則は主に議院の内部を規律する",
@@ -130,7 +132,7 @@ func instruments() []instrument {
 			Sources:     []publication{{"各府省のサイト", ""}},
 		},
 		{
-			Name: "勅令", LawTypeCode: "ImperialOrder",
+			Name: "勅令", LawTypeCode: law.ImperialOrder,
 			EnactingBody: "天皇（大日本帝国憲法の下）", Rank: 3, Level: "national", Binds: true, Penalties: true, OnEGov: true,
 			BindingCondition: "今も効力を持つものに限る",
 			PenaltyCondition: "法律としての効力を持つものと、法律の委任があるものに限る",

@@ -1,6 +1,11 @@
 package tools
 
-import "github.com/houki-egov/houki-egov-mcp/mcp"
+import (
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+)
 
 // LawName is the required law_name parameter.
 func LawName() mcp.Param {
@@ -22,6 +27,10 @@ func At() mcp.Param {
 
 // LawType is the optional law_type parameter.
 func LawType() mcp.Param {
-	return mcp.Enum("law_type", "法令の種別で絞る（順に 憲法・法律・政令・勅令・府省令・規則）",
-		"Constitution", "Act", "CabinetOrder", "ImperialOrder", "MinisterialOrdinance", "Rule")
+	var codes, names []string
+	for _, t := range law.Types() {
+		codes = append(codes, string(t))
+		names = append(names, t.Name())
+	}
+	return mcp.Enum("law_type", "法令の種別で絞る（順に "+strings.Join(names, "・")+"）", codes...)
 }

@@ -36,7 +36,7 @@ type resolvedName struct {
 	Formal   string   `json:"formal"`
 	LawID    *string  `json:"law_id"`
 	LawNum   string   `json:"law_num,omitempty"`
-	LawType  string   `json:"law_type,omitempty"`
+	LawType  law.Type `json:"law_type,omitempty"`
 	Domain   string   `json:"domain"`
 	Category string   `json:"category"`
 	Owner    string   `json:"source_mcp_hint"`
@@ -114,11 +114,6 @@ func resolvedEntry(e abbrev.Entry) *resolvedName {
 	return &resolvedName{e.Abbr, e.Title, orNull(e.LawID), e.LawNum, e.LawType, e.Domain, e.Category, e.Owner, e.Aliases, e.Note}
 }
 
-var categories = map[string]string{
-	"Constitution": "constitution", "Act": "law", "CabinetOrder": "cabinet-order", "ImperialOrder": "imperial-ordinance",
-	"MinisterialOrdinance": "ministerial-ordinance", "Rule": "rule",
-}
-
 // resolvedLaw describes a law of the mirror as the dictionary does, or would.
 func resolvedLaw(l source.Listed) *resolvedName {
 	if entry, ok := abbrev.ByID(l.ID); ok {
@@ -126,7 +121,7 @@ func resolvedLaw(l source.Listed) *resolvedName {
 	}
 	entry := abbrev.Entry{
 		Abbr: l.Title, Title: l.Title, LawID: l.ID, LawNum: l.Num, LawType: l.Type,
-		Domain: "other", Category: cmp.Or(categories[l.Type], "other"), Owner: abbrev.OwnerEGov,
+		Domain: "other", Category: cmp.Or(l.Type.Category(), "other"), Owner: abbrev.OwnerEGov,
 	}
 	if short := l.Abbreviations(); len(short) > 0 {
 		entry.Abbr, entry.Aliases = short[0], short[1:]

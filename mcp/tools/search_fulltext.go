@@ -58,7 +58,7 @@ type hit struct {
 	RevisionID   law.RevisionID `json:"law_revision_id"`
 	LawTitle     string         `json:"law_title"`
 	LawNum       string         `json:"law_num"`
-	LawType      string         `json:"law_type"`
+	LawType      law.Type       `json:"law_type"`
 	ArticleNum   *string        `json:"article_num"`
 	Caption      *string        `json:"caption"`
 	ChapterPath  *string        `json:"chapter_path"`

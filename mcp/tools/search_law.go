@@ -15,16 +15,16 @@ import (
 )
 
 type searchLawArgs struct {
-	Keyword string `json:"keyword"`
-	LawType string `json:"law_type"`
-	Limit   int    `json:"limit"`
+	Keyword string   `json:"keyword"`
+	LawType law.Type `json:"law_type"`
+	Limit   int      `json:"limit"`
 }
 
 type searchLawResponse struct {
 	Query struct {
-		Keyword  string `json:"keyword"`
-		LawType  string `json:"law_type,omitempty"`
-		Resolved string `json:"resolved,omitempty"`
+		Keyword  string   `json:"keyword"`
+		LawType  law.Type `json:"law_type,omitempty"`
+		Resolved string   `json:"resolved,omitempty"`
 	} `json:"query"`
 	TotalCount  int               `json:"total_count"`
 	Results     []searchLawResult `json:"results"`
@@ -38,7 +38,7 @@ type searchLawResult struct {
 	LawID       string       `json:"law_id"`
 	Title       string       `json:"title"`
 	LawNum      string       `json:"law_num"`
-	LawType     string       `json:"law_type"`
+	LawType     law.Type     `json:"law_type"`
 	Promulgated law.Day      `json:"promulgation_date,omitempty"`
 	URL         string       `json:"url"`
 	Status      wording.Kind `json:"status,omitempty"` // absent for a law in force
@@ -75,7 +75,7 @@ func searchLaw(ctx context.Context, r request, args searchLawArgs) (response sea
 	found, err := r.SearchTitles(ctx, searched, args.LawType, args.Limit)
 	if err == nil && found.Total == 0 && found.Origin == source.FromMirror {
 		// A law number, an id, or a dictionary title that is newer than the mirror.
-		if id, err := r.ResolveLocally(keyword, ""); err == nil && id.Law != nil && (args.LawType == "" || args.LawType == id.Type) {
+		if id, err := r.ResolveLocally(keyword, ""); err == nil && id.Law != nil && id.Type.Is(args.LawType) {
 			found.Laws, found.Total = []source.Listed{id.Listed}, 1
 		}
 	}

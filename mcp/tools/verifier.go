@@ -55,11 +55,11 @@ func (f *finding) among(laws ...source.Listed) *finding {
 }
 
 type verifiedLaw struct {
-	LawID   string `json:"law_id"`
-	Title   string `json:"title"`
-	LawNum  string `json:"law_num,omitempty"`
-	LawType string `json:"law_type,omitempty"`
-	URL     string `json:"url"`
+	LawID   string   `json:"law_id"`
+	Title   string   `json:"title"`
+	LawNum  string   `json:"law_num,omitempty"`
+	LawType law.Type `json:"law_type,omitempty"`
+	URL     string   `json:"url"`
 }
 
 func verifiedLawOf(l source.Listed) verifiedLaw {

@@ -4,21 +4,21 @@ import "github.com/houki-egov/houki-egov-mcp/mirror/law"
 
 // LawInfo is what stays the same across the revisions of a law.
 type LawInfo struct {
-	Type        string  `json:"law_type"`
-	ID          string  `json:"law_id"`
-	Num         string  `json:"law_num"`
-	Promulgated law.Day `json:"promulgation_date"`
+	Type        law.Type `json:"law_type"`
+	ID          string   `json:"law_id"`
+	Num         string   `json:"law_num"`
+	Promulgated law.Day  `json:"promulgation_date"`
 }
 
 // RevisionInfo describes one revision. e-Gov writes "none" as null or as "", and both are "" here.
 type RevisionInfo struct {
-	ID       string `json:"law_revision_id"`
-	Type     string `json:"law_type"`
-	Title    string `json:"law_title"`
-	Kana     string `json:"law_title_kana"`
-	Abbrev   string `json:"abbrev"` // joined by commas
-	Category string `json:"category"`
-	Updated  string `json:"updated"` // differs between endpoints for the same revision
+	ID       string   `json:"law_revision_id"`
+	Type     law.Type `json:"law_type"`
+	Title    string   `json:"law_title"`
+	Kana     string   `json:"law_title_kana"`
+	Abbrev   string   `json:"abbrev"` // joined by commas
+	Category string   `json:"category"`
+	Updated  string   `json:"updated"` // differs between endpoints for the same revision
 
 	Enforced  law.Day `json:"amendment_enforcement_date"`
 	Comment   string  `json:"amendment_enforcement_comment"`        // 施行日備考

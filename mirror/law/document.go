@@ -11,7 +11,7 @@ type Header struct {
 	Kana        string
 	Abbrev      string // e-Gov's abbreviations, joined by commas
 	Num         string // 法令番号
-	Type        string // Act, CabinetOrder and so on
+	Type        Type
 	Promulgated Day
 }
 

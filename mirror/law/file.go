@@ -45,7 +45,7 @@ func Split(xml string) (*File, error) {
 	body := root.Child("LawBody")
 	title := body.Child("LawTitle")
 	f := &File{src: xml, Header: Header{
-		Title: title.Text(), Num: root.Child("LawNum").Text(), Type: root.Attr("LawType"), Promulgated: promulgated(root),
+		Title: title.Text(), Num: root.Child("LawNum").Text(), Type: Type(root.Attr("LawType")), Promulgated: promulgated(root),
 	}}
 	if root.Tag != "Law" || body == nil || f.Num == "" {
 		return nil, fmt.Errorf("%w: Law、LawNum、LawBody のどれかがありません", ErrMalformed)

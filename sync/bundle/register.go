@@ -24,7 +24,7 @@ type wireRegistered struct {
 
 func wireOfRegistered(e *mirror.Registered) wireRegistered {
 	return wireRegistered{
-		ID: e.ID, Title: e.Title, Kana: e.Kana, Abbrev: e.Abbrev, Num: e.Num, Type: e.Type, Promulgated: day(e.Promulgated),
+		ID: e.ID, Title: e.Title, Kana: e.Kana, Abbrev: e.Abbrev, Num: e.Num, Type: string(e.Type), Promulgated: day(e.Promulgated),
 		Revision: e.Revision, Updated: e.Updated, Category: e.Category,
 		Repeal: e.Status.Repeal, RepealedOn: day(e.Status.RepealedOn), RemainInForce: e.Status.RemainInForce,
 	}
@@ -36,7 +36,7 @@ func (w *wireRegistered) registered() (mirror.Registered, error) {
 	}
 	return mirror.Registered{
 		ID: w.ID, Revision: w.Revision, Updated: w.Updated, Category: w.Category,
-		Header: law.Header{Title: w.Title, Kana: w.Kana, Abbrev: w.Abbrev, Num: w.Num, Type: w.Type, Promulgated: law.Day(w.Promulgated)},
+		Header: law.Header{Title: w.Title, Kana: w.Kana, Abbrev: w.Abbrev, Num: w.Num, Type: law.Type(w.Type), Promulgated: law.Day(w.Promulgated)},
 		Status: mirror.Status{Repeal: w.Repeal, RepealedOn: law.Day(w.RepealedOn), RemainInForce: w.RemainInForce},
 	}, nil
 }

@@ -140,7 +140,7 @@ func wireOf(l *Law) wireLaw {
 		r := &l.Revisions[i]
 		arrived, enclosed := l.Enclosed[r.ID]
 		w.Revisions = append(w.Revisions, wireRevision{
-			ID: r.ID, Title: r.Title, Kana: r.Kana, Abbrev: r.Abbrev, Num: r.Num, Type: r.Type, Promulgated: day(r.Promulgated),
+			ID: r.ID, Title: r.Title, Kana: r.Kana, Abbrev: r.Abbrev, Num: r.Num, Type: string(r.Type), Promulgated: day(r.Promulgated),
 			FormerTitles: r.FormerTitles, AmendTitle: r.Amendment.Title, AmendNum: r.Amendment.Num, AmendPromulgated: day(r.Amendment.Promulgated),
 			Flagged: r.Flagged, Note: r.Note, FirstListed: day(r.FirstListed), LastListed: day(r.LastListed),
 			TextOn: day(r.TextOn), Arrived: day(arrived), Enclosed: enclosed, Hash: hash(r.Hash),
@@ -176,7 +176,7 @@ func (w *wireLaw) law() (*Law, error) {
 				Flagged: r.Flagged, Note: r.Note, FormerTitles: r.FormerTitles,
 				Amendment: mirror.Amendment{Title: r.AmendTitle, Num: r.AmendNum, Promulgated: law.Day(r.AmendPromulgated)},
 			},
-			Header: law.Header{Title: r.Title, Kana: r.Kana, Abbrev: r.Abbrev, Num: r.Num, Type: r.Type, Promulgated: law.Day(r.Promulgated)},
+			Header: law.Header{Title: r.Title, Kana: r.Kana, Abbrev: r.Abbrev, Num: r.Num, Type: law.Type(r.Type), Promulgated: law.Day(r.Promulgated)},
 			Text:   mirror.Text{Hash: law.Hash(r.Hash), TextOn: law.Day(r.TextOn), Updated: r.Updated, Unreadable: r.Unreadable, UnreadableOn: law.Day(r.UnreadableOn)},
 		})
 	}

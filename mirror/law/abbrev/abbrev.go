@@ -22,7 +22,7 @@ type Entry struct {
 	// LawType is kept where the category implies one.
 	LawID   string
 	LawNum  string
-	LawType string
+	LawType law.Type
 	// Domain is tax, labor, accounting, commercial, civil or administrative.
 	Domain string
 	// Category is law, cabinet-order, kihon-tsutatsu (基本通達) and so on.

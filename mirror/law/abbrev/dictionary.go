@@ -62,16 +62,7 @@ func (e *Entry) set(key, value string) {
 	case "note":
 		e.Note = value
 	default:
-		e.Category, e.LawType = key, lawTypes[key]
+		e.Category, e.LawType = key, law.TypeNamed(key)
 		e.LawID, e.LawNum, _ = strings.Cut(value, " ")
 	}
-}
-
-// lawTypes gives e-Gov's law_type for the categories that have one.
-var lawTypes = map[string]string{
-	"constitution":          "Constitution",
-	"law":                   "Act",
-	"cabinet-order":         "CabinetOrder",
-	"ministerial-ordinance": "MinisterialOrdinance",
-	"rule":                  "Rule",
 }
