@@ -140,7 +140,7 @@ func (d Dir) VerifyIndex(generation int) error {
 		group.Go(func() error {
 			path := filepath.Join(d.IndexPath(generation), name)
 			if err := check(name, path); err != nil {
-				return asDamage(fmt.Errorf("検索索引 %s: %w", path, err))
+				return asDamage(fmt.Errorf("検索索引が壊れています: %s: %w", path, err))
 			}
 			return nil
 		})

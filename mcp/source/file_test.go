@@ -22,8 +22,8 @@ func TestAPageWithStatus200IsNoFile(t *testing.T) {
 		"maintenance":       {Body: maintenancePage, Header: map[string]string{"Content-Type": "text/html"}},
 		"mislabelled":       {Body: "\uFEFF\n" + maintenancePage, Header: map[string]string{"Content-Type": "application/octet-stream"}},
 		"echoing the URL":   {Body: "<html>Blocked: /law_file/html/" + egovtest.SampleActCurrent + "</html>"},
-		"plain text":        {Body: "Service Unavailable"},
-		"JSON":              {Body: `{"message":"blocked"}`},
+		"plain text":        {Body: "Service Unavailable", Header: map[string]string{"Content-Type": "text/plain"}},
+		"JSON":              {Body: `{"message":"blocked"}`, Header: map[string]string{"Content-Type": "application/json"}},
 		"under a file name": {Body: maintenancePage, Header: map[string]string{"Content-Disposition": `attachment; filename="a.pdf"`}},
 		"XHTML":             {Body: `<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"/>`},
 	}

@@ -17,7 +17,9 @@ func (f *File) MayBePage() bool {
 	case f.Name != "":
 		return f.looksLikeHTML()
 	}
-	return strings.HasPrefix(http.DetectContentType(f.Body), "text/") && !bytes.HasPrefix(f.Body, []byte(`{\rtf`))
+	label := strings.ToLower(f.ContentType)
+	isText := (strings.HasPrefix(label, "text/") || strings.Contains(label, "json")) && strings.HasPrefix(http.DetectContentType(f.Body), "text/")
+	return f.looksLikeHTML() || len(f.Body) == 0 || isText && !bytes.HasPrefix(f.Body, []byte(`{\rtf`))
 }
 
 func (f *File) looksLikeHTML() bool {
