@@ -35,11 +35,21 @@ func (rec *Record) Covered() []Period {
 }
 
 // fromHistory selects by e-Gov's history of the law, which names every revision of the days before
-// it was read. It reports false unless the mirror holds the text that the history names for the day.
+// it was read. It reports false where it leaves the day to the archives.
 func (rec *Record) fromHistory(l *Law, day law.Day) (Selection, bool) {
 	if day < HistoryBegins || day >= l.History.On {
 		return Selection{}, false
 	}
+	s, held := rec.namedByHistory(l, day)
+	everListed := slices.ContainsFunc(l.Revisions, func(r Revision) bool { return r.LastListed != "" })
+	if held || everListed || len(l.Revisions) == 0 || day < l.Revisions[0].Promulgated {
+		return s, held
+	}
+	return Selection{Standing: Unproven}, true
+}
+
+// namedByHistory reports false unless the mirror holds the text that the history names for the day.
+func (rec *Record) namedByHistory(l *Law, day law.Day) (Selection, bool) {
 	var later []*Revision // oldest first
 	for i := len(l.Revisions) - 1; i >= 0; i-- {
 		r := &l.Revisions[i]

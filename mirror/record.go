@@ -37,6 +37,8 @@ type Record struct {
 	HeldSince law.Day `json:"held_since,omitempty"`
 	// DownloadedOn is the last day on which a full archive was downloaded, as against imported.
 	DownloadedOn law.Day `json:"downloaded_on,omitempty"`
+	// WrongClock says that the machine's clock disagreed with e-Gov's when they were last compared.
+	WrongClock bool `json:"wrong_clock,omitempty"`
 	// NeedsFull says that a repair lost what e-Gov had said about some laws, which a full archive restores.
 	NeedsFull bool `json:"needs_full,omitempty"`
 	// CheckedAt is when the last sync that settled every day began, in UTC with milliseconds.

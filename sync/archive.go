@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/klauspost/compress/zip"
 
@@ -33,8 +32,9 @@ type Archive struct {
 	// Notes are what the user should know: rows that name no revision, and a date that is inferred.
 	Notes []string
 
-	file *os.File
-	xml  map[law.RevisionID]*zip.File
+	downloaded bool // it has come straight from e-Gov
+	file       *os.File
+	xml        map[law.RevisionID]*zip.File
 }
 
 const fullListName = "all_law_list.csv"
@@ -46,12 +46,14 @@ const reiwaOffset = 2018
 
 // OpenArchive opens a zip and reads its list. Files may sit in any folder, as they do after an
 // archive has been unpacked and zipped again.
-func OpenArchive(name string) (*Archive, error) {
+func OpenArchive(name string) (*Archive, error) { return openArchive(name, false) }
+
+func openArchive(name string, downloaded bool) (*Archive, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, fmt.Errorf("%s を開けません: %w", name, err)
 	}
-	a := &Archive{Path: name, file: file, xml: map[law.RevisionID]*zip.File{}}
+	a := &Archive{Path: name, downloaded: downloaded, file: file, xml: map[law.RevisionID]*zip.File{}}
 	if err := a.open(); err != nil {
 		_ = a.Close()
 		return nil, err
@@ -156,41 +158,6 @@ func (a *Archive) unlisted() []law.RevisionID {
 		delete(unlisted, row.ID)
 	}
 	return slices.Sorted(maps.Keys(unlisted))
-}
-
-// stampedDate reads a full archive's date from its entries, never from the clock.
-//
-// e-Gov stamps them just after 15:00 on the day whose changes they hold (most likely UTC, which is
-// the next midnight in Japan). Any other time means that the files were copied, which may have renewed
-// their stamps. A date that is too late would lose days for good, while one that is too early only
-// costs some daily zips, so the list then decides, unless it is too sparse to say anything.
-func (a *Archive) stampedDate() law.Day {
-	stamps := make([]time.Time, 0, len(a.xml))
-	for _, f := range a.xml {
-		stamps = append(stamps, f.Modified)
-	}
-	slices.SortFunc(stamps, time.Time.Compare)
-	stamp := stamps[len(stamps)/2]
-	date := law.Day(stamp.Add(-15 * time.Hour).Format(time.DateOnly))
-	if stamp.Hour() == 15 && stamp.Minute() < 10 {
-		return date
-	}
-	var proven law.Day // the last day of which the list shows something
-	for _, row := range a.Rows {
-		proven = max(proven, row.Amendment.Promulgated)
-		if eve := row.ID.Date().Add(-1); !row.Flagged && eve <= date { // it may have arrived a day early
-			proven = max(proven, eve)
-		}
-	}
-	renewed := slices.ContainsFunc(a.Rows, func(row Row) bool { // e-Gov would have cleared this flag
-		return row.Flagged && row.Note == "" && proven < row.ID.Date() && row.ID.Date() <= date
-	})
-	if proven == "" || proven == date || !renewed && date.Sub(proven) > 31 {
-		return date
-	}
-	a.Notes = append(a.Notes, fmt.Sprintf("ファイルの日時（%s）が e-Gov の付けたものではないため、一覧の内容から確かに言える %s を zip の日付とします",
-		stamp.Format("2006-01-02 15:04"), proven))
-	return proven
 }
 
 var errUnpacksHugely = fmt.Errorf("展開後の大きさが上限の %d GB を超えています", maxUnpackedBytes>>30)

@@ -20,8 +20,8 @@ const (
 	Changed     Outcome = iota // its zip was applied
 	Quiet                      // it had no changes
 	Running                    // it is not over, and has no zip yet
-	Hidden                     // the update list has entries: the zip is late, or the service is down
-	Unconfirmed                // the update list is unusable, so nothing is known
+	Hidden                     // the API shows changes: the zip is late, or the service is down
+	Unconfirmed                // the API is unusable, so nothing is known
 )
 
 // CheckedDay is one day of a catch-up, the Nth of Of.
@@ -73,12 +73,14 @@ func (s *Syncer) Refresh(ctx context.Context) (Result, error) {
 func (s *Syncer) catchUp(ctx context.Context, unattended bool) (Result, error) {
 	var held error
 	result, err := s.write(ctx, false, func(r *run) error {
-		if r.Record.DataDate() > r.today {
+		if r.Record.DataDate() > r.today && !r.Record.WrongClock {
+			r.Observer.Warn(fmt.Errorf("last_sync_date %s が今日（%s）より先なので、同期しません。この端末の時計を確かめてください", r.Record.DataDate(), r.today))
 			return nil
 		}
 		if err := r.Client.Probe(ctx); err != nil {
 			return err
 		}
+		r.readClock()
 		// The daemon retries, and must not fetch the same 300 MB each time: e-Gov builds it once a day.
 		r.hasFull = unattended && r.Record.DownloadedOn == r.today
 		if err := r.startFromFull(ctx, unattended); err != nil {
@@ -200,15 +202,4 @@ func (r *run) checkDays(ctx context.Context) (stop *DayError, err error) {
 		r.Observer.Checked(checked)
 	}
 	return stop, ctx.Err()
-}
-
-// explainAbsence asks the update list why a day that is over has no zip.
-func (r *run) explainAbsence(ctx context.Context, day law.Day) (Outcome, error) {
-	switch count, err := r.Client.UpdateCount(ctx, day); {
-	case err != nil:
-		return Unconfirmed, fmt.Errorf("差分の zip がなく、更新のない日か障害かを更新法令一覧で確かめられません: %w", err)
-	case count > 0:
-		return Hidden, fmt.Errorf("更新法令一覧には %d 件あるのに、差分の zip を取得できません。e-Gov がまだ作成していないか、障害が起きています", count)
-	}
-	return Quiet, nil
 }

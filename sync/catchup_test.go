@@ -128,6 +128,7 @@ func TestAFullDownloadClosesWhatDailyZipsCannot(t *testing.T) {
 			s := mirrored(t)
 			missed := s.amend(1, "2026-03-10", "2026-03-10")
 			s.egov.Fail(c.fault)
+			s.egov.Fail(egovtest.Fault{Match: "/api/2/", Status: 500})
 			for _, day := range c.held {
 				s.failOn(day, "2026-03-10")
 			}
@@ -180,7 +181,7 @@ func TestAWrongOrDamagedDailyZipKeepsTheDaysBeforeIt(t *testing.T) {
 			s.amend(2, "2026-03-11", "2026-03-11")
 			s.egov.ServeDay("2026-03-11", spoil(s))
 			s.failOn("2026-03-12", "2026-03-11")
-			s.wantText("2026-03-12", first.ID(), mirror.Confirmed)
+			s.wantText("2026-03-10", first.ID(), mirror.Confirmed)
 		})
 	}
 }

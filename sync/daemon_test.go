@@ -133,7 +133,7 @@ func TestRefreshTakesAFullArchiveEachMonth(t *testing.T) {
 func TestRetriesDoNotDownloadEverythingAgain(t *testing.T) {
 	s := newSite(t, egovtest.Sample())
 	s.egov.SetBuilt("2026-03-01")
-	s.egov.Fail(egovtest.Fault{Match: "/api/1/", Status: 500})
+	s.egov.Fail(egovtest.Fault{Match: "/api/", Status: 500})
 	if runs := s.runDaemon("2026-03-10 10:00", "2026-03-10 20:00", nil); len(runs) < 4 || s.egov.Count(fullRequest) != 1 {
 		t.Errorf("%d full downloads in %d runs", s.egov.Count(fullRequest), len(runs))
 	}

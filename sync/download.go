@@ -29,6 +29,7 @@ func (s *Syncer) Day(ctx context.Context, day law.Day) (Result, error) {
 		if err := r.Client.Probe(ctx); err != nil {
 			return err
 		}
+		r.readClock()
 		record := r.Record
 		got, err := r.download(ctx, day)
 		r.Record = record
@@ -92,10 +93,12 @@ func (r *run) downloadAndApply(ctx context.Context, day law.Day, dispensable boo
 	if got.Download, err = fetch(ctx, path, func(bytes int64) { r.Observer.Downloading(day, path, bytes) }); err != nil {
 		return got, fetchError{err}
 	}
-	if r.Observer.Downloaded(day, got.Download); got.NoDiff {
+	r.Observer.Downloaded(day, got.Download)
+	r.readClock()
+	if got.NoDiff {
 		return got, nil
 	}
-	a, err := OpenArchive(path)
+	a, err := openArchive(path, true)
 	if err != nil {
 		return got, fetchError{err}
 	}

@@ -20,10 +20,30 @@ var idEras = map[byte]string{'1': "明治", '2': "大正", '3': "昭和", '4': "
 // Real lists spell a few numbers differently from the XML, and some real ids follow no rule, so it
 // is enough that either agrees.
 func checkIdentity(id law.RevisionID, listedNum string, file law.Header) error {
-	if file.Num == listedNum || law.LawNumKey(file.Num) == law.LawNumKey(listedNum) || numberFits(id.LawID(), file.Num) {
+	if file.Num == listedNum || law.LawNumKey(file.Num) == law.LawNumKey(listedNum) || sameButForYear(file.Num, listedNum) || sameButForYear(listedNum, file.Num) || numberFits(id.LawID(), file.Num) {
 		return nil
 	}
 	return fmt.Errorf("%w: 中身が別の法令（%.60s、%.60s）です。一覧では %.60s です", law.ErrMalformed, file.Title, file.Num, listedNum)
+}
+
+// eraYear is what a law.LawNumKey begins with: 平成29年, with or without a month and day.
+var eraYear = regexp.MustCompile(`^(?:明治|大正|昭和|平成|令和)\d+年(?:\d+月\d+日)?`)
+
+// sameButForYear reports whether short is long without its year, as 人事院規則九―一四二 is
+// 平成二十九年人事院規則九―一四二. A number such as 法律第五号 starts again each year, and names no law by itself.
+func sameButForYear(short, long string) bool {
+	key := func(num string) string { return dashes.Replace(law.LawNumKey(num)) }
+	return strings.Contains(key(short), "-") && key(short) == eraYear.ReplaceAllString(key(long), "")
+}
+
+var dashes = strings.NewReplacer("―", "-", "—", "-", "–", "-", "‐", "-", "−", "-", "─", "-", "ー", "-")
+
+// fullNumber returns the XML's law number or, if that lacks its year, the list's.
+func fullNumber(file, listed string) string {
+	if file != listed && sameButForYear(file, listed) {
+		return listed
+	}
+	return file
 }
 
 func numberFits(lawID, num string) bool {

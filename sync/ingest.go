@@ -17,7 +17,7 @@ import (
 
 // Counts is what became of an archive's revisions.
 type Counts struct {
-	Upserted  int // new, or with new text
+	Upserted  int // new to the archives, or with new text
 	Unchanged int
 	// StatusChanged counts, among the unchanged, those whose 未施行 flag was set or cleared.
 	StatusChanged int
@@ -110,6 +110,7 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 		}
 		before := l.Revision(row.ID)
 		wasFlagged := before != nil && before.Flagged
+		early := before != nil && before.APIOnly // the API was ahead of the archives
 		read := a.XML
 		if row.lost && before != nil {
 			row.Listing, row.Header = before.Listing, before.Header
@@ -119,9 +120,7 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 			}
 		}
 		r := l.Observe(row.ID, row.Listing, a.Date)
-		if a.Date >= r.LastListed {
-			r.APIOnly = false
-		}
+		r.APIOnly = false
 		if !r.Stored() {
 			r.Header = row.Header
 		}
@@ -133,7 +132,7 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 			counts.Failures = append(counts.Failures, Failure{row.ID, err})
 		case err != nil:
 			return counts, err
-		case changed:
+		case changed, early:
 			counts.Upserted++
 		default:
 			if counts.Unchanged++; r.Flagged != wasFlagged {
@@ -205,7 +204,7 @@ func (u *Update) storeText(r *mirror.Revision, listed law.Header, xml string) er
 		return err
 	}
 	r.Header = law.Header{
-		Title: cmp.Or(file.Title, r.Title), Kana: cmp.Or(file.Kana, r.Kana), Abbrev: file.Abbrev, Num: file.Num,
+		Title: cmp.Or(file.Title, r.Title), Kana: cmp.Or(file.Kana, r.Kana), Abbrev: file.Abbrev, Num: fullNumber(file.Num, listed.Num),
 		Type: cmp.Or(file.Type, r.Type), Promulgated: promulgation(file.Header, cmp.Or(listed.Promulgated, r.Promulgated)),
 	}
 	r.Units, r.EmptyMain = len(file.Provisions), emptyMain

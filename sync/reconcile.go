@@ -1,7 +1,6 @@
 package sync
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +11,10 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// A run asks the API this often at most: five minutes' worth. The next run does the rest.
+// A run asks the API this often at most: ten minutes' worth. The next run does the rest.
 const (
 	maxHistories = 500
-	maxRetries   = 100
+	maxTexts     = 500
 )
 
 // reconcile asks the API for what daily zips do not say. What is due is read from the store, so
@@ -24,17 +23,13 @@ func (r *run) reconcile(ctx context.Context) error {
 	ctx = egov.WithoutRetries(ctx)
 	for _, step := range []struct {
 		what string
-		do   func(context.Context, []*mirror.Law) error
+		do   func(context.Context) error
 	}{
-		{"読めなかった版を取り直せませんでした", r.retryUnreadable},
+		{"法令の一覧で、新しい法令、本文の訂正、廃止を確かめられませんでした", r.readRegister},
 		{"改正履歴と照合できませんでした", r.readHistories},
-		{"廃止された法令を確かめられませんでした", r.readStatuses},
+		{"zip にないか、読めなかった版を取得できませんでした", r.fetchTexts},
 	} {
-		laws, err := r.laws()
-		if err != nil {
-			return err
-		}
-		err = step.do(ctx, laws)
+		err := step.do(ctx)
 		if _, remote := errors.AsType[*egov.Error](err); remote && ctx.Err() == nil {
 			r.Observer.Warn(fmt.Errorf("%s。次の同期でやり直します: %w", step.what, err))
 		} else if err != nil {
@@ -67,14 +62,18 @@ func (f *failures) giveUp(err error) bool {
 	return !remote || failure.Kind == egov.Unavailable || failure.Kind == egov.RateLimited || f.inARow == maxFailuresInARow
 }
 
-// retryUnreadable takes from the API the text that a zip failed to give.
-func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
+// fetchTexts takes from the API the texts that are awaited, or that a zip failed to give.
+func (r *run) fetchTexts(ctx context.Context) error {
+	laws, err := r.laws()
+	if err != nil {
+		return err
+	}
 	var failed failures
 	asked := 0
 	for _, l := range laws {
 		for i := range l.Revisions {
 			rev := &l.Revisions[i]
-			if rev.Unreadable == "" || r.Record.Withdrawn(l, rev) || asked == maxRetries {
+			if rev.Unreadable == "" || r.Record.Withdrawn(l, rev) || asked == maxTexts {
 				continue
 			}
 			asked++
@@ -84,16 +83,11 @@ func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
 			} else if err != nil {
 				continue
 			}
-			if id, _ := law.ParseRevisionID(data.Revision.ID); id != rev.ID {
-				continue
+			// It counts as the word of the day on which it was missed, so that any later zip replaces it.
+			if err := r.takeFetched(rev, data.XML, rev.UnreadableOn); err != nil {
+				return err
 			}
-			// It counts as the word of that zip's day, so that any later zip replaces it.
-			listed := law.Header{Num: cmp.Or(data.Info.Num, rev.Num)}
-			_, err = r.takeText(rev, listed, rev.UnreadableOn, func(law.RevisionID) (string, error) { return string(data.XML), nil })
-			if errors.Is(err, law.ErrMalformed) {
-				continue
-			}
-			if err = cmp.Or(err, r.draft.PutLaw(l)); err != nil {
+			if err := r.draft.PutLaw(l); err != nil {
 				return err
 			}
 		}
@@ -101,22 +95,46 @@ func (r *run) retryUnreadable(ctx context.Context, laws []*mirror.Law) error {
 	return failed.last
 }
 
+// takeFetched stores a text that the API gave. One that is malformed is recorded in the revision.
+func (r *run) takeFetched(rev *mirror.Revision, xml []byte, on law.Day) error {
+	updated := rev.Updated
+	changed, err := r.takeText(rev, rev.Header, on, func(law.RevisionID) (string, error) { return string(xml), nil })
+	rev.Updated = updated
+	if changed {
+		r.result.Fetched++
+	}
+	if errors.Is(err, law.ErrMalformed) {
+		return nil
+	}
+	return err
+}
+
 // needsHistory reports whether something has happened to the law since its history was read, and the
-// history could tell more: the order within a day, or that a pending revision is withdrawn.
+// history could tell more: the order within a day, a revision that no zip has, or that a pending
+// revision is withdrawn.
 func (r *run) needsHistory(l *mirror.Law) bool {
 	touched, open := false, false
 	for i := range l.Revisions {
 		rev := &l.Revisions[i]
-		pending := rev.Flagged && !r.Record.Withdrawn(l, rev)
-		listed := rev.LastListed > r.Record.NewestFull() && rev.LastListed >= l.History.On
+		withdrawn := r.Record.Withdrawn(l, rev)
+		pending := rev.Flagged && !withdrawn
+		// Only a full zip speaks against this one, and zips never had it.
+		unzipped := rev.APIOnly && withdrawn && l.History.On <= r.Record.NewestFull() && slices.Contains(l.History.Order, rev.ID)
+		listed := !rev.APIOnly && rev.LastListed > r.Record.NewestFull() && rev.LastListed >= l.History.On
 		tied := listed && slices.ContainsFunc(l.Revisions, func(other mirror.Revision) bool { return other.ID != rev.ID && other.Date() == rev.Date() })
 		missedItsDay := pending && rev.Date() <= r.Record.DataDate() && rev.Date() >= max(l.History.On, rev.LastListed)
-		touched, open = touched || listed || missedItsDay, open || tied || pending
+		unexplained := rev.APIOnly && rev.FirstListed > l.History.On
+		touched = touched || listed || missedItsDay || unzipped || unexplained
+		open = open || tied || pending || unzipped || unexplained
 	}
-	return touched && open && l.History.On < r.today
+	return (touched && open || r.disputed[l.ID]) && l.History.On < r.today
 }
 
-func (r *run) readHistories(ctx context.Context, laws []*mirror.Law) error {
+func (r *run) readHistories(ctx context.Context) error {
+	laws, err := r.laws()
+	if err != nil {
+		return err
+	}
 	due := slices.DeleteFunc(laws, func(l *mirror.Law) bool { return !r.needsHistory(l) })
 	due = due[:min(len(due), maxHistories)]
 	var failed failures
@@ -129,61 +147,18 @@ func (r *run) readHistories(ctx context.Context, laws []*mirror.Law) error {
 		if err != nil {
 			continue
 		}
-		var order []law.RevisionID
-		for _, info := range history.Revisions {
-			if id, ok := law.ParseRevisionID(info.ID); ok {
-				order = append(order, id)
-			}
-		}
-		// An answer without the revisions that the newest zip had is an old one, from some cache.
-		if !slices.ContainsFunc(order, func(id law.RevisionID) bool { return isLatestListed(l, id) }) {
+		revisions := describeHistory(history, r.today, r.Record.NewestFull())
+		if !r.takeOrder(l, revisions, r.today) {
 			continue
 		}
-		l.History = mirror.History{On: r.today, Order: order}
+		for _, said := range revisions {
+			if !said.past && said.needsText(l) {
+				said.await(l, r.today)
+			}
+		}
 		if err := r.draft.PutLaw(l); err != nil {
 			return err
 		}
 	}
 	return failed.last
-}
-
-// isLatestListed reports whether no zip has listed any revision of the law later than that one.
-func isLatestListed(l *mirror.Law, id law.RevisionID) bool {
-	rev := l.Revision(id)
-	return rev != nil && !slices.ContainsFunc(l.Revisions, func(other mirror.Revision) bool { return other.LastListed > rev.LastListed })
-}
-
-// readStatuses records which laws have ended. That a listed law has not goes without saying, so a
-// day without a repeal changes nothing.
-func (r *run) readStatuses(ctx context.Context, laws []*mirror.Law) error {
-	list, err := r.Client.Laws(ctx, egov.Query{})
-	if err != nil || len(list.Laws) == 0 {
-		return err
-	}
-	said := make(map[string]*egov.RevisionInfo, len(list.Laws))
-	for i := range list.Laws {
-		said[list.Laws[i].Info.ID] = &list.Laws[i].Revision
-	}
-	for _, l := range laws {
-		var status mirror.Status
-		switch info := said[l.ID]; {
-		case info == nil && l.Status.Ended(r.today):
-			continue
-		case info == nil:
-		case info.Ended():
-			status = mirror.Status{Repeal: info.RepealStatus, RepealedOn: cmp.Or(info.RepealDate, info.Enforced), RemainInForce: info.RemainInForce}
-		case !r.Record.Lists(l):
-			status.Repeal = info.RepealStatus
-		}
-		if status.On = l.Status.On; status == l.Status {
-			continue
-		}
-		status.On = r.today
-		l.Status = status
-		if err := r.draft.PutLaw(l); err != nil {
-			return err
-		}
-	}
-	r.Record.StatusesOn, r.Record.RegisterOn = r.today, r.today
-	return r.draft.PutRegister(mirror.NewRegister(list.Laws))
 }

@@ -73,6 +73,8 @@ func (Silent) Warn(error) {}
 type Result struct {
 	Applied []Applied
 	Days    []CheckedDay // of a catch-up
+	// Fetched counts the texts that came from the API, and were new or changed.
+	Fetched int
 	Record  mirror.Record
 	Census  mirror.Census
 }
@@ -107,6 +109,11 @@ type run struct {
 	hasFull bool
 	// advanced says that the record now rests on daily zips.
 	advanced bool
+	// clockRead says that today is e-Gov's, and no longer the machine's.
+	clockRead bool
+	listings  map[law.Day]listed
+	// disputed has the laws of which /laws names another revision than the mirror would.
+	disputed map[string]bool
 }
 
 // write runs change as one update, and publishes it unless change fails. Only with create does it
@@ -127,7 +134,7 @@ func (s *Syncer) write(ctx context.Context, create bool, change func(*run) error
 		return result, err
 	}
 	defer func() { err = errors.Join(err, u.Close()) }()
-	r := &run{Syncer: s.announcing(w), Update: u, began: s.Now()}
+	r := &run{Syncer: s.announcing(w), Update: u, began: s.Now(), listings: map[law.Day]listed{}, disputed: map[string]bool{}}
 	r.today = law.DayOf(r.began)
 	if err := change(r); err != nil {
 		return result, err
@@ -160,6 +167,16 @@ func (r *run) laws() ([]*mirror.Law, error) {
 		return nil, err
 	}
 	return store.Laws()
+}
+
+// lawsByID is laws as a map.
+func (r *run) lawsByID() (map[string]*mirror.Law, error) {
+	laws, err := r.laws()
+	byID := make(map[string]*mirror.Law, len(laws))
+	for _, l := range laws {
+		byID[l.ID] = l
+	}
+	return byID, err
 }
 
 // take applies an archive that passes the checks which need the mirror or the calendar.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
@@ -28,6 +29,12 @@ type year struct {
 	events  map[string]int
 	// upset is how many more days the present trouble lasts.
 	upset int
+	// skew is how many days the machine's clock is ahead.
+	skew int
+	// silent is the last day on which a law changed with no daily zip, and heard the last on which a sync read the API through.
+	silent    map[string]law.Day
+	heard     law.Day
+	withoutV1 bool
 }
 
 func (y *year) chance(percent int) bool { return y.rand.IntN(100) < percent }
@@ -44,7 +51,12 @@ func (y *year) text() string {
 
 func (y *year) enact(promulgated, enforced law.Day) {
 	id := fmt.Sprintf("507AC%010d", len(y.laws)+1)
-	y.egov.Add(egovtest.Revision{LawID: id, Title: "第" + law.Kanji(len(y.laws)+1) + "星座法", Promulgated: promulgated, Enforced: enforced, Text: y.text()})
+	r := egovtest.Revision{LawID: id, Title: "第" + law.Kanji(len(y.laws)+1) + "星座法", Promulgated: promulgated, Enforced: enforced, Text: y.text()}
+	if enforced > promulgated && len(y.laws)%2 == 0 {
+		r.Silent, y.silent[id] = true, promulgated
+		y.events["new law in no zip"]++
+	}
+	y.egov.Add(r)
 	y.laws = append(y.laws, id)
 	y.changed[id] = promulgated
 }
@@ -54,6 +66,7 @@ func (y *year) legislate() {
 	id := y.laws[y.rand.IntN(len(y.laws))]
 	history := y.egov.Revisions(id)
 	last := history[len(history)-1]
+	current, _ := y.egov.InForce(id, y.today)
 	undated := slices.IndexFunc(history, func(r egovtest.Revision) bool { return r.Comment != "" && (r.Overdue || r.Enforced > y.today) })
 	by := egovtest.Amendment{AmendID: fmt.Sprintf("508AC%010d", y.serial), AmendPromulgated: y.today}
 	switch {
@@ -70,6 +83,10 @@ func (y *year) legislate() {
 	case y.chance(8):
 		y.egov.Replace(last.ID(), func(r *egovtest.Revision) { r.Text = y.text() })
 		y.did("correction", id)
+	case current.Enforced < y.today && y.chance(10):
+		y.egov.Correct(current.ID(), y.text())
+		y.silent[id] = y.today
+		y.did("silent correction", id)
 	default:
 		r, event := history[0].Amend(by, y.today.Add(max(0, y.rand.IntN(50)-8))), "fixed date"
 		switch r.Text = y.text(); {
@@ -94,6 +111,9 @@ func (y *year) upsetOrHeal() {
 	}
 	y.egov.Heal()
 	y.egov.SetBuilt("")
+	if y.withoutV1 {
+		y.egov.Fail(egovtest.Fault{Match: "/api/1/", Status: 404})
+	}
 	if !y.chance(10) {
 		return
 	}
@@ -107,19 +127,31 @@ func (y *year) upsetOrHeal() {
 	}
 }
 
+// driftClock sets the machine's clock ahead now and then, and right again.
+func (y *year) driftClock() {
+	switch {
+	case y.skew == 0 && y.chance(2):
+		y.skew = 1 + y.rand.IntN(20)
+		y.events["wrong clock"]++
+	case y.chance(15):
+		y.skew = 0
+	}
+}
+
 // check compares the mirror with the model, for today, the data date and a day in the past.
 func (y *year) check(store *mirror.Store, rec *mirror.Record, start law.Day, reconciled bool) {
 	dataDate := rec.DataDate()
 	for _, id := range y.laws {
 		l, err := store.Law(id)
+		unheard := y.silent[id] > y.heard // until the API answers, nothing can show it
 		if err != nil {
-			if y.egov.Revisions(id)[0].Published <= dataDate && rec.Knows(y.egov.Revisions(id)[0].Published) {
+			if first := y.egov.Revisions(id)[0]; reconciled || !unheard && first.Published <= dataDate && rec.Knows(first.Published) {
 				y.Fatalf("%s: %s is missing: %v", y.today, id, err)
 			}
 			continue
 		}
 		for _, day := range []law.Day{y.today, dataDate, start.Add(y.rand.IntN(y.today.Sub(start)))} {
-			if day > dataDate && y.changed[id] > dataDate {
+			if day > dataDate && y.changed[id] > dataDate || unheard && !reconciled {
 				continue // the answer carries the data date, and this happened after it
 			}
 			got := rec.Select(l, mirror.When{Day: day})
@@ -139,7 +171,8 @@ func (y *year) check(store *mirror.Store, rec *mirror.Record, start law.Day, rec
 				y.Fatalf("%s, data date %s: on %s the mirror has %+v\n%+v\nbut the law is %s %s", y.today, dataDate, day, got, got.Revision, truth.ID(), truth.RepealStatus)
 			}
 			y.events[fmt.Sprint("sure: ", sure)]++
-			if right && started && !repealed && day == dataDate && y.changed[id] <= dataDate && rec.Knows(truth.Published) {
+			zipped := day == dataDate && y.changed[id] <= dataDate && rec.Knows(truth.Published)
+			if right && started && !repealed && (zipped || day == y.today && reconciled) {
 				if xml, err := store.XML(got.Revision.ID); err != nil || string(xml) != string(truth.Bytes()) {
 					y.Fatalf("%s: the text of %s is not e-Gov's: %v", y.today, truth.ID(), err)
 				}
@@ -154,6 +187,8 @@ func TestAYearOfEGov(t *testing.T) {
 			t.Parallel()
 			const start law.Day = "2026-01-05"
 			y := &year{site: newSite(t, egovtest.New(start)), rand: rand.New(rand.NewPCG(seed, 1)), changed: map[string]law.Day{}, events: map[string]int{}}
+			y.silent, y.withoutV1 = map[string]law.Day{}, seed%2 == 1
+			y.syncer.Now = func() time.Time { return y.egov.Now().AddDate(0, 0, y.skew) }
 			for range 10 {
 				y.enact("2025-04-01", "2025-04-01")
 			}
@@ -168,6 +203,7 @@ func TestAYearOfEGov(t *testing.T) {
 					y.enact(y.today, y.today.Add(y.rand.IntN(30)))
 				}
 				y.upsetOrHeal()
+				y.driftClock()
 				if away = max(0, away-1); away == 0 && y.chance(5) {
 					away = 1 + y.rand.IntN(12)
 					y.events["missed run"]++
@@ -177,11 +213,12 @@ func TestAYearOfEGov(t *testing.T) {
 					if _, err := y.syncer.Refresh(t.Context()); healthy {
 						noError(t, err)
 						y.wantDataDate(y.today.Add(-1))
+						y.heard = y.today
 					}
 				}
 				y.read(func(store *mirror.Store, rec *mirror.Record) { y.check(store, rec, start, healthy) })
 			}
-			for _, event := range []string{"fixed date", "immediate effect", "deadline", "guessed date", "early arrival", "moved date", "correction", "repeal", "trouble", "missed run"} {
+			for _, event := range []string{"fixed date", "immediate effect", "deadline", "guessed date", "early arrival", "moved date", "correction", "silent correction", "new law in no zip", "wrong clock", "repeal", "trouble", "missed run"} {
 				if y.events[event] == 0 && seed < 2 {
 					t.Errorf("the year had no %s", event)
 				}

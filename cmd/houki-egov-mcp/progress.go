@@ -134,7 +134,7 @@ func (p *progress) Checked(day sync.CheckedDay) {
 	case sync.Hidden:
 		text = "未取得（更新はありますが、zip がありません）"
 	case sync.Unconfirmed:
-		text = "未確認（zip がなく、更新法令一覧も使えません）"
+		text = "未確認（zip がなく、API でも確かめられません）"
 	case sync.Quiet, sync.Running:
 	}
 	p.say("  [%d/%d] %s: %s", day.N, day.Of, day.Day, text)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -96,8 +97,12 @@ func (a *app) readSettings(lenient bool) error {
 		return usageError{error: fmt.Errorf("%s は http:// か https:// で始まる URL で指定してください", envBaseURL)}
 	}
 	options.Offline, options.Version = offline || a.args.has(flagOffline), versionNumber()
+	if err := a.readPaths(); err != nil {
+		return err
+	}
+	options.PaceFile = filepath.Join(a.cacheDir, "pace")
 	a.client = egov.New(options)
-	return a.readPaths()
+	return nil
 }
 
 // shownPath is the mirror's place as DB: lines give it.

@@ -52,10 +52,16 @@ func summary(result *sync.Result) string {
 		}
 	}
 	text := "新しい版はありません"
+	if result.Fetched > 0 {
+		text = "差分の zip に新しい版はありません"
+	}
 	if total.Upserted > 0 {
 		text = fmt.Sprintf("差分のあった日 %d 日: %d 件 upsert, %d 件 unchanged", changed, total.Upserted, total.Unchanged)
 	} else if total.Unchanged > 0 {
 		text += fmt.Sprintf("（%d 件 unchanged）", total.Unchanged)
+	}
+	if result.Fetched > 0 {
+		text += fmt.Sprintf("、API から取得した本文 %d 件", result.Fetched)
 	}
 	if quiet := len(result.Days) - changed; quiet > 0 {
 		text += fmt.Sprintf("、差分なし %d 日", quiet)

@@ -91,6 +91,18 @@ func (c *Client) Laws(ctx context.Context, q Query) (*LawList, error) {
 	}
 }
 
+// AllLaws lists every law, repealed ones included, each with its revision of asOf or, for "", of today.
+func (c *Client) AllLaws(ctx context.Context, asOf law.Day) ([]Law, error) {
+	list, err := c.Laws(ctx, Query{AsOf: asOf})
+	if err != nil {
+		return nil, err
+	}
+	if len(list.Laws) == 0 {
+		return nil, &Error{Retryable: true, URL: Origin + "/api/2/laws", Cause: "法令の一覧が空です"}
+	}
+	return list.Laws, nil
+}
+
 // Revisions returns the history of the law with that id or number. An unknown law is CodeNoResult.
 func (c *Client) Revisions(ctx context.Context, key string) (*History, error) {
 	return getJSON(ctx, c, "/api/2/law_revisions/"+url.PathEscape(key), func(h *History) error {

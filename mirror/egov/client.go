@@ -8,11 +8,12 @@ import (
 	"context"
 	"net"
 	"net/http"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
-	"golang.org/x/time/rate"
 )
 
 // Options configure a Client. The zero value of each field is the right one for the real service.
@@ -22,6 +23,7 @@ type Options struct {
 	Offline      bool   // fail every call with ErrOffline, and never dial
 	Concurrency  int    // API requests in flight; 4
 	BulkAttempts int    // attempts for one zip; 3
+	PaceFile     string // through which processes share the rate limit; with "", the client has it to itself
 
 	RequestsPerSecond float64       // 2
 	ConnectTimeout    time.Duration // 5 s
@@ -35,21 +37,41 @@ type Options struct {
 	Now       func() time.Time
 }
 
-const (
-	apiAttempts = 4
-	// burst lets one tool call, which resolves a name and reads a law, go without a pause.
-	burst = 4
-)
+const apiAttempts = 4
 
 // Client talks to e-Gov. It is safe for concurrent use, and a process should have only one, so
 // that all its requests share one rate limit.
 type Client struct {
 	opts    Options
 	http    *http.Client
-	limiter *rate.Limiter
+	pacer   *pacer
 	slots   *semaphore.Weighted
 	breaker hold // set by a failure to connect
 	pause   hold // set by Retry-After
+	clock   atomic.Pointer[clockReading]
+}
+
+// clockReading is the Date header of an answer, and when it arrived.
+type clockReading struct{ said, arrived time.Time }
+
+// Clock returns the time by e-Gov's clock, if its last answer had a Date header. It makes no request.
+func (c *Client) Clock() (time.Time, bool) {
+	reading := c.clock.Load()
+	if reading == nil {
+		return time.Time{}, false
+	}
+	return reading.said.Add(time.Since(reading.arrived)), true
+}
+
+func (c *Client) readClock(header http.Header) {
+	said, err := http.ParseTime(header.Get("Date"))
+	if err != nil {
+		c.clock.Store(nil)
+		return
+	}
+	// A proxy that answers from its cache repeats the old Date, and says how old it is.
+	age, _ := strconv.ParseUint(header.Get("Age"), 10, 31)
+	c.clock.Store(&clockReading{said.Add(time.Duration(age) * time.Second), time.Now()})
 }
 
 // New returns a client. It makes no request.
@@ -71,9 +93,9 @@ func New(o Options) *Client {
 		o.Dial = new(net.Dialer).DialContext
 	}
 	c := &Client{
-		opts:    o,
-		limiter: rate.NewLimiter(rate.Limit(o.RequestsPerSecond), burst),
-		slots:   semaphore.NewWeighted(int64(o.Concurrency)),
+		opts:  o,
+		pacer: newPacer(o.RequestsPerSecond, o.PaceFile),
+		slots: semaphore.NewWeighted(int64(o.Concurrency)),
 	}
 	if o.Transport == nil {
 		o.Transport = &http.Transport{

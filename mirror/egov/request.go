@@ -99,8 +99,8 @@ func (c *Client) attempt(ctx context.Context, r request) error {
 	if err := sleep(ctx, pause); err != nil {
 		return err
 	}
-	if err := c.limiter.Wait(ctx); err != nil {
-		return &Error{Kind: Timeout, Retryable: true, Err: err}
+	if err := c.pacer.wait(ctx, r.bulk); err != nil {
+		return err
 	}
 	err := c.exchange(ctx, r)
 	if failure, ok := errors.AsType[*Error](err); ok && failure.RetryAfter > 0 {
@@ -160,6 +160,7 @@ func (c *Client) exchange(caller context.Context, r request) error {
 	body := resp.Body
 	defer func() { _ = body.Close() }()
 	c.breaker.set(time.Time{}, Error{})
+	c.readClock(resp.Header)
 	resp.Body = io.NopCloser(readerFunc(func(p []byte) (int, error) {
 		watchdog.Reset(silence)
 		n, err := body.Read(p)

@@ -62,7 +62,8 @@ func (w *World) Daily(day law.Day) Archive {
 		// Newest first, unlike the full zip: the order of rows means nothing.
 		for i := range history {
 			r := history[len(history)-1-i]
-			if r.RepealStatus == "" && !r.Unzipped && (r.Published == day && !r.Silent || r.flaggedOn(eve) && !r.flaggedOn(day)) {
+			inNoZip := r.RepealStatus != "" || r.Unzipped || r.Silent && r.Published == day
+			if !inNoZip && (r.Published == day || r.flaggedOn(eve) && !r.flaggedOn(day)) {
 				a.Rows = append(a.Rows, Row{r, r.flaggedOn(day)})
 			}
 		}
