@@ -49,6 +49,9 @@ const reverifyAfter = 24 * time.Hour
 // It is safe for concurrent use.
 type Monitor struct {
 	Dir Dir
+	// CheckIndex opens an index whose checksums match, and counts its provisions. It finds what format 1
+	// has no checksum for, such as a missing segment.
+	CheckIndex func(path string, provisions int) error
 
 	doubted  atomic.Bool
 	mu       sync.Mutex
@@ -73,11 +76,22 @@ func (m *Monitor) Check() error {
 	stamp := StampOf(append(m.Dir.IndexPaths(generation), m.Dir.StorePath(generation), m.Dir.sealPath(generation))...)
 	doubted := m.doubted.Swap(false) && m.damage == nil
 	if doubted || !stamp.Same(m.stamp) || time.Since(m.verified) > reverifyAfter {
-		m.damage = errors.Join(m.Dir.Verify(generation), m.Dir.VerifyIndex(generation))
+		m.damage = m.verify(generation, store)
 		m.stamp, m.verified = stamp, time.Now()
 	}
 	if m.damage != nil && !IsDamage(m.damage) {
 		m.stamp = nil // such as too many open files, which may pass
 	}
 	return m.damage
+}
+
+func (m *Monitor) verify(generation int, store *Store) error {
+	if err := errors.Join(m.Dir.Verify(generation), m.Dir.VerifyIndex(generation)); err != nil {
+		return err
+	}
+	provisions, err := store.CountProvisions()
+	if err != nil {
+		return err
+	}
+	return asDamage(m.CheckIndex(m.Dir.IndexPath(generation), provisions))
 }

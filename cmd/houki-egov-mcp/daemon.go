@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/sync"
@@ -35,7 +36,7 @@ func runDaemon(ctx context.Context, a *app) error {
 		return egov.ErrOffline
 	}
 	a.logf("[daemon] %s started\n  DB: %s", nameAndVersion(), a.shownPath())
-	return a.newDaemon(false, &mirror.Monitor{Dir: a.dir}).Run(ctx)
+	return a.newDaemon(false, &mirror.Monitor{Dir: a.dir, CheckIndex: index.Check}).Run(ctx)
 }
 
 func (a *app) newDaemon(shared bool, monitor *mirror.Monitor) *sync.Daemon {

@@ -58,6 +58,20 @@ func TestASegmentZeroedUnderARunningServer(t *testing.T) {
 	})
 }
 
+func TestAMissingIndexFile(t *testing.T) {
+	inBothFormats(t, func(t *testing.T, rig *mcptest.Rig, dir mirror.Dir) {
+		for _, path := range dir.IndexPaths(2) {
+			aside := filepath.Join(t.TempDir(), "aside")
+			must(t, rig.Source.Close(), os.Rename(path, aside))
+			search.on(t, rig).Check(namesRepair)
+			if err := rig.Source.Monitor.Check(); !mirror.IsDamage(err) {
+				t.Errorf("without %s, the monitor says %v", path, err)
+			}
+			must(t, os.Rename(aside, path), rig.Source.Monitor.Check())
+		}
+	})
+}
+
 func TestAChangedDigitInTheState(t *testing.T) {
 	inBothFormats(t, func(t *testing.T, rig *mcptest.Rig, dir mirror.Dir) {
 		sound := read(t, dir.StatePath())

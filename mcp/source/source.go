@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Config is what a Source works with. Every field is required but Now, Syncs and Monitor.
+// Config is what a Source works with. Every field is required but Now and Syncs.
 type Config struct {
 	Dir    mirror.Dir
 	Client *egov.Client
@@ -23,13 +24,13 @@ type Config struct {
 	Command func(flag string) string
 	// Syncs says that this process keeps the mirror current, and so downloads one if there is none.
 	Syncs bool
-	// Monitor is told when a call meets damage. A daemon in the same process shares it.
-	Monitor *mirror.Monitor
 }
 
 // Source serves the calls of one process. It is safe for concurrent use.
 type Source struct {
 	Config
+	// Monitor is told when a call meets damage. A daemon in the same process shares it.
+	Monitor *mirror.Monitor
 
 	generations generations
 	// quietUntil is when e-Gov may next be asked for something that the mirror can do without.
@@ -41,10 +42,8 @@ func New(config Config) *Source {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	if config.Monitor == nil {
-		config.Monitor = &mirror.Monitor{Dir: config.Dir}
-	}
-	return &Source{Config: config, generations: generations{dir: config.Dir}}
+	monitor := &mirror.Monitor{Dir: config.Dir, CheckIndex: index.Check}
+	return &Source{Config: config, Monitor: monitor, generations: generations{dir: config.Dir}}
 }
 
 // Close releases the mirror once the running calls have ended.
