@@ -45,6 +45,8 @@ type Record struct {
 	CheckedAt string `json:"checked_at,omitempty"`
 	// CitationRules is the ref.Rules by which the generation's citation graph was derived.
 	CitationRules int `json:"citation_rules,omitempty"`
+	// TermRules is the define.Rules by which its table of terms was derived, or 0 if it has none.
+	TermRules int `json:"term_rules,omitempty"`
 }
 
 // Period is a run of days, both ends included.

@@ -30,6 +30,7 @@ var toolCalls = []struct {
 	{"compare_revisions", arguments{"law_name": "民法", "from": "2026-03-31", "to": "2026-04-01", "article": "819"}, arguments{"law_name": "法人税法"}},
 	{"list_changes", arguments{"from": "2026-04-01", "to": "2026-04-01", "law_names": []string{"民法"}}, arguments{"from": "2026-04-01", "to": "2027-03-31"}},
 	{"get_citing_articles", arguments{"law_name": "労働基準法", "article": "15"}, arguments{"law_name": "金融商品取引法", "article": "2"}},
+	{"find_definitions", arguments{"term": "子会社", "law_name": "会社法", "article": "135"}, arguments{"term": "法"}},
 	{"verify_text", arguments{"text": "民法709条に基づく。"}, arguments{"text": draft()}},
 }
 

@@ -42,6 +42,7 @@ func All(src *source.Source) []mcp.Tool {
 		heavy(listChangesTool(src)),
 		heavy(getCitingArticlesTool(src)),
 		heavy(verifyTextTool(src)),
+		findDefinitionsTool(src),
 	}
 }
 

@@ -30,13 +30,10 @@ type Citation struct {
 // Citations returns the citations in a span of a sentence that are outside the span's own brackets and
 // quotations.
 func (l *Law) Citations(s *Sentence, in Span) []Citation {
-	masked := phrase.Mask(s.Text[in.Start:in.End])
-	references := l.Analysis(s).References
 	var list []Citation
 	read := in.Start
-	for i := range references {
-		r := &references[i]
-		if r.Start < read || r.End > in.End || r.InQuotation || !s.Holds(r) || masked[r.Start-in.Start] == 0 {
+	for _, r := range s.Outermost(l.Analysis(s).References, in) {
+		if r.Start < read {
 			continue
 		}
 		list = l.add(list, s, r, in.End)
@@ -49,6 +46,33 @@ func (l *Law) Citations(s *Sentence, in Span) []Citation {
 		}
 	}
 	return mergeRanges(s.Text, list)
+}
+
+// Outermost returns those of a provision's references that stand in a span of the sentence, outside the
+// span's own brackets and quotations.
+func (s *Sentence) Outermost(references []ref.Reference, in Span) []*ref.Reference {
+	masked := phrase.Mask(s.Text[in.Start:in.End])
+	var found []*ref.Reference
+	for i := range references {
+		if r := &references[i]; r.Start >= in.Start && r.End <= in.End && !r.InQuotation && s.Holds(r) && masked[r.Start-in.Start] != 0 {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+// LastBefore returns the reference that ends at an offset, with its qualifiers and brackets, or nil.
+func (s *Sentence) LastBefore(references []ref.Reference, end int) *ref.Reference {
+	for i := len(references) - 1; i >= 0; i-- {
+		if r := &references[i]; r.End <= end && s.Holds(r) {
+			c := Citation{Span: Span{r.Start, r.End}}
+			c.readTail(s.Text[:end])
+			if c.End == end {
+				return r
+			}
+		}
+	}
+	return nil
 }
 
 // Holds reports whether a reference stands in the sentence.
@@ -86,17 +110,17 @@ func (l *Law) find(c *Citation, division int) {
 		}
 		return
 	}
-	c.From, c.Own = l.point(r.Address)
+	c.From, c.Own = l.Point(r.Address)
 	c.To = c.From
 	if r.Form == ref.Relative && r.IsRange() {
 		through := r.Through
 		through.Suppl = r.Suppl
-		c.To, c.Own = l.point(through)
+		c.To, c.Own = l.Point(through)
 	}
 }
 
-// point finds an address of the law. It reads no article, so it does not check the paragraph and the item.
-func (l *Law) point(a law.Address) (Point, bool) {
+// Point finds an address of the law. It reads no article, so it does not check the paragraph and the item.
+func (l *Law) Point(a law.Address) (Point, bool) {
 	if a.Title != "" {
 		found, err := l.Doc.Locate(law.Address{Place: a.Place, Title: a.Title})
 		if err != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
-// Rules is the version of the rules by which Terms finds terms. Raise it when a provision may give other
+// Rules is the version of the rules by which Heads finds terms. Raise it when a provision may give other
 // terms, or the same in another order, so that each mirror derives its table of terms again.
 const Rules = 1
 
@@ -89,6 +89,23 @@ func (d *Definition) statement() string {
 		}
 	}
 	return text
+}
+
+// Explanation returns the words that say what the term is: for a name, those since the last comma.
+func (d *Definition) Explanation() string {
+	if d.Form == Listed {
+		return d.Text()
+	}
+	words := d.Sentence.Text[d.Meaning.Start:d.Meaning.End]
+	if introducesItems(words) {
+		words += d.Sentence.Clause.Below()
+	}
+	return words
+}
+
+// NamesLaw reports whether a term is a short name for a law, which each law gives for itself.
+func NamesLaw(term string) bool {
+	return phrase.Ends(term, "法", "令", "規則", "法律") && !phrase.Ends(term, "方法", "命令", "法令", "工法", "手法", "療法", "製法")
 }
 
 func introducesItems(text string) bool {

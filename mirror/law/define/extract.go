@@ -10,9 +10,16 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
-// Terms returns the term of each definition in a document's ith provision, in the order of Extract. It
-// depends on nothing but the provision's XML, and parses only what may hold a definition.
-func Terms(doc *law.Document, i int) ([]string, error) {
+// Head is what an index keeps of a definition.
+type Head struct {
+	Term string
+	// Formal marks a sentence or an item that is there to define the term, in words of its own.
+	Formal bool
+}
+
+// Heads returns the head of each definition in a document's ith provision, in the order of Extract. They
+// depend on nothing but the provision's XML, which is parsed only if it may hold a definition.
+func Heads(doc *law.Document, i int) ([]Head, error) {
 	xml, err := doc.XML(i)
 	if err != nil || !mayDefine(xml) {
 		return nil, err
@@ -21,11 +28,16 @@ func Terms(doc *law.Document, i int) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var terms []string
+	var heads []Head
 	for _, d := range Extract(clause.Read(i, node)) {
-		terms = append(terms, strings.Clone(d.Term)) // or it would pin the whole file
+		head := Head{Term: strings.Clone(d.Term)} // or it would pin the whole file
+		if d.Form <= Listed {
+			_, borrowed := d.Borrowed()
+			head.Formal = !borrowed
+		}
+		heads = append(heads, head)
 	}
-	return terms, nil
+	return heads, nil
 }
 
 // mayDefine looks for words of which every definition has one.

@@ -2,8 +2,12 @@ package define
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
@@ -16,15 +20,16 @@ type Index struct {
 	Matcher
 }
 
-// NewIndex returns the index of a revision, given the Terms of each of its provisions.
-func NewIndex(provisions int, terms func(i int) ([]string, error)) (*Index, error) {
+// NewIndex returns the index of a revision, given the Heads of each of its provisions.
+func NewIndex(provisions int, heads func(i int) ([]Head, error)) (*Index, error) {
 	x := &Index{provisions: map[string][]int{}}
 	for i := range provisions {
-		found, err := terms(i)
+		found, err := heads(i)
 		if err != nil {
 			return nil, err
 		}
-		for _, term := range found {
+		for _, head := range found {
+			term := head.Term
 			known := x.provisions[term]
 			if len(known) == 0 {
 				x.add(term)
@@ -46,8 +51,26 @@ func (x *Index) Terms() []string {
 	return terms
 }
 
+// Defines reports whether the revision defines a term anywhere.
+func (x *Index) Defines(term string) bool { return x.provisions[term] != nil }
+
+// Spellings returns the revision's terms that have the Key of a typed one.
+func (x *Index) Spellings(typed string) []string {
+	key := Key(typed)
+	terms := slices.DeleteFunc(x.Terms(), func(term string) bool { return Key(term) != key })
+	slices.Sort(terms)
+	return terms
+}
+
 // Key is the form in which a term that someone typed is compared with those of a law.
-func Key(term string) string { return law.Fold(strings.Join(strings.Fields(term), "")) }
+func Key(term string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return -1
+		}
+		return law.FoldRune(r)
+	}, norm.NFKC.String(term))
+}
 
 // Glossary is the definitions of one revision. It reads only the provisions that define the terms it is
 // asked about. It is not safe for concurrent use.
@@ -118,6 +141,9 @@ type Position struct {
 
 // At returns the position of an offset in a sentence.
 func At(s *clause.Sentence, offset int) Position { return Position{s.Clause.Point, s.Order, offset} }
+
+// After returns the position at the end of a provision, paragraph or item.
+func After(p clause.Point) Position { return Position{Point: p, Sentence: math.MaxInt} }
 
 func (p Position) compare(q Position) int {
 	return cmp.Or(cmp.Compare(p.Provision, q.Provision), cmp.Compare(p.Sentence, q.Sentence), cmp.Compare(p.Offset, q.Offset))

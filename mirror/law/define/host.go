@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
@@ -19,8 +20,16 @@ type host struct {
 	later   func(words string) bool // whether the provision has those words after the brackets
 }
 
-// endsWithCitation matches the host of 第五条（第十条において準用する場合を含む。以下同じ。）, which is no term.
-var endsWithCitation = regexp.MustCompile(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
+// endsWithCitation recognises the host of 第五条（第十条において準用する場合を含む。以下同じ。）, which is no term.
+func endsWithCitation(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	if !strings.ContainsRune("条項号章節款定表文書段で一二三四五六七八九十百", last) && !clause.IsSubitemLabel(last) {
+		return false
+	}
+	return citationEnd.MatchString(text[max(0, len(text)-20*phrase.Wide):])
+}
+
+var citationEnd = regexp.MustCompile(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
 
 // term returns the term and where it starts, or "".
 func (h host) term() (string, int) {
@@ -35,7 +44,7 @@ func (h host) term() (string, int) {
 	if terms, start := quotedTerms(text); len(terms) == 1 {
 		return terms[0], start
 	}
-	if endsWithCitation.MatchString(text[max(0, len(text)-20*phrase.Wide):]) {
+	if endsWithCitation(text) {
 		return "", 0
 	}
 	start := nounStart(text)
@@ -63,7 +72,7 @@ func (h host) repeated(text string) int {
 			break
 		}
 		head := meaning[:len(meaning)-len(text[at:])]
-		cited := phrase.Ends(head, "に規定する", "「", "に掲げる", "に定める", "による", "その他の") || endsWithCitation.MatchString(strings.TrimSuffix(head, "の"))
+		cited := phrase.Ends(head, "に規定する", "「", "に掲げる", "に定める", "による", "その他の") || endsWithCitation(strings.TrimSuffix(head, "の"))
 		if cited && !phrase.Starts(text[at:], "の", "に", "を") && (nounStart(text[:at+size]) >= at || !inNoun(r)) {
 			start = at
 		}
@@ -160,7 +169,7 @@ func (h host) phraseStart(text string, start int) int {
 		}
 		end := from + link[0]
 		longer := nounStart(text[:end])
-		if longer == end || endsWithCitation.MatchString(text[max(0, end-20*phrase.Wide):end]) || strings.HasSuffix(text[:end], "その他") {
+		if longer == end || endsWithCitation(text[:end]) || strings.HasSuffix(text[:end], "その他") {
 			return start
 		}
 		if !vague && !strings.HasSuffix(text[:start], "的な") {

@@ -36,8 +36,12 @@ type Occurrence struct {
 // Occurrences returns where the terms of any of the matchers stand in a sentence, from left to right.
 // They may overlap. 会社 is not found in 子会社等 or 株式会社, nor in a quotation, in the caption after a
 // citation, or in the title of a law that the catalog knows.
-func Occurrences(text string, catalog ref.Catalog, matchers ...*Matcher) []Occurrence {
+func Occurrences(s *clause.Sentence, catalog ref.Catalog, matchers ...*Matcher) []Occurrence {
 	var found []Occurrence
+	if rereads(s.Clause) {
+		return nil
+	}
+	text := s.Text
 	hidden := foreignWords(text, catalog)
 	for at, r := range text {
 		var terms []string
@@ -119,5 +123,5 @@ func foreignWords(text string, catalog ref.Catalog) spans {
 
 func isCaption(before, brackets string) bool {
 	return !strings.Contains(brackets, "。") && !phrase.Has(brackets, "場合", "あつては", "あっては", "ときは") &&
-		endsWithCitation.MatchString(before[max(0, len(before)-20*phrase.Wide):]) || ref.ScanLawNumber(brackets[phrase.Wide:]) == len(brackets)-2*phrase.Wide
+		endsWithCitation(before) || ref.ScanLawNumber(brackets[phrase.Wide:]) == len(brackets)-2*phrase.Wide
 }

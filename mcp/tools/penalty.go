@@ -1,0 +1,54 @@
+package tools
+
+import (
+	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/penalties"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
+)
+
+// penaltyEntry is a penalty in explain_article.
+type penaltyEntry struct {
+	LawID string `json:"law_id"`
+	addressFields
+	Sentence string `json:"sentence"`
+	Conduct  string `json:"conduct"`
+	Offender string `json:"offender,omitempty"`
+	Proviso  string `json:"proviso,omitempty"`
+	// Via is the article of the order that must be disobeyed first. Note names its paragraphs.
+	Via       string          `json:"via,omitempty"`
+	General   bool            `json:"general,omitempty"`
+	Corporate *corporateEntry `json:"corporate,omitempty"`
+	// OtherCorporate are further 両罰規定: for other bodies, or for the cases that Corporate leaves out.
+	OtherCorporate []corporateEntry `json:"other_corporate,omitempty"`
+	Note           string           `json:"note,omitempty"`
+}
+
+type corporateEntry struct {
+	addressFields
+	Sentence string `json:"sentence"`
+	Limit    string `json:"limit,omitempty"`
+	Proviso  string `json:"proviso,omitempty"`
+}
+
+// conductChars is more than all but a few lists of provisions take.
+const conductChars = 2000
+
+func newPenaltyEntry(p *penalties.Penalty) penaltyEntry {
+	entry := penaltyEntry{
+		LawID: p.LawID, addressFields: fieldsOf(p.Address), Sentence: p.Sentence, Conduct: mcp.Clipped(p.Conduct, conductChars),
+		Offender: mcp.Clipped(p.Offender, asideChars), Proviso: p.Proviso, General: p.General, Note: wording.PenaltyNote(p),
+	}
+	if len(p.Via) > 0 {
+		entry.Via = p.Via[0].Article()
+	}
+	for i := range p.Corporate {
+		c := &p.Corporate[i]
+		corporate := corporateEntry{fieldsOf(c.Address), wording.CorporateSentence(c), c.Limit, c.Proviso}
+		if i == 0 {
+			entry.Corporate = &corporate
+		} else {
+			entry.OtherCorporate = append(entry.OtherCorporate, corporate)
+		}
+	}
+	return entry
+}
