@@ -16,8 +16,9 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Check reads all of the store, and returns what is wrong with it in a fixed order.
-func (s *Store) Check(ctx context.Context) (faults []error) {
+// Check reads all of the store, and returns what is wrong with it in a fixed order. derived checks
+// a law's rows in the derived tables.
+func (s *Store) Check(ctx context.Context, derived func(*Law) error) (faults []error) {
 	var mu sync.Mutex
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -41,15 +42,15 @@ func (s *Store) Check(ctx context.Context) (faults []error) {
 	inventory, _ := s.Inventory() // the scans report what it could not walk
 	pass := s.NewPass()
 	for _, id := range slices.Sorted(maps.Keys(inventory)) {
-		check(func() error { return s.checkLaw(id, inventory[id], pass.Law()) })
+		check(func() error { return s.checkLaw(id, inventory[id], pass.Law(), derived) })
 	}
 	_ = group.Wait()
 	slices.SortFunc(faults, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	return slices.CompactFunc(faults, func(a, b error) bool { return a.Error() == b.Error() })
 }
 
-// checkLaw returns the first fault in a law, its texts, its names or its citations.
-func (s *Store) checkLaw(id string, texts []law.RevisionID, pieces *PieceReader) error {
+// checkLaw returns the first fault in a law, its texts, its names or its derived rows.
+func (s *Store) checkLaw(id string, texts []law.RevisionID, pieces *PieceReader, derived func(*Law) error) error {
 	l, err := s.Law(id)
 	if err != nil {
 		return err
@@ -59,10 +60,6 @@ func (s *Store) checkLaw(id string, texts []law.RevisionID, pieces *PieceReader)
 			return fmt.Errorf("%s の本文はありますが、法令の記録に載っていません", text)
 		}
 	}
-	citations, err := s.Citations(id)
-	if err != nil {
-		return fmt.Errorf("%s の参照関係: %w", id, err)
-	}
 	for i := range l.Revisions {
 		r := &l.Revisions[i]
 		if !r.Stored() {
@@ -71,16 +68,13 @@ func (s *Store) checkLaw(id string, texts []law.RevisionID, pieces *PieceReader)
 		if _, err := pieces.Read(r.ID, r.Hash); err != nil {
 			return fmt.Errorf("%s %w", r.Title, err)
 		}
-		if !slices.ContainsFunc(citations.Revisions, func(a Analysed) bool { return a.ID == r.ID && a.Hash == r.Hash }) {
-			return fmt.Errorf("%s の参照関係がありません", r.ID)
-		}
 	}
 	for _, key := range l.nameKeys() {
 		if err := s.get(namesBucket, key+"\x00"+id, func([]byte) error { return nil }); err != nil {
 			return fmt.Errorf("%s を名前 %q で引けません", id, key)
 		}
 	}
-	return nil
+	return derived(l)
 }
 
 // Inventory returns the id of every law of which a store has a trace, with the revisions that have a

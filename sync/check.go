@@ -13,7 +13,7 @@ import (
 type Health struct {
 	mirror.Snapshot
 	Census mirror.Census
-	// Store is the damage to the store, which includes the citation graph, and Index to the search index.
+	// Store is the damage to the store, which includes the derived tables, and Index to the search index.
 	Store []error
 	Index error
 }
@@ -39,7 +39,7 @@ func (s *Syncer) Check(ctx context.Context) (h Health, err error) {
 		}
 		files <- s.Dir.Verify(state.Generation)
 	}()
-	faults := store.Check(ctx)
+	faults := store.Check(ctx, func(l *mirror.Law) error { return checkTables(store, &state.Record, l) })
 	if err := <-files; err != nil {
 		faults = append(faults, err)
 	}

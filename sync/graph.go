@@ -3,6 +3,7 @@ package sync
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"reflect"
 	"runtime"
@@ -16,25 +17,32 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
-// graph keeps the citation graph in step with an update. It is settled once, at the commit, from the
-// store: so it is the same whatever the order in which laws arrived.
+// graph is the citation graph as a derived table.
 type graph struct {
+	draft *mirror.Draft
 	// listed is the catalog of a first import's list. With it, each law is analysed while its
 	// provisions are still parsed, and the commit redoes only what the stored titles make different.
 	listed *ref.Laws
 	early  map[string]*lawGraph
-	// rebuild says that the stored graph follows other rules, so the commit derives all of it again.
-	rebuild bool
 
 	mu    gosync.Mutex
 	cited map[string]bool // the laws whose counts are out of date
 }
 
-// startEarly lets the first archive of a new mirror be analysed as it is stored.
-func (u *Update) startEarly(byLaw map[string][]*Row) {
-	if u.graph.early = nil; u.writer.State.Generation != 0 || u.graph.listed != nil {
-		return
+func (*graph) rules(rec *mirror.Record) (int, *int) { return ref.Rules, &rec.CitationRules }
+
+func (*graph) check(store *mirror.Store, l *mirror.Law) error {
+	citations, err := store.Citations(l.ID)
+	if err != nil {
+		return fmt.Errorf("%s の参照関係: %w", l.ID, err)
 	}
+	if due := unanalysed(l, citations.Revisions); len(due) > 0 {
+		return fmt.Errorf("%s の参照関係がありません", due[0].ID)
+	}
+	return nil
+}
+
+func (t *graph) start(byLaw map[string][]*Row) {
 	laws := make([]*mirror.Law, 0, len(byLaw))
 	for id, rows := range byLaw {
 		l := &mirror.Law{ID: id}
@@ -44,28 +52,26 @@ func (u *Update) startEarly(byLaw map[string][]*Row) {
 		slices.SortFunc(l.Revisions, func(a, b mirror.Revision) int { return cmp.Compare(a.ID, b.ID) })
 		laws = append(laws, l)
 	}
-	u.graph.listed = mirror.NewCatalog(laws)
-	u.graph.early = make(map[string]*lawGraph, len(byLaw))
+	t.listed = mirror.NewCatalog(laws)
+	t.early = make(map[string]*lawGraph, len(byLaw))
 	for id := range byLaw {
-		u.graph.early[id] = &lawGraph{catalog: u.graph.listed}
+		t.early[id] = &lawGraph{catalog: t.listed}
 	}
 }
 
-// analyseEarly analyses a revision that has just been stored, or leaves it to the commit.
-func (u *Update) analyseEarly(r *mirror.Revision, file *law.File) error {
-	g := u.graph.early[r.ID.LawID()]
+func (t *graph) add(r *mirror.Revision, doc *law.Document) error {
+	g := t.early[r.ID.LawID()]
 	if g == nil || g.catalog == nil {
 		return nil
 	}
 	if g.Citations == nil {
 		g.Citations = mirror.NewCitations()
 	}
-	return g.add(r, file.Document)
+	return g.add(r, doc)
 }
 
-// finishEarly saves what analyseEarly found, once the law has all its revisions.
-func (u *Update) finishEarly(l *mirror.Law) error {
-	g := u.graph.early[l.ID]
+func (t *graph) finish(l *mirror.Law) error {
+	g := t.early[l.ID]
 	if g == nil || g.Citations == nil {
 		return nil
 	}
@@ -73,32 +79,28 @@ func (u *Update) finishEarly(l *mirror.Law) error {
 	for i := range g.Revisions {
 		g.Revisions[i].Hash = l.Revision(g.Revisions[i].ID).Hash
 	}
-	return u.putGraph(l.ID, g)
+	return t.put(l.ID, g)
 }
 
-func (u *Update) putGraph(id string, g *lawGraph) error {
-	cited, err := u.draft.PutCitations(id, g.Citations)
-	u.graph.mu.Lock()
-	defer u.graph.mu.Unlock()
-	if u.graph.cited == nil {
-		u.graph.cited = map[string]bool{}
+func (t *graph) put(id string, g *lawGraph) error {
+	cited, err := t.draft.PutCitations(id, g.Citations)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.cited == nil {
+		t.cited = map[string]bool{}
 	}
 	for _, id := range cited {
-		u.graph.cited[id] = true
+		t.cited[id] = true
 	}
 	return err
 }
 
-// settleGraph analyses the text that is new, and again the laws that name a law that is new or renamed.
-func (u *Update) settleGraph(ctx context.Context) error {
-	store, err := u.draft.Store()
-	if err != nil {
-		return err
-	}
+// settle analyses the text that is new, and again the laws that name a law that is new or renamed.
+func (t *graph) settle(ctx context.Context, store *mirror.Store, rebuild bool) error {
 	afresh := map[string]bool{} // the laws to analyse, and whether from nothing
 	var before []*mirror.Law
 	renamed := false
-	err = u.draft.EachChangedLaw(func(was, is *mirror.Law) error {
+	err := t.draft.EachChangedLaw(func(was, is *mirror.Law) error {
 		before = append(before, was)
 		analysed, err := store.Analysed(is.ID)
 		if len(unanalysed(is, analysed)) > 0 {
@@ -110,7 +112,7 @@ func (u *Update) settleGraph(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(afresh) == 0 && !renamed && !u.graph.rebuild {
+	if len(afresh) == 0 && !renamed && !rebuild {
 		return nil
 	}
 	laws, err := store.Laws()
@@ -119,7 +121,7 @@ func (u *Update) settleGraph(ctx context.Context) error {
 	}
 	catalog := mirror.NewCatalog(laws)
 	if renamed {
-		old := u.graph.listed
+		old := t.listed
 		if old == nil {
 			old = mirror.NewCatalog(asTheyWere(laws, before))
 		}
@@ -134,14 +136,14 @@ func (u *Update) settleGraph(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), maxWorkers))
 	for _, l := range laws {
-		if again, due := afresh[l.ID]; due || u.graph.rebuild {
-			group.Go(func() error { return u.analyse(ctx, store, catalog, l, again || u.graph.rebuild) })
+		if again, due := afresh[l.ID]; due || rebuild {
+			group.Go(func() error { return t.analyse(ctx, store, catalog, l, again || rebuild) })
 		}
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	return u.draft.CountCitations(slices.Sorted(maps.Keys(u.graph.cited)))
+	return t.draft.CountCitations(slices.Sorted(maps.Keys(t.cited)))
 }
 
 // asTheyWere returns the laws, which are in order of id, with the changed ones as they were.
@@ -155,17 +157,7 @@ func asTheyWere(laws, before []*mirror.Law) []*mirror.Law {
 	return laws
 }
 
-func unanalysed(l *mirror.Law, analysed []mirror.Analysed) (due []*mirror.Revision) {
-	for i := range l.Revisions {
-		r := &l.Revisions[i]
-		if r.Stored() && !slices.ContainsFunc(analysed, func(a mirror.Analysed) bool { return a.ID == r.ID && a.Hash == r.Hash }) {
-			due = append(due, r)
-		}
-	}
-	return due
-}
-
-func (u *Update) analyse(ctx context.Context, store *mirror.Store, catalog *ref.Laws, l *mirror.Law, afresh bool) error {
+func (t *graph) analyse(ctx context.Context, store *mirror.Store, catalog *ref.Laws, l *mirror.Law, afresh bool) error {
 	citations, err := store.Citations(l.ID)
 	if err != nil {
 		return err
@@ -183,5 +175,5 @@ func (u *Update) analyse(ctx context.Context, store *mirror.Store, catalog *ref.
 			return err
 		}
 	}
-	return u.putGraph(l.ID, g)
+	return t.put(l.ID, g)
 }

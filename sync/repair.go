@@ -39,7 +39,7 @@ func (s *Syncer) Repair(ctx context.Context) (done Repaired, err error) {
 	if done.State, err = s.Dir.RestoreState(); err != nil {
 		return done, err
 	}
-	if done.Found, err = s.Check(ctx); err != nil || done.Found.Sound() && done.Found.GraphIsCurrent() {
+	if done.Found, err = s.Check(ctx); err != nil || done.Found.Sound() && TablesAreCurrent(&done.Found.Record) {
 		done.Record = done.Found.Record
 		return done, err
 	}

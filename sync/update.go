@@ -7,7 +7,6 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // Update is one all-or-nothing change to the mirror. Until Commit returns, readers see none of it.
@@ -18,14 +17,16 @@ type Update struct {
 	writer *mirror.Writer
 	draft  *mirror.Draft
 	index  *index.Writer
-	graph  graph
 	room   room
+	// early is the tables while a new mirror's first archive is stored, and started says that it has begun.
+	tables, early []table
+	started       bool
 	// fresh says that it starts from nothing, and badIndex that it starts from a store without a usable index.
 	fresh, badIndex bool
 }
 
 // Begin starts an update. Call Close when done, whether or not it was committed.
-// It refuses a damaged store, and builds a damaged index or an outdated citation graph again.
+// It refuses a damaged store, and builds a damaged index or an outdated table again.
 func Begin(w *mirror.Writer) (*Update, error) { return beginFrom(w, w.State.Generation) }
 
 func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
@@ -34,13 +35,13 @@ func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
 		indexed <- generation != 0 && !index.Outdated(w.Dir.IndexPath(generation)) && checkIndex(w.Dir, generation) == nil
 	}()
 	draft, err := w.BeginFrom(generation)
-	u := &Update{Record: w.State.Record, writer: w, draft: draft, room: newRoom(), fresh: generation == 0}
+	u := &Update{Record: w.State.Record, writer: w, draft: draft, tables: newTables(draft), room: newRoom(), fresh: generation == 0}
 	base := ""
 	if <-indexed {
 		base = w.Dir.IndexPath(generation)
 	}
-	u.badIndex, u.graph.rebuild = base == "" && !u.fresh, !u.Record.GraphIsCurrent() && !u.fresh
-	if err == nil && (base == "" || u.graph.rebuild) {
+	u.badIndex = base == "" && !u.fresh
+	if err == nil && (base == "" || !TablesAreCurrent(&u.Record)) {
 		err = draft.Touch()
 	}
 	if err != nil {
@@ -52,7 +53,10 @@ func beginFrom(w *mirror.Writer, generation int) (*Update, error) {
 
 // Commit publishes the update. If no law changed, it writes only the sync record.
 func (u *Update) Commit(ctx context.Context) error {
-	u.Record.CitationRules = ref.Rules
+	for _, t := range u.tables {
+		current, stored := t.rules(&u.Record)
+		*stored = current
+	}
 	next := mirror.Snapshot{Generation: u.writer.State.Generation, Record: u.Record}
 	if u.badIndex {
 		if err := u.reindex(ctx); err != nil {
@@ -83,7 +87,12 @@ func (u *Update) finish(ctx context.Context) error {
 	}
 	indexed := make(chan error, 1)
 	go func() { indexed <- u.index.Finish(ctx, provisions) }()
-	if err = u.settleGraph(ctx); err == nil {
+	for _, t := range u.tables {
+		if err == nil {
+			err = t.settle(ctx, store, outdated(t, &u.writer.State.Record) && !u.fresh)
+		}
+	}
+	if err == nil {
 		err = u.draft.Finish()
 	}
 	if err := cmp.Or(err, <-indexed); err != nil {

@@ -25,7 +25,7 @@ func runCheck(ctx context.Context, a *app) error {
 	}
 	a.printf("[OK] 世代 %d（last_sync_date %s）: 法令 %d 件、%d 版の本文、名前、参照関係、検索索引に異常はありません",
 		health.Generation, health.DataDate(), health.Census.Laws, health.Census.Revisions)
-	if !health.GraphIsCurrent() {
+	if !sync.TablesAreCurrent(&health.Record) {
 		a.printf("[WARN] 参照関係は別の版の規則で作られています。次の同期か取り込みで作り直します。すぐに作り直すには: %s", a.command(flagRepair))
 	}
 	if n := len(health.Census.Unreadable); n > 0 {
@@ -69,7 +69,7 @@ func runRepair(ctx context.Context, a *app) error {
 		a.logf("  読める版をすべて新しい世代に移し、参照関係と検索索引を作り直しました")
 	case done.Found.Index != nil:
 		a.logf("  検索索引を作り直しました")
-	case !done.Found.GraphIsCurrent():
+	case !sync.TablesAreCurrent(&done.Found.Record):
 		a.logf("  壊れた箇所はありません。参照関係をこの版の規則で作り直しました")
 	case !done.State:
 		a.logf("  壊れた箇所はありません")
