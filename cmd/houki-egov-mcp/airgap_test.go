@@ -73,7 +73,7 @@ func TestCheckPointsOutAGraphOfOtherRules(t *testing.T) {
 	outdated := w.State.Snapshot
 	outdated.CitationRules = 0
 	s.must(errors.Join(w.Publish(outdated), w.Close()))
-	s.run(0, "--check").prints("⋮", "[WARN] 参照関係は別の版の規則で…--repair")
+	s.run(0, "--check").prints("⋮", "[WARN] 参照関係や用語の表は別の版の規則で…--repair")
 	s.run(0, flagRepair).logs("⋮", "  …参照関係をこの版の規則で作り直しました", "⋮")
 	s.run(0, "--check").prints("⋮", "[OK] …")
 }

@@ -26,7 +26,7 @@ func runCheck(ctx context.Context, a *app) error {
 	a.printf("[OK] 世代 %d（last_sync_date %s）: 法令 %d 件、%d 版の本文、名前、参照関係、検索索引に異常はありません",
 		health.Generation, health.DataDate(), health.Census.Laws, health.Census.Revisions)
 	if !sync.TablesAreCurrent(&health.Record) {
-		a.printf("[WARN] 参照関係は別の版の規則で作られています。次の同期か取り込みで作り直します。すぐに作り直すには: %s", a.command(flagRepair))
+		a.printf("[WARN] 参照関係や用語の表は別の版の規則で作られています。次の同期か取り込みで作り直します。すぐに作り直すには: %s", a.command(flagRepair))
 	}
 	if n := len(health.Census.Unreadable); n > 0 {
 		a.printf("[WARN] 本文を読めなかった版が %d 件あります。一覧は --status にあります", n)
@@ -70,7 +70,7 @@ func runRepair(ctx context.Context, a *app) error {
 	case done.Found.Index != nil:
 		a.logf("  検索索引を作り直しました")
 	case !sync.TablesAreCurrent(&done.Found.Record):
-		a.logf("  壊れた箇所はありません。参照関係をこの版の規則で作り直しました")
+		a.logf("  壊れた箇所はありません。用語の表と参照関係をこの版の規則で作り直しました")
 	case !done.State:
 		a.logf("  壊れた箇所はありません")
 	}
