@@ -125,14 +125,18 @@ func (r *Result) match(olds, news []*provision, count int) {
 			r.pair(a, b)
 		}
 	})
-	newRuns := byRun(unpaired(news))
-	for run, a := range byRun(unpaired(olds)) {
+	// What is paired by its caption stays in its run, where it keeps its neighbours in line.
+	oldRuns, newRuns := byRun(unpaired(olds)), byRun(unpaired(news))
+	r.pairByCaption(unpaired(olds), unpaired(news))
+	for run, a := range oldRuns {
 		b := newRuns[run]
 		for _, p := range align(len(a), len(b), func(i, j int) float32 { return a[i].likeness(b[j]) }) {
-			r.pair(a[p.old], b[p.new])
+			if !a[p.old].paired && !b[p.new].paired {
+				r.pair(a[p.old], b[p.new])
+			}
 		}
 	}
-	// What moved past unchanged provisions is recognised only word for word.
+	// Otherwise, what moved past unchanged provisions is recognised only word for word.
 	body := func(p *provision) key { return key{p.group, "", p.body} }
 	olds, news = unpaired(olds), unpaired(news)
 	pairEqual(olds, news, body, body, func(a, b *provision) {
@@ -240,45 +244,4 @@ func MatchSuppls(before, after *law.Outline) []int {
 	olds, news := pairEqual(indices(len(before.Suppls)), indices(len(after.Suppls)), exact(before), exact(after), pair)
 	pairEqual(olds, news, origin(before), origin(after), pair)
 	return positions
-}
-
-// Identical returns the provision of one revision that has the very bytes of another's ith, in the
-// same part of the law, or None.
-func Identical(from, to *law.Document, i int) int {
-	own := from.Provisions[i]
-	return slices.IndexFunc(to.Provisions, func(p law.Provision) bool {
-		if p.Sum != own.Sum || p.Suppl == 0 || own.Suppl == 0 {
-			return p.Sum == own.Sum && p.Suppl == own.Suppl
-		}
-		return to.Suppls[p.Suppl-1].AmendLawNum == from.Suppls[own.Suppl-1].AmendLawNum
-	})
-}
-
-// InPlace settles what became of one article of the 本則 by reading only it and its namesake, as
-// Compare would. If its words are the same, the change has no Kind. Unless ok, it takes Compare to tell.
-func InPlace(before, after *law.Document, place law.Place) (change Change, ok bool, err error) {
-	change = Change{Old: only(before, place), New: only(after, place)}
-	if place.Kind != law.Article || place.Suppl != 0 || change.Old == None || change.New == None {
-		return change, false, nil
-	}
-	a, err := read(before, change.Old)
-	if err != nil {
-		return change, false, err
-	}
-	b, err := read(after, change.New)
-	if err != nil || a.whole == b.whole {
-		return change, true, err
-	}
-	change.Kind, change.Reworded = Modified, true
-	return change, !a.deleted && !b.deleted && a.staysAs(b), nil
-}
-
-// only returns the provision at a place, or None unless there is exactly one.
-func only(d *law.Document, place law.Place) int {
-	at := func(p law.Provision) bool { return p.Place == place }
-	i := slices.IndexFunc(d.Provisions, at)
-	if slices.ContainsFunc(d.Provisions[i+1:], at) {
-		return None
-	}
-	return i
 }
