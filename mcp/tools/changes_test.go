@@ -292,14 +292,13 @@ func TestListChanges(t *testing.T) {
 		{Name: "ahead", Args: ahead, Want: mcptest.Want{
 			"changes.*.law_revision_id": egovtest.SampleActPending + "," + egovtest.SampleActProvisional, "changes.*.provisional": "false,true",
 			"changes.0.articles": `["4","15","16","17","別表第一"]`, "changes.0.suppl_articles": `["附則(4)"]`, "changes.1.articles": `["4の3","10"]`,
-			"changes.1.amendment_law_title": "~夜間環境", "complete": "true", "notices": mcptest.Absent,
+			"changes.1.amendment_law_title": "~夜間環境", "complete": "false", "notices.*.message": "~未施行の新法",
 		}},
 		{Name: "one day", Args: mcptest.Args{"from": "2026-04-01", "to": "2026-04-01"}, Want: mcptest.Want{"total": "1"}},
 		{Name: "another type", Args: mcptest.Args{"from": "2026-04-01", "to": "2030-01-01", "law_type": "Rule"}, Want: mcptest.Want{"changes": "[]"}},
 		{Name: "the past of every law", Args: mcptest.Args{"from": "2020-01-01", "to": "2025-01-01"}, Want: mcptest.Want{"complete": "false", "notices.*.kind": "partial_history"}},
 		{Name: "the past of one law", Args: past, Want: fromHistory},
 		{Name: "backwards", Args: mcptest.Args{"from": "2026-04-02", "to": "2026-04-01"}, Want: mcptest.Want{"code": "INVALID_ARGUMENT"}},
-		{Name: "an unknown law", Args: mcptest.Args{"from": "2026-04-01", "to": "2026-04-01", "law_names": []string{"月面法"}}, Want: mcptest.Want{"code": "LAW_NOT_FOUND"}},
 	})
 	mcptest.Live(t, egovtest.Sample()).Run(t, "list_changes", []mcptest.Case{
 		{Name: "named laws without a mirror", Args: past, Want: fromHistory},

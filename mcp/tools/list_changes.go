@@ -3,91 +3,100 @@ package tools
 import (
 	"cmp"
 	"context"
-	"slices"
+	"errors"
+	"fmt"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
 )
 
 type listChangesArgs struct {
-	From     law.Day  `json:"from"`
-	To       law.Day  `json:"to"`
-	LawNames []string `json:"law_names"`
-	LawType  string   `json:"law_type"`
-	Cursor   string   `json:"cursor"`
+	From             law.Day  `json:"from"`
+	To               law.Day  `json:"to"`
+	LawNames         []string `json:"law_names"`
+	WithSubordinates bool     `json:"with_subordinates"`
+	LawType          law.Type `json:"law_type"`
+	PromulgatedSince law.Day  `json:"promulgated_since"`
+	AmendingLaw      string   `json:"amending_law"`
+	Save             bool     `json:"save"`
+	Cursor           string   `json:"cursor"`
 }
 
 type listChangesResponse struct {
-	From  law.Day `json:"from"`
-	To    law.Day `json:"to"`
+	From  law.Day `json:"from,omitempty"`
+	To    law.Day `json:"to,omitempty"`
 	Total int     `json:"total"`
-	// Complete is false when revisions that took effect in the period may be missing.
-	Complete   bool           `json:"complete"`
-	Changes    []listedChange `json:"changes"`
-	NextCursor string         `json:"next_cursor,omitempty"`
-	Note       string         `json:"note"`
-	Meta       callMeta       `json:"meta"`
+	// Complete is false when entries may be missing.
+	Complete     bool           `json:"complete"`
+	Changes      []listedChange `json:"changes"`
+	UnknownNames []string       `json:"unknown_names,omitempty"`
+	NextCursor   string         `json:"next_cursor,omitempty"`
+	Saved        *savedFile     `json:"saved,omitempty"`
+	Note         string         `json:"note,omitempty"`
+	Meta         callMeta       `json:"meta"`
 	standing
-}
-
-type listedChange struct {
-	LawID       string         `json:"law_id"`
-	Title       string         `json:"title"`
-	RevisionID  law.RevisionID `json:"law_revision_id"`
-	EnforcedOn  law.Day        `json:"enforced_on"`
-	Provisional bool           `json:"provisional"`
-	Condition   string         `json:"enforcement_comment,omitempty"`
-	Amendment   *string        `json:"amendment_law_title"`
-	// Articles are those of the 本則, and the appendices, under their old and new numbers.
-	Articles      []string       `json:"articles"`
-	SupplArticles []string       `json:"suppl_articles,omitempty"`
-	Previous      law.RevisionID `json:"previous_revision_id,omitempty"`
 }
 
 func listChangesTool(src *source.Source) mcp.Tool {
 	return reading(src, mcp.Tool{
-		Name:        "list_changes",
-		Title:       "期間内に施行される改正",
-		Description: "期間内に施行される（された）改正を、変わる条の番号とともに施行日の順に返します。law_names を省くにはミラーが必要です。",
+		Name:  "list_changes",
+		Title: "改正・新法・廃止の一覧",
+		Description: "改正・新法・廃止を、変わる条とその見出しとともに施行日の順に返します。from と to、promulgated_since、amending_law のどれかが必要です。" +
+			"articles が null なら直前の版が手元にありません。law_names を省くにはミラーが必要です。条文は compare_revisions（to に law_revision_id）で読めます。",
+		SavesFiles: true,
 		Schema: mcp.Schema{
-			mcp.Date("from", "期間の初日（YYYY-MM-DD）").Required(),
-			mcp.Date("to", "期間の末日（YYYY-MM-DD）。この日を含む").Required(),
-			LawNames(), LawType(), mcp.Cursor(),
+			mcp.Date("from", "施行日の範囲の初日（YYYY-MM-DD）"),
+			mcp.Date("to", "施行日の範囲の末日（YYYY-MM-DD）。この日を含む"),
+			LawNames(),
+			mcp.Boolean("with_subordinates", "law_names の法令に基づく政省令も含める"),
+			LawType(),
+			mcp.Date("promulgated_since", "この日以後に公布されたものに絞る（YYYY-MM-DD）"),
+			mcp.String("amending_law", "この改正法令（法令番号・題名・法令 ID）による改正に絞る"),
+			mcp.Boolean("save", "全件を Excel（.xlsx）でサーバー側に保存し、saved.path を返します"),
+			mcp.Cursor(),
 		},
 	}, listChanges)
 }
 
+// overviewChars is the size of a page when no law is named. A calendar of every law runs to dozens of
+// pages, so its caller narrows it or saves it, and a full page would be wasted.
+const overviewChars = 7_800
+
 func listChanges(ctx context.Context, r request, args listChangesArgs) (response listChangesResponse, err error) {
-	if args.From > args.To {
-		return response, mcp.Invalid("from が to より後の日です", mcp.Issue{Path: "from", Message: "to と同じ日か、それより前の日を指定してください"})
-	}
-	query := history.Query{From: args.From, To: args.To, LawNames: args.LawNames, LawType: law.Type(args.LawType)}
-	if r.Mirror == nil && query.NeedsMirror() {
-		return response, r.needMirror()
-	}
-	c, err := history.ListChanges(ctx, r.Session, query)
+	c, err := r.calendar(ctx, args)
 	if err != nil {
 		return response, err
 	}
 	response = listChangesResponse{
-		From: args.From, To: args.To, Total: len(c.Entries), Complete: c.Complete(), Meta: r.callMeta("", c.Provenance),
-		Note:     "articles が null のものは、直前の版がミラーにないか、直前だと確かめられないものです。中身は compare_revisions（from に previous_revision_id、to に law_revision_id）で読めます。",
-		standing: standing{Freshness: r.freshness(), Notices: append(r.staleNotices(c.Provenance), r.notices(wording.CalendarNotices(r.Session, c)...)...)},
+		From: args.From, To: args.To, Total: len(c.Entries), Complete: c.Complete(),
+		Note: wording.CalendarScope(r.Session, c), Meta: r.callMeta("", c.Provenance),
+		standing: standing{Freshness: r.freshness(), Notices: r.notices(wording.CalendarNotices(r.Session, c)...)},
 	}
-	if c.Origin == source.FromMirror {
-		response.Note += string(r.Mirror.Record.DataDate()) + " より後に公布された改正と、法令の廃止は含みません。"
+	for _, unknown := range c.Unknown {
+		response.UnknownNames = append(response.UnknownNames, unknown.Name)
 	}
-	list := partedList[listedChange]{count: len(c.Entries), chars: mcp.MaxAnswerChars}
-	for _, e := range c.Entries {
-		list.mark += string(e.Revision.ID)
+	if args.Save {
+		if response.Saved, err = r.saveCalendar(ctx, c); err != nil {
+			return response, err
+		}
+	}
+	list := partedList[listedChange]{mark: c.Mark(), count: len(c.Entries), chars: mcp.MaxAnswerChars}
+	if len(args.LawNames) == 0 && c.AmendingLaw == "" {
+		list.chars = overviewChars
 	}
 	list.parts = func(i int) ([]listedChange, error) {
 		provisions, known, err := c.Provisions(c.Entries[i])
-		return []listedChange{listChange(c.Entries[i], provisions, known)}, cmp.Or(err, ctx.Err())
+		open, openErr := c.Unsettled(c.Entries[i])
+		parts := listedChanges(c.Entries[i], provisions, known)
+		if open != nil {
+			parts[0].Notices = r.notices(wording.Composed(open))
+		}
+		return parts, cmp.Or(err, openErr, ctx.Err())
 	}
 	return pageOfParts(list, args.Cursor, func(changes []listedChange, nextCursor string) listChangesResponse {
 		response.Changes, response.NextCursor = append([]listedChange{}, changes...), nextCursor
@@ -95,33 +104,55 @@ func listChanges(ctx context.Context, r request, args listChangesArgs) (response
 	})
 }
 
-func listChange(e history.Entry, provisions []history.Provision, known bool) listedChange {
-	v := e.Revision
-	entry := listedChange{
-		LawID: v.ID.LawID(), Title: v.Title, RevisionID: v.ID, EnforcedOn: v.Date(), Provisional: e.Provisional,
-		Amendment: orNull(history.AmendingTitle(v)), Previous: e.Previous,
+// calendar makes the calendar that the arguments ask for.
+func (r request) calendar(ctx context.Context, args listChangesArgs) (*history.Calendar, error) {
+	q := history.Query{
+		From: args.From, To: args.To, LawNames: args.LawNames, WithSubordinates: args.WithSubordinates,
+		LawType: args.LawType, PromulgatedSince: args.PromulgatedSince, AmendingLaw: source.CleanName(args.AmendingLaw),
 	}
-	if v.Provisional() {
-		entry.Condition = v.Note
+	if err := checkQuery(q); err != nil {
+		return nil, err
 	}
-	if known {
-		entry.Articles = []string{}
+	if r.Mirror == nil && q.NeedsMirror() {
+		return nil, r.needMirror()
 	}
-	for _, p := range provisions {
-		if p.Kind == diff.Renumbered {
-			entry.name(p.Old)
-		}
-		entry.name(p.Subject())
+	c, err := history.ListChanges(ctx, r.Session, q)
+	e, ok := errors.AsType[*history.AmendingLawError](err)
+	if !ok {
+		return c, err
 	}
-	return entry
+	message, hint := wording.AmendingLawFailure(e)
+	failure := mcp.Errorf(mcp.CodeLawNotFound, "%s", message).WithHint(hint).WithRetryable(false)
+	for _, a := range e.Candidates[:min(len(e.Candidates), wording.MaxAlternatives)] {
+		failure.WithActions(r.Again(a.Num+"を指すなら、この法令 ID で呼び直せます", "amending_law", a.ID))
+	}
+	return nil, failure
 }
 
-func (c *listedChange) name(a law.Address) {
-	list := &c.Articles
-	if a.Suppl > 0 {
-		list = &c.SupplArticles
+func checkQuery(q history.Query) error {
+	const required = "promulgated_since か amending_law が無いときは必須です"
+	narrowed := q.PromulgatedSince != "" || q.AmendingLaw != ""
+	switch {
+	case !narrowed && q.From == "":
+		return mcp.Invalid("期間の指定がありません", mcp.Issue{Path: "from", Message: required})
+	case !narrowed && q.To == "":
+		return mcp.Invalid("期間の末日の指定がありません", mcp.Issue{Path: "to", Message: required})
+	case q.To != "" && q.From > q.To:
+		return mcp.Invalid("from が to より後の日です", mcp.Issue{Path: "from", Message: "to と同じ日か、それより前の日を指定してください"})
+	case q.WithSubordinates && len(q.LawNames) == 0:
+		return mcp.Invalid("with_subordinates には law_names も必要です", mcp.Issue{Path: "law_names", Message: "この呼び出しでは必須です"})
 	}
-	if !slices.Contains(*list, a.Article()) {
-		*list = append(*list, a.Article())
+	return nil
+}
+
+// saveCalendar writes the whole calendar, whichever page of it the response has. Another query, or the
+// same on another day, gets another file.
+func (r request) saveCalendar(ctx context.Context, c *history.Calendar) (*savedFile, error) {
+	book, err := wording.Workbook(ctx, r.Session, c)
+	if err != nil {
+		return nil, err
 	}
+	name := fmt.Sprintf("changes_%s_%08x.xlsx", r.Today.Compact(), xxh3.HashString(fmt.Sprint(c.Query))>>32)
+	saved, err := r.save("changes", name, book, "")
+	return &savedFile{saved.Path, saved.Bytes}, err
 }

@@ -23,6 +23,9 @@ func Pending(found law.Found, forecast history.Forecast, canCompare bool) []Noti
 		message := found.Label() + "には公布済みの改正があります: " + strings.Join(slices.Compact(sentences), "。") // two amendments may share a day
 		notices = append(notices, Notice{KindPending, message, stepLink(forecast.Steps[0], canCompare)})
 	}
+	if open := forecast.Unsettled; open != nil {
+		notices = append(notices, mayChange(open))
+	}
 	if unread := forecast.Unread; unread != nil {
 		message := "この法令には " + TakesEffect(unread) + " 以降に施行される改正があります。" + found.Label() + "が変わるかは、本文を取得できず確かめられていません"
 		notices = append(notices, Notice{KindIncomplete, message, ReadRevision(unread, law.Address{})})
@@ -31,6 +34,13 @@ func Pending(found law.Found, forecast history.Forecast, canCompare bool) []Noti
 		notices = append(notices, Notice{Kind: KindIncomplete, Message: "e-Gov の改正履歴を取得できないため、この版の反映漏れや公布済みの改正があるかは確かめられていません"})
 	}
 	return notices
+}
+
+// mayChange says that a revision which is behind may amend a provision.
+func mayChange(open *history.Unsettled) Notice {
+	notice := Unsettled(open.Composition, open.Unsettled)
+	notice.Message = string(open.Composition.Revision.Date()) + " 施行の改正で変わる可能性があります。その日の" + notice.Message
+	return notice
 }
 
 func effect(change history.Change) string {

@@ -1,8 +1,11 @@
 package wording
 
 import (
+	"strings"
+
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -23,4 +26,28 @@ func Reassigned(text *source.Text, r history.Reassignment) Notice {
 		notice.See.Law = text.Identity.ID
 	}
 	return notice
+}
+
+// Timeline returns the notices of a provision's timeline. prefetch is the command that fetches a law's history.
+func Timeline(text *source.Text, timeline history.Timeline, prefetch string) []Notice {
+	var notices []Notice
+	for _, r := range timeline.Reassignments {
+		notices = append(notices, Reassigned(text, r))
+	}
+	if timeline.Unsettled != nil {
+		notices = append(notices, mayChange(timeline.Unsettled))
+	}
+	if len(timeline.Unseen) > 0 {
+		notices = append(notices, Notice{Kind: KindPartialHistory, Message: periods(timeline.Unseen) + " の版は読めていないため、その間の改正は、" +
+			"漏れているか、直後の版の改正として載っています。e-Gov にある版（おおむね " + string(source.EarliestAsOf) + " 以降）は " + prefetch + " で取り込めます"})
+	}
+	return notices
+}
+
+func periods(all []mirror.Period) string {
+	spans := make([]string, len(all))
+	for i, p := range all {
+		spans[i] = strings.TrimSpace(string(p.From) + " 〜 " + string(p.To))
+	}
+	return ListSome(spans)
 }

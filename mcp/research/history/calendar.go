@@ -3,110 +3,155 @@ package history
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// Query chooses the entries of a calendar.
+// Query chooses the entries of a calendar. What is zero leaves nothing out.
 type Query struct {
-	From, To law.Day
-	LawNames []string // none means every law
-	LawType  law.Type
+	From, To law.Day // of enforcement
+	LawNames []string
+	// WithSubordinates adds the laws made under those named, at any remove.
+	WithSubordinates bool
+	LawType          law.Type
+	PromulgatedSince law.Day
+	// AmendingLaw is the number, title or id of the one amending law whose changes are wanted.
+	AmendingLaw string
 }
 
 // NeedsMirror reports whether only a mirror can answer the query.
-func (q Query) NeedsMirror() bool { return len(q.LawNames) == 0 }
+func (q Query) NeedsMirror() bool { return len(q.LawNames) == 0 || q.WithSubordinates }
+
+func (q Query) covers(day law.Day) bool { return q.From <= day && (q.To == "" || day <= q.To) }
+
+// keeps reports whether an entry is of the wanted type, and was promulgated late enough.
+func (q Query) keeps(e Entry) bool {
+	return law.Type(e.Law.Type).Is(q.LawType) && cmp.Or(e.Promulgated(), e.Day) >= q.PromulgatedSince
+}
 
 // Calendar is what takes or took effect in a period. It is good until its session ends.
 type Calendar struct {
 	Query
 	source.Provenance
 	Entries []Entry // by day, then by law
+	// Unknown are the names in the query that mean no one law.
+	Unknown []UnknownName
 
 	// Unwatched says that the mirror may have missed revisions of any law in the period, and Unproven
-	// gives the titles of the named laws of which it may have.
+	// gives the titles of the chosen laws of which it may have.
 	Unwatched bool
 	Unproven  []string
 	// Early are the titles of the laws for which the period begins before e-Gov's histories do.
 	Early []string
+	// MayLackNewLaws says that laws which are promulgated and yet to start belong in the calendar, and
+	// that the mirror has not asked e-Gov for them.
+	MayLackNewLaws bool
 
 	session *source.Session
+	// since is the first day on which a wanted revision can have taken effect.
+	since law.Day
+}
+
+// UnknownName is a name that is no law's, or several laws'. Err is a *source.NameError or a
+// *source.OutOfScopeError.
+type UnknownName struct {
+	Name string
+	Err  error
 }
 
 // Complete reports whether no entry can be missing.
-func (c *Calendar) Complete() bool { return !c.Unwatched && len(c.Unproven)+len(c.Early) == 0 }
+func (c *Calendar) Complete() bool {
+	return !c.Unwatched && !c.MayLackNewLaws && len(c.Unproven)+len(c.Early)+len(c.Unknown) == 0
+}
 
 // ListChanges returns the calendar of a query. It asks e-Gov about the named laws whose period the
-// mirror cannot prove.
+// mirror cannot prove. Its own error is an *AmendingLawError.
 func ListChanges(ctx context.Context, s *source.Session, q Query) (*Calendar, error) {
 	if s.Mirror == nil && q.NeedsMirror() {
 		return nil, s.NoMirror
 	}
-	c := &Calendar{Query: q, Provenance: source.Provenance{Origin: source.FromMirror}, session: s}
-	if err := c.collect(ctx); err != nil {
+	c := &Calendar{Query: q, Provenance: source.Provenance{Origin: source.FromMirror}, session: s, since: max(q.From, q.PromulgatedSince)}
+	amending, err := c.amendingLaws()
+	if err != nil {
 		return nil, err
 	}
-	c.Entries = slices.DeleteFunc(c.Entries, func(e Entry) bool { return !law.Type(e.Revision.Type).Is(q.LawType) })
-	slices.SortStableFunc(c.Entries, func(a, b Entry) int {
-		return cmp.Or(cmp.Compare(a.Revision.Date(), b.Revision.Date()), cmp.Compare(a.Revision.ID.LawID(), b.Revision.ID.LawID()))
-	})
-	return c, nil
+	if len(q.LawNames) == 0 {
+		err = c.addEveryLaw()
+	} else {
+		err = c.addNamed(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.Entries = slices.DeleteFunc(c.Entries, func(e Entry) bool { return !q.keeps(e) })
+	if q.AmendingLaw != "" {
+		err = c.keepAmendingLaw(amending)
+	}
+	slices.SortStableFunc(c.Entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Law.ID, b.Law.ID)) })
+	if q.NeedsMirror() && s.Mirror.Record.MayLackNewLaws() {
+		c.MayLackNewLaws = q.To == "" || q.To > s.Mirror.Record.DataDate()
+	}
+	return c, err
 }
 
-func (c *Calendar) collect(ctx context.Context) error {
-	if len(c.LawNames) == 0 {
-		laws, err := c.session.Mirror.Laws()
-		for _, l := range laws {
-			c.Entries = append(c.Entries, c.held(l)...)
-		}
-		c.Unwatched = !c.watched()
+func (c *Calendar) addEveryLaw() error {
+	laws, err := c.session.Mirror.Laws()
+	if err != nil {
 		return err
 	}
-	seen := map[string]bool{}
+	for _, l := range laws {
+		c.Entries = append(c.Entries, c.held(l)...)
+	}
+	c.Unwatched = !c.watched()
+	repeals, err := c.registeredRepeals(laws)
+	c.Entries = append(c.Entries, repeals...)
+	return err
+}
+
+func (c *Calendar) addNamed(ctx context.Context) error {
+	named := map[string]bool{}
 	for _, name := range c.LawNames {
 		id, err := c.session.Resolve(ctx, name, "")
-		if err == nil && !seen[id.ID] {
-			seen[id.ID] = true
+		if err == nil && !named[id.ID] {
+			named[id.ID] = true
 			err = c.addLaw(ctx, id)
 		}
-		if err != nil {
+		if isUnknown(err) {
+			c.Unknown = append(c.Unknown, UnknownName{name, err})
+		} else if err != nil {
 			return err
 		}
+	}
+	if c.WithSubordinates {
+		return c.addSubordinates(ctx, named)
 	}
 	return nil
 }
 
-func (c *Calendar) covers(day law.Day) bool { return c.From <= day && day <= c.To }
+func isUnknown(err error) bool {
+	_, unknown := errors.AsType[*source.NameError](err)
+	_, outOfScope := errors.AsType[*source.OutOfScopeError](err)
+	return unknown || outOfScope
+}
 
 // watched reports whether the mirror saw every change of the period that it could have. A full archive
 // has only the last revision of its own day, so the day before must be known too.
 func (c *Calendar) watched() bool {
 	record := c.session.Mirror.Record
-	return c.From > record.DataDate() || slices.ContainsFunc(record.Covered(), func(p mirror.Period) bool {
-		return p.From < c.From && min(c.To, record.DataDate()) <= p.To
+	return c.since > record.DataDate() || slices.ContainsFunc(record.Covered(), func(p mirror.Period) bool {
+		return p.From < c.since && c.lastKnownDay() <= p.To
 	})
 }
 
-// held returns the entries of a law that the mirror has.
-func (c *Calendar) held(l *mirror.Law) []Entry {
-	var entries []Entry
-	record := c.session.Mirror.Record
-	for i := range l.Revisions {
-		r := &l.Revisions[i]
-		if !c.covers(r.Date()) || !record.Announced(l, r) {
-			continue
-		}
-		entry := Entry{Revision: r, Provisional: r.Provisional() || l.InDoubt(r), record: l}
-		if before := record.Before(l, r); before != nil {
-			entry.Previous = before.ID
-		}
-		entries = append(entries, entry)
-	}
-	return entries
+// lastKnownDay returns the last day of the period that is not beyond the mirror's data.
+func (c *Calendar) lastKnownDay() law.Day {
+	dataDate := c.session.Mirror.Record.DataDate()
+	return min(cmp.Or(c.To, dataDate), dataDate)
 }
 
 // proves reports whether the entries that the mirror has of a law are all that it has in the period.
@@ -114,9 +159,10 @@ func (c *Calendar) proves(l *mirror.Law, held []Entry) bool {
 	if c.watched() {
 		return true
 	}
-	record := c.session.Mirror.Record
-	last := record.Select(l, mirror.When{Day: min(c.To, record.DataDate())})
-	return last.Standing != mirror.Unproven && !slices.ContainsFunc(held, func(e Entry) bool { return e.Previous == "" })
+	last := c.session.Mirror.Record.Select(l, mirror.When{Day: c.lastKnownDay()})
+	return last.Standing != mirror.Unproven && !slices.ContainsFunc(held, func(e Entry) bool {
+		return e.Day >= c.since && e.Previous == "" && (e.Kind != NewLaw || e.Day > e.Law.Promulgated)
+	})
 }
 
 func (c *Calendar) addLaw(ctx context.Context, id source.Identity) error {
@@ -142,27 +188,20 @@ func (c *Calendar) addLaw(ctx context.Context, id source.Identity) error {
 	}
 	c.StaleFor = max(c.StaleFor, history.StaleFor)
 	c.Entries = append(c.Entries, c.listed(history)...)
-	if max(c.From, history.Identity.Promulgated) < source.EarliestAsOf {
+	if max(c.since, history.Identity.Promulgated) < source.EarliestAsOf {
 		c.Early = append(c.Early, history.Identity.Title)
 	}
 	return nil
 }
 
-// listed returns the entries of a law that e-Gov's history has.
-func (c *Calendar) listed(history *source.History) []Entry {
-	var entries []Entry
-	var previous law.RevisionID
-	for _, info := range slices.Backward(history.Revisions) {
-		r, ok := c.session.RevisionOf(egov.Law{Revision: info})
-		if !ok {
-			previous = ""
-			continue
+// Mark identifies the entries and their texts, so that a position in them can be checked later.
+func (c *Calendar) Mark() string {
+	var mark []byte
+	for _, e := range c.Entries {
+		mark = append(append(mark, e.Law.ID...), e.Day...)
+		if e.Revision != nil {
+			mark = binary.LittleEndian.AppendUint64(append(mark, e.Revision.ID...), e.Revision.Hash.Lo)
 		}
-		r.Type = cmp.Or(r.Type, info.Type)
-		if c.covers(r.Date()) {
-			entries = append(entries, Entry{Revision: r, Provisional: r.Provisional(), Previous: previous, record: history.Identity.Law})
-		}
-		previous = r.ID
 	}
-	return entries
+	return string(mark)
 }

@@ -17,6 +17,8 @@ import (
 // Forecast is what promulgated amendments will do to a provision, paragraph or item.
 type Forecast struct {
 	Steps []Step // in order. For what reads 削除, the first is Added: its number is used again
+	// Unsettled is the first pending revision of which it cannot be told whether it changes it, or nil.
+	Unsettled *Unsettled
 	// Unread is a pending revision whose text e-Gov did not give, so it and the later ones were not read.
 	Unread *mirror.Revision
 	// Unknown says that e-Gov did not say whether there are any amendments.
@@ -30,8 +32,8 @@ type forecastKey struct {
 }
 
 // forecasts are kept by the hashes of every text that they were read from, so no sync can make one wrong.
-var forecasts = sync.OnceValue(func() *lru.Cache[forecastKey, []Step] {
-	cache, _ := lru.New[forecastKey, []Step](4096) // fails only for a size below 1
+var forecasts = sync.OnceValue(func() *lru.Cache[forecastKey, Forecast] {
+	cache, _ := lru.New[forecastKey, Forecast](4096) // fails only for a size below 1
 	return cache
 })
 
@@ -53,20 +55,24 @@ func Pending(ctx context.Context, s *source.Session, text *source.Text, found la
 		texts = binary.LittleEndian.AppendUint64(texts, text.Identity.Law.Revisions[i].Hash.Lo)
 	}
 	key := forecastKey{string(texts), found.Address, found.Index}
-	steps, ok := forecasts().Get(key)
+	forecast, ok := forecasts().Get(key)
 	if !ok {
 		var err error
-		if steps, err = l.ahead(ctx, found); err != nil {
+		forecast.Steps, err = l.ahead(ctx, found)
+		if err == nil && !found.Deleted() {
+			forecast.Unsettled, err = l.unsettled(ctx, l.start(found), 1)
+		}
+		if err != nil {
 			return Forecast{}, err
 		}
-		forecasts().Add(key, steps)
+		forecasts().Add(key, forecast)
 	}
 	// A sync can change what is known of a revision and leave its text alone.
-	steps = slices.Clone(steps)
-	for i := range steps {
-		steps[i].Span = l.span(l.index(steps[i].After.ID))
+	forecast.Steps = slices.Clone(forecast.Steps)
+	for i, step := range forecast.Steps {
+		forecast.Steps[i].Span = l.span(l.index(step.After.ID))
 	}
-	return Forecast{Steps: steps}, nil
+	return forecast, nil
 }
 
 // PendingLive is Pending for a text of today or later whose pending revisions only e-Gov knows. It is
