@@ -182,28 +182,49 @@ func (w *markdown) table(n *Node, indent string) {
 	w.blank()
 }
 
-// tableCells lays a table out on a grid, where the positions that a span covers are empty.
-func tableCells(table *Node) (rows [][]string, width int) {
+// Grid lays a table out by row and column. A cell stands in every position that it spans.
+func Grid(table *Node) (rows [][]*Node, width int) {
 	var covered [maxColumns]int // for each column, the first row that no span from above covers
 	for r, row := range table.Children {
-		var cells []string
-		for _, c := range row.Children {
+		var cells []*Node
+		continueSpans := func() {
 			for len(cells) < maxColumns && covered[len(cells)] > r {
-				cells = append(cells, "")
+				cells = append(cells, rows[r-1][len(cells)])
 			}
+		}
+		for _, c := range row.Children {
+			continueSpans()
 			first := len(cells)
-			cell := markdown{inCell: true}
-			cell.container(c, "")
-			cells = append(cells, strings.ReplaceAll(strings.TrimRight(cell.out.String(), "\n"), "\n", "<br>"))
+			cells = append(cells, c)
 			for end := min(first+span(c, "colspan"), maxColumns); len(cells) < end; {
-				cells = append(cells, "")
+				cells = append(cells, c)
 			}
 			for col := first; col < min(len(cells), maxColumns); col++ {
 				covered[col] = r + span(c, "rowspan")
 			}
 		}
+		continueSpans()
+		clear(covered[min(len(cells), maxColumns):]) // a span cannot reach past a row that is too short for it
 		rows = append(rows, cells)
 		width = max(width, min(len(cells), maxColumns))
+	}
+	return rows, width
+}
+
+// tableCells returns the Markdown of a table's cells, where the positions that a span covers are empty.
+func tableCells(table *Node) (rows [][]string, width int) {
+	grid, width := Grid(table)
+	for r, cells := range grid {
+		row := make([]string, len(cells))
+		for i, c := range cells {
+			if i > 0 && cells[i-1] == c || r > 0 && i < len(grid[r-1]) && grid[r-1][i] == c {
+				continue
+			}
+			cell := markdown{inCell: true}
+			cell.container(c, "")
+			row[i] = strings.ReplaceAll(strings.TrimRight(cell.out.String(), "\n"), "\n", "<br>")
+		}
+		rows = append(rows, row)
 	}
 	return rows, width
 }

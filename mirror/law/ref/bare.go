@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // bare resolves a chain that has no law's name before it and continues no list.
@@ -68,7 +69,7 @@ func (r *reader) picksPart(ref *Reference, c *law.Chain) bool {
 		return false
 	}
 	// （第十条において準用する場合を除く。） is about the citing law.
-	if rest := r.text[ref.End:]; hasAnyPrefix(rest[Qualifiers(rest):], "において") {
+	if rest := r.text[ref.End:]; phrase.Starts(rest[Qualifiers(rest):], "において") {
 		return false
 	}
 	if f.host < 0 {
@@ -93,7 +94,7 @@ func (r *reader) picksPart(ref *Reference, c *law.Chain) bool {
 		r.within(ref, host, c)
 		// 第五条第一項（第三項に規定するものを除く。） may mean either article.
 		rest := r.text[ref.End:]
-		if host.chain.Has(c.Top) && !inRange || hasAnyPrefix(rest[Qualifiers(rest):], "に規定する", "の規定によ") {
+		if host.chain.Has(c.Top) && !inRange || phrase.Starts(rest[Qualifiers(rest):], "に規定する", "の規定によ") {
 			ref.Doubt = Ambiguous
 		}
 	}

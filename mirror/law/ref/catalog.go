@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // Law is a law as references know it.
@@ -26,9 +27,9 @@ const (
 // Rank reads the law's rank from its number or, failing that, from its title.
 func (l *Law) Rank() Rank {
 	switch {
-	case containsAny(l.Num, "法律", "憲法", "布告"), l.Num == "" && hasAnySuffix(l.Title, "法", "法律"):
+	case phrase.Has(l.Num, "法律", "憲法", "布告"), l.Num == "" && phrase.Ends(l.Title, "法", "法律"):
 		return Act
-	case containsAny(l.Num, "年政令", "勅令"):
+	case phrase.Has(l.Num, "年政令", "勅令"):
 		return Order
 	}
 	return Ordinance

@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 func (r *reader) newReference(start, end int) Reference {
 	return Reference{
-		Sentence: r.text, Start: start, End: end, From: r.here, Relation: Cites, InQuotation: r.wordsOfAnother(),
+		Node: r.node, Sentence: r.text, Start: start, ChainStart: end, End: end, From: r.here, Relation: Cites, InQuotation: r.wordsOfAnother(),
 		list: int32(len(r.References)), listEnd: int32(end), depth: uint8(len(r.frames) - 1), //nolint:gosec // all bounded
 	}
 }
@@ -21,11 +22,7 @@ func (r *reader) cite(c *law.Chain, at int) {
 		return
 	}
 	ref := r.newReference(at, at+c.Size)
-	ref.Address, ref.chain = c.Address, c.Levels
-	if c.Top == law.DivisionLevel {
-		ref.Division = ref.Raw()
-	}
-	index := len(r.References)
+	ref.Address, ref.chain, ref.ChainStart = c.Address, c.Levels, at
 	var m mention
 	named := false
 	if c.Step == law.Absolute {
@@ -34,49 +31,87 @@ func (r *reader) cite(c *law.Chain, at int) {
 	if named {
 		ref.Start = m.start
 	}
-	var previous *Reference // in the same list
-	opensRange := false
-	if f.last >= 0 && f.tail <= ref.Start {
-		var size int
-		if size, opensRange = Connector(r.text[f.tail:]); size > 0 && f.tail+size == ref.Start {
-			previous = &r.References[f.last]
-		} else if f.applier = -1; named && hasAnySuffix(r.text[f.tail:ref.Start], "準用する", "適用する", "適用される") {
-			f.applier = f.last
-		}
-	}
+	previous, opensRange := r.previousMember(ref.Start, named)
 	switch {
 	case c.Step != law.Absolute:
 		r.relative(&ref, c)
 	case named:
-		r.ofLaw(&ref, m, c)
-		if m.ref > 0 {
-			index = int(m.ref - 1)
-			ref.list, m.ref = m.ref-1, 0
-		}
-		if m.law != r.self || m.name != "" {
-			r.remember(m, -1)
-		}
+		r.named(&ref, m, c)
 	case previous != nil && r.continues(&ref, previous, c):
 	default:
 		r.bare(&ref, c)
 	}
-	if rest := r.text[ref.End:]; ref.Title == "" && hasAnyPrefix(rest, "の項") && !hasAnyPrefix(rest, "の項目") {
+	r.qualify(&ref, c, previous)
+	index := int(ref.list)
+	if previous != nil {
+		r.join(&ref, previous, opensRange)
+	}
+	r.keep(&ref, index, c)
+}
+
+// previousMember returns the reference that a connector joins to the one starting at an offset, or nil.
+func (r *reader) previousMember(start int, named bool) (previous *Reference, opensRange bool) {
+	f := r.top()
+	if f.last < 0 || f.tail > start {
+		return nil, false
+	}
+	size, opensRange := Connector(r.text[f.tail:])
+	if size > 0 && f.tail+size == start {
+		return &r.References[f.last], opensRange
+	}
+	f.applier = -1
+	if named && phrase.Ends(r.text[f.tail:start], "準用する", "適用する", "適用される") {
+		f.applier = f.last
+	}
+	return nil, false
+}
+
+// named resolves a chain after a law's name. It takes the place of any reference to that law as a whole.
+func (r *reader) named(ref *Reference, m mention, c *law.Chain) {
+	r.ofLaw(ref, m, c)
+	if m.ref > 0 {
+		ref.list, m.ref = m.ref-1, 0
+	}
+	if m.law != r.self || m.name != "" {
+		r.remember(m, -1)
+	}
+}
+
+// qualify adds what holds however a reference was resolved.
+func (r *reader) qualify(ref *Reference, c *law.Chain, previous *Reference) {
+	if c.Top == law.DivisionLevel {
+		ref.Division = r.text[ref.ChainStart:ref.End]
+		r.division(ref, c, previous)
+	}
+	rest := r.text[ref.End:]
+	if ref.Title == "" && phrase.Starts(rest, "の項") && !phrase.Starts(rest, "の項目") {
 		ref.Doubt = Quoted // the name of a row of a 読替え table
 	}
 	if c.InSuppl() && c.Step == law.Absolute && ref.Form != Relative {
 		ref.Form = Suppl
 	}
-	if previous != nil {
-		ref.list = previous.list
-		if opensRange && previous.Certain() && ref.Certain() && previous.Law == ref.Law && previous.Suppl == ref.Suppl && r.closesRange(ref.End, previous) {
-			previous.Through = ref.Address
+}
+
+// join puts a reference in the list of the one before it, which becomes a range if it opened one.
+func (r *reader) join(ref, previous *Reference, opensRange bool) {
+	ref.list = previous.list
+	alike := previous.Certain() && ref.Certain() && previous.Law == ref.Law && previous.Suppl == ref.Suppl
+	if opensRange && alike && r.closesRange(ref.End, previous) {
+		previous.Through = ref.Address
+		if previous.Division != "" && ref.Division != "" {
+			previous.Divisions.Last = ref.Divisions.Last
 		}
 	}
+}
+
+// keep stores a reference at an index, and makes it what 同条 and its kin mean.
+func (r *reader) keep(ref *Reference, index int, c *law.Chain) {
 	if index == len(r.References) {
-		r.References = append(r.References, ref)
+		r.References = append(r.References, *ref)
 	} else {
-		r.References[index] = ref
+		r.References[index] = *ref
 	}
+	f := r.top()
 	f.last = int32(index) //nolint:gosec // fewer than the bytes of a law
 	r.extend(f, ref.End)
 	for level := law.DivisionLevel; level <= law.ItemLevel; level++ {
@@ -99,7 +134,7 @@ func (r *reader) continuesRows(f *frame, at int) bool {
 	}
 	end := f.rows + Qualifiers(r.text[f.rows:])
 	size, _ := Connector(r.text[end:])
-	return size > 0 && end+size == at && hasAnySuffix(r.text[:f.rows], "号")
+	return size > 0 && end+size == at && phrase.Ends(r.text[:f.rows], "号")
 }
 
 // isItem tells a bare 第一号 from 第一号被保険者, 様式第一号 and 国道第一号.
@@ -110,7 +145,7 @@ func isItem(before, after string) bool {
 	if rest, ok := strings.CutPrefix(after, "等"); ok && law.IsKanji(firstRune(rest)) {
 		return false
 	}
-	return !hasAnySuffix(before, "様式", "附録", "付録", "図", "書式", "別記", "別紙", "表", "表の", "欄", "欄の", "の項", "の項の", "第")
+	return !phrase.Ends(before, "様式", "附録", "付録", "図", "書式", "別記", "別紙", "表", "表の", "欄", "欄の", "の項", "の項の", "第")
 }
 
 // nameBefore returns the law, known or not, whose name ends at an offset.
@@ -123,7 +158,7 @@ func (r *reader) nameBefore(f *frame, at int) (mention, bool) {
 	if f.tail == at || !law.IsKanji(c) && !law.IsKatakana(c) && c != '）' {
 		return mention{}, false
 	}
-	if size := suffixSize(text, "この法律", "この政令", "この省令", "この府令", "この規則", "この命令", "本法", "本令", "本則"); size > 0 && (size > 2*wide || StartsWord(text[:at-size])) {
+	if size := phrase.SuffixSize(text, "この法律", "この政令", "この省令", "この府令", "この規則", "この命令", "本法", "本令", "本則"); size > 0 && (size > 2*wide || StartsWord(text[:at-size])) {
 		if r.wordsOfAnother() || r.amends(r.place.Suppl) {
 			return mention{law: unknown, start: at - size, doubt: Ambiguous}, true
 		}
@@ -135,11 +170,11 @@ func (r *reader) nameBefore(f *frame, at int) (mention, bool) {
 	if c == '）' {
 		return mention{law: unknown, start: at, doubt: Ambiguous}, true
 	}
-	if StartsWord(text) && !hasAnySuffix(text, "ニ関スル件") {
+	if StartsWord(text) && !phrase.Ends(text, "ニ関スル件") {
 		return mention{}, false
 	}
 	m := mention{law: unknown, name: KanjiRun(text), doubt: UnknownLaw}
-	m.name = m.name[prefixSize(m.name, "当該", "他"):]
+	m.name = m.name[phrase.PrefixSize(m.name, "当該", "他"):]
 	m.start = at - len(m.name)
 	if m.relative = strings.HasPrefix(m.name, "同") && len(m.name) <= 3*wide; strings.HasPrefix(m.name, "旧") || formerText(text[:m.start]) {
 		m.doubt = FormerText
@@ -175,20 +210,9 @@ func (r *reader) ownWords() bool {
 // continues resolves a later member of a list, unless it cannot be one: the 第二項 of 第五条及び第二項
 // is in the citing article.
 func (r *reader) continues(ref, previous *Reference, c *law.Chain) bool {
-	if applier := r.top().applier; applier >= 0 && c.Top == law.ArticleLevel {
-		// In 第五条において準用する会社法第十条及び第六条において準用する…, 第六条 follows 第五条.
-		if rest := r.text[ref.End:]; hasAnyPrefix(rest[Qualifiers(rest):], "において準用する", "において読み替えて準用する") && !strings.Contains(rest[:min(len(rest), 20*wide)], "する場合を") {
-			previous = &r.References[applier]
-		}
-	}
+	previous = r.memberFollowed(ref, previous, c)
 	foreign := previous.Law != r.self
-	if c.Top > law.ArticleLevel && !c.InSuppl() && !previous.chain.Has(c.Top) && (c.Top != law.ParagraphLevel || previous.Paragraph == 0 || !previous.chain.Has(law.ItemLevel)) {
-		return false
-	}
-	if previous.Form == Relative && previous.Name == "" && c.Top <= law.ArticleLevel && !foreign {
-		return false // 前条及び第五条, also in a 附則
-	}
-	if c.InSuppl() && !foreign {
+	if !canContinue(previous, c, foreign) {
 		return false
 	}
 	if c.InSuppl() {
@@ -212,6 +236,32 @@ func (r *reader) continues(ref, previous *Reference, c *law.Chain) bool {
 		ref.Doubt = Ambiguous
 	}
 	return true
+}
+
+// memberFollowed returns the member that a reference goes on from. In
+// 第五条において準用する会社法第十条及び第六条において準用する…, 第六条 follows 第五条.
+func (r *reader) memberFollowed(ref, previous *Reference, c *law.Chain) *Reference {
+	applier := r.top().applier
+	if applier < 0 || c.Top != law.ArticleLevel {
+		return previous
+	}
+	rest := r.text[ref.End:]
+	applies := phrase.Starts(rest[Qualifiers(rest):], "において準用する", "において読み替えて準用する")
+	if applies && !strings.Contains(rest[:min(len(rest), 20*wide)], "する場合を") {
+		return &r.References[applier]
+	}
+	return previous
+}
+
+// canContinue reports whether a chain can take what it leaves out from the member before it.
+func canContinue(previous *Reference, c *law.Chain, foreign bool) bool {
+	switch {
+	case c.InSuppl():
+		return foreign
+	case c.Top > law.ArticleLevel:
+		return previous.chain.Has(c.Top) || c.Top == law.ParagraphLevel && previous.Paragraph != 0 && previous.chain.Has(law.ItemLevel)
+	}
+	return foreign || previous.Form != Relative || previous.Name != "" // not 前条及び第五条, also in a 附則
 }
 
 // strays reports whether a member may have left its list for the citing law or article.
@@ -244,7 +294,7 @@ func (r *reader) relative(ref *Reference, c *law.Chain) {
 		r.relativeInQuote(ref, c)
 	case r.borrowed == AmendingLaw:
 		ref.Doubt = AmendingLaw
-	case r.inTable && (c.Top == law.ItemLevel || r.place.Kind == law.Appendix || r.borrowed != None):
+	case r.inTable && (c.Top == law.ItemLevel || r.place.Kind == law.Appendix || r.borrowed != None && !r.rereads):
 		ref.Doubt = Ambiguous
 	case c.Top == law.DivisionLevel:
 		ref.Law = r.self

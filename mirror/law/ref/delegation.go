@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // Delegation is one place where a provision leaves something to other legislation: 政令で定める.
@@ -33,7 +34,7 @@ func (r *reader) delegation(end int) bool {
 	if c := firstRune(after); c != 'で' && c != 'の' && c != 'を' && c != 'ヲ' && c != 'ノ' {
 		return false
 	}
-	size := prefixSize(after, "で定める", "で定め", "の定める", "で指定する", "でこれを定める", "で、これを定める", "をもつて定める", "をもつてこれを定める", "ヲ以テ之ヲ定ム", "ヲ以テ定ム", "ノ定ムル")
+	size := phrase.PrefixSize(after, "で定める", "で定め", "の定める", "で指定する", "でこれを定める", "で、これを定める", "をもつて定める", "をもつてこれを定める", "ヲ以テ之ヲ定ム", "ヲ以テ定ム", "ノ定ムル")
 	start := end - issuerSize(r.text[:end])
 	if size == 0 || start == end {
 		return false
@@ -56,12 +57,12 @@ func (r *reader) delegation(end int) bool {
 }
 
 func issuerSize(text string) int {
-	if size := suffixSize(text, issuers...); size > 0 {
+	if size := phrase.SuffixSize(text, issuers...); size > 0 {
 		return size
 	}
 	run := KanjiRun(text)
-	run = run[prefixSize(run, "他", "当該", "場合", "都度", "期間内"):]
-	if run == "規則" || hasAnySuffix(run, "省令", "府令", "庁令", "委員会規則", "院規則") {
+	run = run[phrase.PrefixSize(run, "他", "当該", "場合", "都度", "期間内"):]
+	if run == "規則" || phrase.Ends(run, "省令", "府令", "庁令", "委員会規則", "院規則") {
 		return len(run)
 	}
 	return 0
@@ -113,7 +114,7 @@ func Admitting(delegations []Delegation, l *Law) []Delegation {
 func issuerSet(issuer string) map[string]bool {
 	set := map[string]bool{}
 	for name := range strings.SplitSeq(issuer, "・") {
-		if hasAnySuffix(name, "省", "府", "庁") {
+		if phrase.Ends(name, "省", "府", "庁") {
 			name += "令"
 		}
 		if today, ok := successors[name]; ok {

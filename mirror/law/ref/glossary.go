@@ -1,6 +1,10 @@
 package ref
 
-import "github.com/zeebo/xxh3"
+import (
+	"github.com/zeebo/xxh3"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
+)
 
 // definition is a name that a law gives to another: 以下「法」という, or a title with its law number.
 type definition struct {
@@ -66,7 +70,7 @@ func (g *glossary) endingAt(text string, scope, provision int) (*definition, int
 				continue
 			}
 			// Each amendment has its own 新法, 旧法 and 改正法, and means by a title the law of its own day.
-			if d.scope == scope || d.scope == 0 && !d.contested && !hasAnyPrefix(d.name, "新", "旧", "改正") {
+			if d.scope == scope || d.scope == 0 && !d.contested && !phrase.Starts(d.name, "新", "旧", "改正") {
 				return d, size
 			}
 		}

@@ -5,10 +5,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // wide is the size in bytes of every kana, common kanji and full-width mark.
-const wide = 3
+const wide = phrase.Wide
 
 func firstRune(s string) rune {
 	if len(s) >= wide && s[0]&0xF0 == 0xE0 && s[1]&0xC0 == 0x80 && s[2]&0xC0 == 0x80 {
@@ -23,37 +24,6 @@ func lastRune(s string) (r rune, size int) {
 		return firstRune(s[n-wide:]), wide
 	}
 	return utf8.DecodeLastRuneInString(s)
-}
-
-func hasAnyPrefix(s string, prefixes ...string) bool { return prefixSize(s, prefixes...) > 0 }
-
-func prefixSize(s string, prefixes ...string) int {
-	for _, p := range prefixes {
-		if len(s) >= len(p) && s[len(p)-1] == p[len(p)-1] && s[:len(p)] == p {
-			return len(p)
-		}
-	}
-	return 0
-}
-
-func hasAnySuffix(s string, suffixes ...string) bool { return suffixSize(s, suffixes...) > 0 }
-
-func suffixSize(s string, suffixes ...string) int {
-	for _, p := range suffixes {
-		if len(s) >= len(p) && s[len(s)-1] == p[len(p)-1] && s[len(s)-len(p):] == p {
-			return len(p)
-		}
-	}
-	return 0
-}
-
-func containsAny(s string, words ...string) bool {
-	for _, w := range words {
-		if strings.Contains(s, w) {
-			return true
-		}
-	}
-	return false
 }
 
 // maxName bounds every look backwards for a name, in bytes.
@@ -75,8 +45,8 @@ func KanjiRun(s string) string {
 // ScanLawNumber returns the size of the law number at the start of s, in any numerals, or 0. The
 // numbers of 告示, 条約 and 条例 count too.
 func ScanLawNumber(s string) int {
-	at := prefixSize(s, "昭和", "平成", "令和", "明治", "大正")
-	if at == 0 {
+	at := phrase.PrefixSize(s, "昭和", "平成", "令和", "明治", "大正")
+	if at == 0 && !isWesternYear(s) {
 		return 0
 	}
 	for _, unit := range [...]string{"年", "月", "日"} {
@@ -89,10 +59,10 @@ func ScanLawNumber(s string) int {
 	for start := at; at-start < 2*maxName; at += wide {
 		r := firstRune(s[at:])
 		if r == '第' || r >= '0' && r <= '9' || r >= '０' && r <= '９' {
-			serial := at + prefixSize(s[at:], "第")
+			serial := at + phrase.PrefixSize(s[at:], "第")
 			size := numerals(s[serial:])
-			if size == 0 || !hasAnyPrefix(s[serial+size:], "号", "號") ||
-				!hasAnySuffix(s[start:at], "法律", "令", "規則", "告示", "条約", "条例", "布告", "達", "規程", "立法") {
+			if size == 0 || !phrase.Starts(s[serial+size:], "号", "號") ||
+				!phrase.Ends(s[start:at], "法律", "令", "規則", "告示", "条約", "条例", "布告", "達", "規程", "立法") {
 				return 0
 			}
 			return serial + size + wide
@@ -104,12 +74,15 @@ func ScanLawNumber(s string) int {
 	return 0
 }
 
+// isWesternYear reports whether s starts as the numbers of Ryukyu's laws do: 千九百五十三年立法第四十四号.
+func isWesternYear(s string) bool { return strings.HasPrefix(s, "千九百") }
+
 // numerals returns the size of the digits, kanji numerals or 元 at the start of s.
 func numerals(s string) int {
-	at := prefixSize(s, "元")
+	at := phrase.PrefixSize(s, "元")
 	for at < 12*wide {
 		_, size := law.ScanNumber(s[at:])
-		if size += prefixSize(s[at+size:], "〇"); size == 0 {
+		if size += phrase.PrefixSize(s[at+size:], "〇"); size == 0 {
 			break
 		}
 		at += size
@@ -125,19 +98,19 @@ func Qualifiers(s string) int {
 		size := 0
 		switch r := firstRune(s[at:]); r {
 		case '各', '本', 'た', '但', '前', '後', '中', '柱', 'ま', '迄':
-			size = prefixSize(s[at:], "各号列記以外の部分", "各号", "各項", "本文", "ただし書き", "ただし書", "但し書き", "但し書", "但書", "前段", "後段", "中段", "柱書き", "柱書", "まで", "迄")
+			size = phrase.PrefixSize(s[at:], "各号列記以外の部分", "各号", "各項", "本文", "ただし書き", "ただし書", "但し書き", "但し書", "但書", "前段", "後段", "中段", "柱書き", "柱書", "まで", "迄")
 		case 'の':
 			size = tableRow(s[at:])
 		case '、', '及', '又', '若', '並', 'か':
 			// イ及びロ, 本文及びただし書, （１）から（３）まで
 			if link, _ := Connector(s[at:]); link > 0 {
 				next := s[at+link:]
-				if label := subitem(next) + prefixSize(next, "ただし書", "後段", "各号"); label > 0 {
+				if label := SubitemSize(next) + phrase.PrefixSize(next, "ただし書", "後段", "各号"); label > 0 {
 					size = link + label
 				}
 			}
 		default:
-			size = subitem(s[at:])
+			size = SubitemSize(s[at:])
 		}
 		if size == 0 {
 			return at
@@ -148,7 +121,7 @@ func Qualifiers(s string) int {
 
 // tableRow reads の表, の表の第二号 and の三の項.
 func tableRow(s string) int {
-	if strings.HasPrefix(s, "の表") && !hasAnyPrefix(s, "の表示", "の表記", "の表明") {
+	if strings.HasPrefix(s, "の表") && !phrase.Starts(s, "の表示", "の表記", "の表明") {
 		return len("の表")
 	}
 	if size := numerals(s[wide:]); size > 0 && strings.HasPrefix(s[wide+size:], "の項") {
@@ -157,11 +130,11 @@ func tableRow(s string) int {
 	return 0
 }
 
-// subitem reads the label of a sub-item: イ or （１）.
-func subitem(s string) int {
+// SubitemSize returns the size of the sub-item's label at the start of s, such as イ or （１）, or 0.
+func SubitemSize(s string) int {
 	r := firstRune(s)
 	if r == '（' {
-		size := len(s[wide:]) - len(strings.TrimLeft(s[wide:], "０１２３４５６７８９0123456789ｉｖｘivxⅰⅱⅲⅳⅴ"))
+		size := len(s[wide:]) - len(strings.TrimLeft(s[wide:], "０１２３４５６７８９0123456789ｉｖｘivxⅰⅱⅲⅳⅴ一二三四五六七八九十"))
 		if size > 0 && strings.HasPrefix(s[wide+size:], "）") {
 			return size + 2*wide
 		}
@@ -180,11 +153,11 @@ func subitem(s string) int {
 // Connector returns the size of the word at the start of s that joins the members of a list, or 0,
 // and whether it opens a range.
 func Connector(s string) (size int, opensRange bool) {
-	if size = prefixSize(s, "から", "乃至", "ないし", "～", "〜", "~"); size > 0 {
+	if size = phrase.PrefixSize(s, "から", "乃至", "ないし", "～", "〜", "~"); size > 0 {
 		return size, true
 	}
-	size = prefixSize(s, "、", "，", "・", ",")
-	return size + prefixSize(s[size:], "及び", "又は", "若しくは", "並びに", "および", "または", "もしくは", "ならびに",
+	size = phrase.PrefixSize(s, "、", "，", "・", ",")
+	return size + phrase.PrefixSize(s[size:], "及び", "又は", "若しくは", "並びに", "および", "または", "もしくは", "ならびに",
 		"及ビ", "又ハ", "若シクハ", "若クハ", "若ハ", "並ビニ", "並ニ", "及", "並"), false
 }
 

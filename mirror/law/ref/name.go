@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // mention is a law named in the text.
@@ -27,7 +28,8 @@ func (r *reader) lawEndingAt(text string) (mention, bool) {
 		m.law, m.doubt = d.law, d.doubt
 	}
 	if l, n := r.longerTitle(text, size); n > size {
-		if m.law, m.doubt, size = l, None, n; l == nil || r.laterThanText(l) {
+		m.law, m.doubt, size = l, None, n
+		if l == nil || r.laterThanText(l) || continuesTitle(text[:len(text)-n], text[len(text)-n:]) {
 			m.law, m.doubt = unknown, UnknownLaw
 		}
 	}
@@ -43,6 +45,17 @@ func (r *reader) lawEndingAt(text string) (mention, bool) {
 	m.name = text[m.start:]
 	r.settle(&m, text[:m.start])
 	return m, true
+}
+
+// continuesTitle reports whether the words before a known title read as the start of a longer one, as
+// 行政機関の保有する does before 個人情報の保護に関する法律.
+func continuesTitle(before, title string) bool {
+	if rest, ok := strings.CutSuffix(before, "・"); ok {
+		return KanjiRun(rest) != "" && !phrase.Ends(rest, "法", "法律", "令", "規則", "条", "項", "号")
+	}
+	rest, ok := strings.CutSuffix(before, "する")
+	verb := KanjiRun(rest)
+	return ok && strings.Contains(title, "に関する") && strings.HasSuffix(rest, "の"+verb) && !phrase.Ends(verb, "準用", "適用", "規定", "引用")
 }
 
 // ownTitle returns the size of this law's title if text ends with it and means this law, not a
@@ -73,9 +86,9 @@ func (r *reader) longerTitle(text string, short int) (*Law, int) {
 
 // anaphor reads the names that only their context explains: 同法, 同法施行令, and 法 in a 施行令.
 func (r *reader) anaphor(text string) (m mention, size int) {
-	if size = suffixSize(text, "同法", "同令", "同規則", "同省令", "同政令", "同府令", "同法施行令", "同法施行規則"); size > 0 {
+	if size = phrase.SuffixSize(text, "同法", "同令", "同規則", "同省令", "同政令", "同府令", "同法施行令", "同法施行規則"); size > 0 {
 		name := text[len(text)-size:]
-		if hasAnySuffix(text[:len(text)-size], "共", "協", "合") {
+		if phrase.Ends(text[:len(text)-size], "共", "協", "合") {
 			return m, 0
 		}
 		if !strings.HasPrefix(name, "同法") {
@@ -86,7 +99,7 @@ func (r *reader) anaphor(text string) (m mention, size int) {
 		m.relative, m.ref = true, 0
 		return m, size
 	}
-	if size = suffixSize(text, "法", "令"); size > 0 && StartsWord(text[:len(text)-size]) {
+	if size = phrase.SuffixSize(text, "法", "令"); size > 0 && StartsWord(text[:len(text)-size]) {
 		if l := r.parent(text[len(text)-size:]); l != nil {
 			return mention{law: l}, size
 		}
@@ -101,7 +114,7 @@ func StartsWord(before string) bool {
 	if law.IsKatakana(c) {
 		return strings.ContainsRune("ノハニヲテシルトモガキリクスバビ", c)
 	}
-	return !law.IsKanji(c) || hasAnySuffix(before, "当該", "その他", "其ノ他", "中", "及", "又", "並", "乃至", "以下", "場合", "の際", "の間", "以後", "現在", "当時", "とも", "後", "其他")
+	return !law.IsKanji(c) || phrase.Ends(before, "当該", "その他", "其ノ他", "中", "及", "又", "並", "乃至", "以下", "場合", "の際", "の間", "以後", "現在", "当時", "とも", "後", "其他")
 }
 
 // settle notes what the words before a name say about the version meant.
@@ -114,13 +127,13 @@ func (r *reader) settle(m *mention, before string) {
 	}
 	if formerText(before) {
 		m.doubt = FormerText
-	} else if hasAnySuffix(before, "沖縄の") {
+	} else if phrase.Ends(before, "沖縄の") {
 		m.doubt = UnknownLaw
 	}
 }
 
 func formerText(before string) bool {
-	return hasAnySuffix(before, "改正前の", "廃止前の", "従前の", "改正前ノ", "従前ノ", "旧", "効力を有するものとされる", "効力を有するものとされた",
+	return phrase.Ends(before, "改正前の", "廃止前の", "従前の", "改正前ノ", "従前ノ", "旧", "効力を有するものとされる", "効力を有するものとされた",
 		"効力を有することとされる", "効力を有することとされた", "例によることとされる", "例によるものとされた", "廃止された", "失効前の", "改正前における")
 }
 
@@ -150,13 +163,16 @@ func Year(number string) int {
 // remember makes a law that is named up to an offset the latest one.
 func (r *reader) remember(m mention, end int) {
 	slot := orderSlot
-	if hasAnySuffix(m.name, "法", "法律") || strings.Contains(m.law.Num, "法律") {
+	if phrase.Ends(m.name, "法", "法律") || strings.Contains(m.law.Num, "法律") {
 		slot = actSlot
 	}
 	f := r.top()
 	r.memory.note(slot, len(r.mentions))
 	f.law, f.lawEnd = r.memory[slot].main, end
 	r.mentions = append(r.mentions, m)
+	if end > m.start {
+		r.Mentions = append(r.Mentions, Mention{r.node, m.start, end, m.law, m.doubt})
+	}
 }
 
 // bareName notes a law that is named without an article, because 同法 or a definition may follow.
@@ -166,13 +182,13 @@ func (r *reader) bareName(end int) {
 		return
 	}
 	text := r.text[:end]
-	if hasAnySuffix(text, "方法", "法令", "この法律", "附則") || strings.HasSuffix(text, "例") {
+	if phrase.Ends(text, "方法", "法令", "この法律", "附則") || strings.HasSuffix(text, "例") {
 		return
 	}
 	m, found := r.lawEndingAt(text)
 	if !found {
 		name := KanjiRun(text)
-		if !hasAnySuffix(text, "する法律", "する政令", "する省令", "定める政令", "定める省令", "施行令", "施行規則") && (len(name) < 3*wide || !strings.HasSuffix(name, "法")) {
+		if !phrase.Ends(text, "する法律", "する政令", "する省令", "定める政令", "定める省令", "施行令", "施行規則") && (len(name) < 3*wide || !strings.HasSuffix(name, "法")) {
 			return
 		}
 		m = mention{law: &Law{Title: name}, name: name, start: end - len(name), doubt: UnknownLaw}
@@ -190,43 +206,64 @@ func (r *reader) numberedLaw(at int, number string) {
 	text := r.text[:at]
 	m, found := r.lawEndingAt(text)
 	l := r.byNumber(number)
-	if l == nil || !found || m.law.ID != l.ID {
+	if l != nil && found && m.law.ID == l.ID {
+		m.doubt = None
+		r.settle(&m, text[:m.start])
+	} else {
 		namesake := ""
 		if found && !m.relative && m.name == citedAs(m.law.Title) {
 			namesake = m.name
 		}
-		m = mention{law: l, name: KanjiRun(text)}
-		if l == nil {
-			if m.name = r.guessTitle(text); len(namesake) > len(m.name) {
-				m.name = namesake
-			}
-			m.law = &Law{Num: number, Title: m.name}
-		} else if title := citedAs(l.Title); strings.HasSuffix(text, title) {
-			m.name = title
-		}
-		m.start = at - len(m.name)
-		r.settle(&m, text[:m.start])
-		if strings.HasPrefix(m.name, "旧") && !strings.HasPrefix(m.law.Title, "旧") {
-			m.doubt = FormerText
-		}
-		// Later mentions leave the number out. The tail of a title with kana in it is no name.
-		if len(m.name) > wide && !strings.HasPrefix(m.name, "同") && !hasAnySuffix(text[:m.start], "する", "定める", "ための", "伴う", "係る") && !r.wordsOfAnother() {
-			d := definition{name: m.name, law: m.law, scope: r.scope(r.place.Suppl), provision: r.index}
-			if other, size := r.catalog.EndingAt(m.name); size == len(m.name) && (other == nil || other.ID != m.law.ID) {
-				d.contested = true
-			}
-			if strings.HasPrefix(m.name, "旧") {
-				d.doubt = m.doubt
-			}
-			r.names.add(d)
-		}
-	} else {
-		m.doubt = None
-		r.settle(&m, text[:m.start])
+		m = r.namedByNumber(text, number, l, namesake)
+		r.defineTitle(text, m)
 	}
 	end := at + wide + len(number)
-	r.citeWhole(&m, end+prefixSize(r.text[end:], "）"))
+	r.citeWhole(&m, end+phrase.PrefixSize(r.text[end:], "）"))
 	r.remember(m, at)
+}
+
+// namedByNumber returns the mention of a law that only its number identifies. l is nil if the catalog
+// lacks it, and namesake is the title of another law that the text ends with, or "".
+func (r *reader) namedByNumber(text, number string, l *Law, namesake string) mention {
+	m := mention{law: l, name: KanjiRun(text)}
+	if l == nil {
+		m.name = r.guessTitle(text)
+		if len(namesake) > len(m.name) {
+			m.name = namesake
+		}
+		m.law = &Law{Num: number, Title: m.name}
+	} else if title := citedAs(l.Title); strings.HasSuffix(text, title) {
+		m.name = title
+	}
+	m.start = len(text) - len(m.name)
+	r.settle(&m, text[:m.start])
+	if strings.HasPrefix(m.name, "旧") && !strings.HasPrefix(m.law.Title, "旧") {
+		m.doubt = FormerText
+	}
+	return m
+}
+
+// defineTitle lets later mentions leave out the number of a law whose title the text ends with. Where only
+// the tail of the title is known, the name takes in the word before it: 保有する個人情報の保護に関する法律.
+func (r *reader) defineTitle(text string, m mention) {
+	if len(m.name) <= wide || strings.HasPrefix(m.name, "同") || r.wordsOfAnother() || isWesternYear(m.law.Num) {
+		return
+	}
+	d := definition{name: m.name, law: m.law, scope: r.scope(r.place.Suppl), provision: r.index}
+	other, size := r.catalog.EndingAt(m.name)
+	d.contested = size == len(m.name) && (other == nil || other.ID != m.law.ID)
+	if joint := phrase.SuffixSize(text[:m.start], "する", "定める", "ための", "伴う", "係る"); joint > 0 {
+		if !d.contested {
+			return
+		}
+		before := text[:m.start-joint]
+		before = phrase.TrimEnd(before, "に", "を", "の")
+		d.name, d.contested = text[len(before)-len(KanjiRun(before)):], false
+	}
+	if strings.HasPrefix(m.name, "旧") {
+		d.doubt = m.doubt
+	}
+	r.names.add(d)
 }
 
 // byNumber looks a law up. Texts also write a joint ordinance's 総理府・大蔵省令 as 総理府令・大蔵省令.
@@ -242,7 +279,7 @@ func (r *reader) byNumber(number string) *Law {
 // back to the last punctuation or citation.
 func (r *reader) guessTitle(text string) string {
 	run := KanjiRun(text)
-	if !hasAnySuffix(text[:len(text)-len(run)], "する", "定める") || len(run) > 2*wide {
+	if !phrase.Ends(text[:len(text)-len(run)], "する", "定める") || len(run) > 2*wide {
 		return run
 	}
 	f := r.top()
@@ -253,7 +290,7 @@ func (r *reader) guessTitle(text string) string {
 		return run
 	}
 	link, _ := Connector(text[start:])
-	return text[start+link+prefixSize(text[start+link:], "の規定により", "に規定する", "において準用する"):]
+	return text[start+link+phrase.PrefixSize(text[start+link:], "の規定により", "に規定する", "において準用する"):]
 }
 
 // lawNumber reads a law number that stands for its law, so that its 第N号 is not taken for an item.
@@ -294,13 +331,13 @@ func (r *reader) define(name string, at int) {
 	d := definition{name: name, law: unknown, doubt: UnknownLaw, scope: r.scope(r.place.Suppl), provision: r.index}
 	if f.hostLaw >= 0 {
 		d.law, d.doubt = r.mentions[f.hostLaw].law, r.mentions[f.hostLaw].doubt
-	} else if !hasAnySuffix(name, "法", "令", "規則") || strings.HasSuffix(name, "方法") {
+	} else if !phrase.Ends(name, "法", "令", "規則") || strings.HasSuffix(name, "方法") {
 		return
 	}
 	if strings.HasPrefix(name, "旧") {
 		d.doubt = FormerText
 	}
-	d.local = hasAnySuffix(strings.TrimSuffix(r.text[:at], "単に"), "以下この条において", "以下この項において", "以下この号において")
+	d.local = phrase.Ends(strings.TrimSuffix(r.text[:at], "単に"), "以下この条において", "以下この項において", "以下この号において")
 	r.names.add(d)
 }
 
@@ -313,7 +350,7 @@ func (r *reader) defineByMeaning(f *frame) {
 	name := r.term
 	if before := strings.TrimSuffix(r.text[:m.start], "、"); strings.HasSuffix(before, "」とは") && strings.Contains(before, "「") {
 		name = before[strings.LastIndex(before, "「")+wide : len(before)-len("」とは")]
-	} else if m.start > 0 && !hasAnySuffix(name, "法", "令", "規則") {
+	} else if m.start > 0 && !phrase.Ends(name, "法", "令", "規則") {
 		return
 	}
 	if name != "" && len(name) <= maxName {

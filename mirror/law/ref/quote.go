@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // quotation is the words being read, as a part of the provision that they are to be read into.
@@ -22,7 +23,7 @@ func (r *reader) quotation() quotation {
 			return q
 		}
 		subject, q.start = int(quote.subject), quote.start+wide
-		q.original = !hasAnySuffix(strings.TrimSuffix(r.text[:quote.start], "、"), "とあるのは", "トアルハ", "トアルノハ", "を", "それぞれ")
+		q.original = !phrase.Ends(strings.TrimSuffix(r.text[:quote.start], "、"), "とあるのは", "トアルハ", "トアルノハ", "を", "それぞれ")
 	}
 	if subject < 0 {
 		return q
@@ -65,7 +66,7 @@ func (r *reader) bareInQuote(ref *Reference, c *law.Chain) {
 func (r *reader) relativeInQuote(ref *Reference, c *law.Chain) {
 	ref.Doubt = Quoted
 	q := r.quotation()
-	if !q.single || c.Step == law.This || !q.original && !hasAnySuffix(r.text[:ref.Start], "準用する", "適用する", "読み替えられた") {
+	if !q.single || c.Step == law.This || !q.original && !phrase.Ends(r.text[:ref.Start], "準用する", "適用する", "読み替えられた") {
 		return
 	}
 	here, from, to := q.subject.Paragraph, -c.Count, -1

@@ -69,16 +69,19 @@ type Target struct {
 
 // Reference is one citation.
 type Reference struct {
+	Node       *law.Node // of the sentence
 	Sentence   string
 	Start, End int         // in Sentence
+	ChainStart int         // where its numbers start, after any name; End for a law as a whole
 	From       law.Address // where it stands
 	Form       Form
 	Name       string // the law's name as written, here or at the head of the list
 	// Target is only the numbers as written unless the reference is Certain.
 	Target
-	Division    string      // 第二編第三章, for a reference to one
-	Through     law.Address // the other end of 前三項 or of 第一条から第五条まで
-	ArticleFrom string      // the member of the list that this one takes its article from
+	Division    string        // 第二編第三章, as written, for a reference to one
+	Divisions   DivisionRange // what Division means
+	Through     law.Address   // the other end of 前三項 or of 第一条から第五条まで
+	ArticleFrom string        // the member of the list that this one takes its article from
 	Doubt       Doubt
 	Relation    Relation
 	// Modifies marks wording that changes when or how the target applies: の適用については, にかかわらず.
@@ -101,10 +104,19 @@ func (r *Reference) IsRange() bool { return r.Through.Numbered() }
 // Certain reports whether the target is known. It does not say that the target exists.
 func (r *Reference) Certain() bool { return r.Doubt == None }
 
+// Mention is the name of a law, whether or not a citation follows.
+type Mention struct {
+	Node       *law.Node // of the sentence
+	Start, End int
+	Law        *Law
+	Doubt      Doubt
+}
+
 // Analysis is what one provision cites and delegates, in text order.
 type Analysis struct {
 	References  []Reference
 	Delegations []Delegation
+	Mentions    []Mention
 }
 
 // hasParts reports whether a provision has the paragraph and the item of an address.

@@ -7,11 +7,12 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // Rules is the version of the rules of resolution. Raise it when a text may resolve differently, so
 // that each mirror derives its citation graph again.
-const Rules = 1
+const Rules = 2
 
 // Resolver reads the references of one revision of a law. It is not safe for concurrent use.
 type Resolver struct {
@@ -44,7 +45,7 @@ func (r *Resolver) Provision(i int) (*Analysis, error) {
 		if err != nil {
 			return nil, err
 		}
-		if containsAny(xml, "」と", "」ト", "号）", "をいう") {
+		if phrase.Has(xml, "」と", "」ト", "号）", "をいう") {
 			if err := r.analyse(r.read); err != nil {
 				return nil, err
 			}
@@ -188,7 +189,7 @@ func (r *Resolver) neighbour(i, offset int) law.Num {
 // other title comes back whole.
 func Family(title string) (base, suffix string) {
 	title = citedAs(title)
-	cut := len(title) - suffixSize(title, "施行令", "施行規則")
+	cut := len(title) - phrase.SuffixSize(title, "施行令", "施行規則")
 	if cut == 0 {
 		return title, ""
 	}
@@ -201,7 +202,7 @@ func (r *Resolver) parent(name string) *Law {
 	switch {
 	case suffix == "":
 		return nil
-	case name == "法" && hasAnySuffix(base, "法", "法律"), name == "令" && strings.HasSuffix(base, "令"):
+	case name == "法" && phrase.Ends(base, "法", "法律"), name == "令" && strings.HasSuffix(base, "令"):
 		return r.titled(base)
 	case name == "令" && suffix == "施行規則":
 		return r.titled(base + "施行令")
@@ -240,7 +241,7 @@ func Modifying(doc *law.Document, self *Law, article law.Num, visit func(from la
 		if err != nil {
 			return err
 		}
-		if !containsAny(xml, label, "から第", "ノ") {
+		if !phrase.Has(xml, label, "から第", "ノ") {
 			continue
 		}
 		a, err := r.Provision(i)

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // frame is the sentence itself, or a pair of brackets or quotation marks in it.
@@ -44,8 +45,8 @@ var triggers = func() (set [1 << 16]bool) {
 	return set
 }()
 
-func (r *reader) sentence(text string) {
-	r.text, r.frames = text, append(r.frames[:0], newFrame(0, 0))
+func (r *reader) sentence(node *law.Node, text string) {
+	r.node, r.text, r.frames = node, text, append(r.frames[:0], newFrame(0, 0))
 	if r.amends(r.place.Suppl) && strings.Contains(text, "改正規定") {
 		return // 第五条の改正規定 names a part of the amending law, by numbers that it then changed
 	}
@@ -128,7 +129,7 @@ func (r *reader) open(c rune, at int) int {
 		return 0
 	}
 	size := ScanLawNumber(r.text[at+wide:])
-	if size > 0 && hasAnyPrefix(r.text[at+wide+size:], "）", "。", "、以下") {
+	if size > 0 && phrase.Starts(r.text[at+wide+size:], "）", "。", "、以下") {
 		r.numberedLaw(at, r.text[at+wide:at+wide+size])
 	} else {
 		size = 0
@@ -187,7 +188,7 @@ func (r *reader) extend(f *frame, end int) {
 func (r *reader) closeQuote(depth, at int) {
 	quote := &r.frames[depth]
 	r.frames, r.memory = r.frames[:depth], quote.outer
-	if hasAnyPrefix(r.text[at+wide:], "という", "と総称", "ト称ス", "ト謂フ", "と略称", "といい") {
+	if phrase.Starts(r.text[at+wide:], "という", "と総称", "ト称ス", "ト謂フ", "と略称", "といい") {
 		r.define(r.text[quote.start+wide:at], quote.start)
 	}
 }
@@ -213,10 +214,10 @@ func (r *reader) narrowing(f *frame) int8 {
 		case c == '）' && depth > 0:
 			depth--
 		case depth == 0 && (c == '。' || c == '）'):
-			size := suffixSize(words[:i], "を除く", "に限る", "ヲ除ク", "ニ限ル")
+			size := phrase.SuffixSize(words[:i], "を除く", "に限る", "ヲ除ク", "ニ限ル")
 			if what := words[:i-size]; size > 0 && strings.HasSuffix(what, "に係る部分") {
 				f.narrows = picksCases
-			} else if size > 0 && !hasAnySuffix(what, "準用する場合", "適用する場合") {
+			} else if size > 0 && !phrase.Ends(what, "準用する場合", "適用する場合") {
 				f.narrows = picksParts
 			}
 			return f.narrows

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 func (r *reader) walkTable(table *law.Node) {
@@ -13,7 +14,7 @@ func (r *reader) walkTable(table *law.Node) {
 	outer, before := r.setting, r.memory
 	r.inTable = true
 	// A 読替え table has the provision to be read, the words in it, and the words to read instead.
-	r.rereads = containsAny(r.lead, "読替え", "字句", "読み替える") || containsAny(table.Children[0].Text(), "字句", "読み替え")
+	r.rereads = phrase.Has(r.lead, "読替え", "字句", "読み替える") || phrase.Has(table.Children[0].Text(), "字句", "読み替え")
 	if r.rereads && r.borrowed == None {
 		r.borrowRereadLaw(table.Children[0])
 	}
@@ -53,20 +54,20 @@ func (r *reader) borrowRereadLaw(header *law.Node) {
 		return
 	}
 	heading := header.Children[0].Text()
-	heading = heading[prefixSize(heading, "読み替える", "読み替えられる", "読替えに係る"):]
+	heading = heading[phrase.PrefixSize(heading, "読み替える", "読み替えられる", "読替えに係る"):]
 	_, listed, _ := strings.Cut(r.lead, "欄に掲げる")
 	for _, words := range [...]string{heading, listed} {
 		name, _, ok := strings.Cut(words, "の規定")
-		if !ok || name == "これら" || containsAny(name, "、", "字句") || law.ScanChain(name, law.Statute).Size > 0 {
+		if !ok || name == "これら" || phrase.Has(name, "、", "字句") || law.ScanChain(name, law.Statute).Size > 0 {
 			continue
 		}
-		if hasAnyPrefix(name, "この") && len(name) <= 4*wide {
+		if phrase.Starts(name, "この") && len(name) <= 4*wide {
 			r.borrow(mention{law: r.self})
 		} else if m, found := r.lawEndingAt(name); found && (m.start == 0 || m.doubt != None) {
 			r.borrow(m)
-		} else if words == heading && hasAnySuffix(name, "法", "令", "規則", "法律") {
+		} else if words == heading && phrase.Ends(name, "法", "令", "規則", "法律") {
 			r.borrowed = UnknownLaw
-		} else if !hasAnySuffix(name, "法", "令", "規則", "法律") {
+		} else if !phrase.Ends(name, "法", "令", "規則", "法律") {
 			continue
 		}
 		return
@@ -98,7 +99,7 @@ func (r *reader) appliedLaw() *Reference {
 	for i := r.leadStart; i < len(r.References); i++ {
 		ref := &r.References[i]
 		after := ref.Sentence[r.References[ref.list].listEnd:]
-		if ref.depth > 0 || ref.Relation != Applies && !hasAnyPrefix(after, "の規定の適用", "の規定を適用", "の規定を準用") {
+		if ref.depth > 0 || ref.Relation != Applies && !phrase.Starts(after, "の規定の適用", "の規定を適用", "の規定を準用") {
 			continue
 		}
 		if applied != nil && (applied.Law != ref.Law || applied.Doubt != ref.Doubt) {

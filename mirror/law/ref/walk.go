@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // reader holds the state of reading one provision.
@@ -28,6 +29,7 @@ type reader struct {
 	penal        bool
 	term         string // the first column of an item, which the second may define
 
+	node     *law.Node // the sentence
 	text     string
 	frames   []frame
 	mentions []mention
@@ -48,7 +50,7 @@ type setting struct {
 }
 
 func (r *reader) provision(i int, node *law.Node) {
-	r.References, r.Delegations, r.mentions = r.References[:0], r.Delegations[:0], r.mentions[:0]
+	r.Analysis, r.mentions = Analysis{r.References[:0], r.Delegations[:0], r.Mentions[:0]}, r.mentions[:0]
 	r.index, r.place, r.root = i, r.doc.Provisions[i].Place, node
 	r.here, r.setting, r.paragraph, r.item = law.Address{Place: r.place}, setting{row: -1}, nil, nil
 	r.startParagraph()
@@ -74,7 +76,7 @@ func (r *reader) children(n *law.Node) {
 
 func (r *reader) walk(n *law.Node) {
 	if isSentence(n.Tag) {
-		r.sentence(n.Text())
+		r.sentence(n, n.Text())
 		return
 	}
 	switch n.Tag {
@@ -126,12 +128,12 @@ func (r *reader) walkLead(n *law.Node) {
 		text := c.Text()
 		if r.inLead = r.lead == ""; r.inLead {
 			r.lead = text
-			r.penal = hasAnySuffix(text, "に処する。", "ニ処ス", "ニ處ス", "を科する。", "を併科する。")
+			r.penal = phrase.Ends(text, "に処する。", "ニ処ス", "ニ處ス", "を科する。", "を併科する。")
 		} else if strings.Contains(text, "次の") {
 			r.lead = text
 		}
-		r.sentence(text)
-		if hasAnySuffix(text, "次のように改正する。", "次のように改める。") {
+		r.sentence(c, text)
+		if phrase.Ends(text, "次のように改正する。", "次のように改める。") {
 			r.borrowed = AmendingLaw
 		}
 	}
