@@ -1,0 +1,232 @@
+package readas
+
+import (
+	"slices"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// Library holds the laws of one day.
+type Library interface {
+	// Document returns a law's text, or nil if that is not at hand.
+	Document(l *ref.Law) (*law.Document, error)
+	// Applications returns what Read finds in the ith provision of a law that is at hand.
+	Applications(l *ref.Law, i int) ([]Application, error)
+	// Orders returns the applications in other laws that may supplement a paragraph.
+	Orders(paragraph Source) ([]Application, error)
+}
+
+// Reading is what a provision applies, as it then reads.
+type Reading struct {
+	Texts     []Text
+	Unchanged []Unchanged
+	Unapplied []Unapplied
+	// Unlisted is applied too, but is not spelled out: a whole law, a law that is not at hand, or
+	// provisions that are only described.
+	Unlisted []Unlisted
+	// Replacements is every one that was tried, placed or not.
+	Replacements []*Replacement
+	// MutatisMutandis is true if any of it is 準用, which may imply changes that are not spelled out.
+	MutatisMutandis bool
+	// AwaitsOrder is true when replacements are left to an order and none was found that gives them.
+	AwaitsOrder bool
+}
+
+// Unapplied is a replacement that could not be placed in one of the scopes that it is ordered for.
+type Unapplied struct {
+	*Replacement
+	Reason Reason
+	Scope  *Scope
+}
+
+// Unlisted is a scope that is applied and not spelled out. The Reason is Placed for a whole law.
+type Unlisted struct {
+	*Scope
+	Reason Reason
+}
+
+// Apply returns the provisions that a law's ith provision applies, or one paragraph of it unless that is 0.
+func Apply(library Library, l *ref.Law, i, paragraph int) (*Reading, error) {
+	e := engine{library: library, texts: map[provisionKey]*text{}, earlier: map[sourceKey][]*run{}}
+	runs, err := e.runs(l, i, paragraph, true)
+	reading := &Reading{}
+	for _, r := range runs {
+		r.report(reading)
+	}
+	return reading, err
+}
+
+// engine holds what the runs of one call share.
+type engine struct {
+	library Library
+	texts   map[provisionKey]*text
+	// earlier holds the runs of the provisions through which others are applied. It is nil for one that
+	// is under way, which ends a circle.
+	earlier map[sourceKey][]*run
+}
+
+type provisionKey struct {
+	law   string
+	index int
+}
+
+type sourceKey struct {
+	provisionKey
+	paragraph int
+}
+
+// runs carries out the applications of a provision or paragraph, each with those that supplement it.
+// One that only supplements another is carried out together with that one, if follow is set.
+func (e *engine) runs(l *ref.Law, i, paragraph int, follow bool) (runs []*run, err error) {
+	all, err := e.library.Applications(l, i)
+	if err != nil {
+		return nil, err
+	}
+	for j := range all {
+		a := &all[j]
+		if paragraph != 0 && a.By.Paragraph != paragraph {
+			continue
+		}
+		var owners []*Application
+		if follow {
+			if owners, err = e.owners(a); err != nil {
+				return nil, err
+			}
+		}
+		switch {
+		case len(owners) == 0:
+			runs = append(runs, &run{engine: e, main: a})
+			err = runs[len(runs)-1].gather(all)
+		case paragraph != 0 || owners[0].By.Law.ID != l.ID || owners[0].By.Place != a.By.Place:
+			for _, owner := range owners {
+				runs = append(runs, &run{engine: e, main: owner, supplements: []*Application{a}, only: a.Applies})
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, r := range runs {
+		if err := r.carryOut(); err != nil {
+			return nil, err
+		}
+	}
+	return runs, nil
+}
+
+// owners returns the applications that one supplements. Where it names several provisions, or one that
+// applies others in several settings, it stands by itself.
+func (e *engine) owners(a *Application) ([]*Application, error) {
+	if len(a.Supplements) != 1 || !a.Supplements[0].InOneProvision() {
+		return nil, nil
+	}
+	s := &a.Supplements[0]
+	all, err := e.applicationsAt(s)
+	var owners []*Application
+	for i := range all {
+		if len(all[i].Applies) > 0 && all[i].By != a.By && a.supplements(&all[i]) {
+			owners = append(owners, &all[i])
+		}
+	}
+	if len(owners) > 1 {
+		return nil, err
+	}
+	return owners, err
+}
+
+// applicationsAt returns those of the provision that a scope starts in.
+func (e *engine) applicationsAt(s *Scope) ([]Application, error) {
+	doc, i, _, reason, err := e.find(s)
+	if doc == nil || reason != Placed {
+		return nil, err
+	}
+	return e.library.Applications(s.Law, i)
+}
+
+// supplements reports whether the application names the paragraph of another as what it completes.
+func (a *Application) supplements(other *Application) bool {
+	return slices.ContainsFunc(a.Supplements, func(s Scope) bool { return s.names(other.By) })
+}
+
+// names reports whether a scope takes in the paragraph of a source.
+func (s *Scope) names(by Source) bool {
+	other := Scope{Law: by.Law}
+	other.moveTo(Point{Address: by.Address})
+	return s.Kind == Provisions && s.overlaps(&other)
+}
+
+// find returns the law of a scope and the indexes of its first and last provisions, or why it cannot.
+func (e *engine) find(s *Scope) (doc *law.Document, first, last int, reason Reason, err error) {
+	switch {
+	case lawDoubt(s.Doubt) != ref.None:
+		return nil, 0, 0, LawNotHeld, nil
+	case s.Doubt != ref.None || s.Law == nil:
+		return nil, 0, 0, UnclearProvision, nil
+	}
+	doc, err = e.library.Document(s.Law)
+	if doc == nil {
+		return nil, 0, 0, LawNotHeld, err
+	}
+	first, last, ok := s.provisions(doc)
+	switch {
+	case s.Kind == Described:
+		reason = UnclearProvision
+	case !ok && s.First.InSuppl():
+		reason = LawNotHeld // e-Gov has only excerpts of most 附則
+	case !ok:
+		reason = NoProvision
+	}
+	return doc, first, last, reason, nil
+}
+
+// text returns a provision as the law has it.
+func (e *engine) text(doc *law.Document, key provisionKey) (*text, error) {
+	if t := e.texts[key]; t != nil {
+		return t, nil
+	}
+	node, err := doc.Node(key.index)
+	if err != nil {
+		return nil, err
+	}
+	e.texts[key] = newText(node)
+	return e.texts[key], nil
+}
+
+// through returns a provision as the one that a scope names has applied it, or nil if that leaves it as
+// it is. certain is false when that provision could not be read.
+func (e *engine) through(via *Scope, key provisionKey) (found *sheet, certain bool, err error) {
+	if via.Via != nil {
+		if found, certain, err = e.through(via.Via, key); found != nil || err != nil {
+			return found, certain, err
+		}
+	}
+	_, i, _, reason, err := e.find(via)
+	if reason != Placed || err != nil {
+		return nil, false, err
+	}
+	source := sourceKey{provisionKey{via.Law.ID, i}, via.First.Paragraph}
+	if via.First.Paragraph != via.Last.Paragraph {
+		source.paragraph = 0
+	}
+	runs, started := e.earlier[source]
+	if !started {
+		e.earlier[source] = nil
+		if runs, err = e.runs(via.Law, i, source.paragraph, source.paragraph != 0); err != nil {
+			return nil, false, err
+		}
+		e.earlier[source] = runs
+	}
+	for _, r := range runs {
+		for _, s := range r.sheets {
+			if s.key != key || !s.changed() || via.First.Item != "" && r.main.By.Item != "" && via.First.Item != r.main.By.Item {
+				continue
+			}
+			if found != nil {
+				return nil, false, nil
+			}
+			found = s
+		}
+	}
+	return found, true, nil
+}

@@ -1,0 +1,169 @@
+package readas
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+// settle decides which provision a citation in a list means. The resolver leaves 第六条中 open after
+// 会社法第五条中, since it may be either law's. Here more is known: words are replaced only in provisions
+// that are applied, so of the readings that the wording allows, the first applied one is meant.
+func (r *reader) settle(c *ref.Reference, l listing) Scope {
+	chain := law.ScanChain(c.Sentence[c.ChainStart:c.End], law.Statute)
+	resolved := resolvedScope(c, &chain)
+	readings := r.readings(c, &chain, resolved, l)
+	s := readings[0]
+	if l.subject {
+		s = r.amongApplied(readings, c, &chain)
+	}
+	s.resettled = s.Law != resolved.Law || s.First != resolved.First || s.Doubt != resolved.Doubt
+	for level := law.DivisionLevel; level <= law.ItemLevel; level++ {
+		if chain.Levels.Has(level) {
+			r.latest[level] = &s
+		}
+	}
+	if c.Start < c.ChainStart {
+		r.latest[law.NoLevel] = &s
+	}
+	return s
+}
+
+// resolvedScope returns a citation as the resolver reads it, without the range that it may open.
+func resolvedScope(c *ref.Reference, chain *law.Chain) Scope {
+	s := Scope{Law: c.Law, Doubt: c.Doubt}
+	s.moveTo(Point{Address: c.Address})
+	if chain.Top == law.DivisionLevel {
+		s.Kind, s.FirstDivision, s.LastDivision = Divisions, c.Divisions.First, c.Divisions.First
+	}
+	if (chain.Step == law.Previous || chain.Step == law.Next) && chain.Count != 1 {
+		s.LastDivision = c.Divisions.Last
+		if c.IsRange() {
+			s.Last.Address = c.Through
+		}
+	}
+	return s
+}
+
+// readings returns what a citation may mean, the likeliest first.
+func (r *reader) readings(c *ref.Reference, chain *law.Chain, resolved Scope, l listing) []Scope {
+	var outer []*Scope // what it may take its law and its article from
+	trusted := c.Certain()
+	switch {
+	case c.Start < c.ChainStart:
+		return r.namedReadings(c, resolved)
+	case chain.Step == law.Same:
+		outer = []*Scope{r.latest[chain.Top]}
+		trusted = trusted && !l.subject && (outer[0] == nil || !outer[0].resettled)
+	case chain.Step != law.Absolute:
+	case l.host != nil:
+		outer, trusted = []*Scope{l.previous, l.host}, false
+	case l.previous != nil && (l.subject || l.previous.resettled):
+		outer, trusted = []*Scope{l.previous}, false
+	case l.subject:
+		if len(r.line.owner) == 1 {
+			outer, trusted = append(outer, &r.line.owner[0]), false
+		}
+		if subject := r.line.subject; len(subject) > 0 {
+			outer = append(outer, &subject[len(subject)-1])
+		}
+	}
+	var readings []Scope
+	for _, o := range outer {
+		if s, ok := under(o, c, chain, o == l.previous); ok {
+			readings = append(readings, s)
+		}
+	}
+	if trusted {
+		return slices.Insert(readings, 0, resolved)
+	}
+	return append(readings, resolved)
+}
+
+// namedReadings returns what a citation with a law's name may mean. Only 同法 and its kin leave a choice.
+func (r *reader) namedReadings(c *ref.Reference, resolved Scope) []Scope {
+	readings := []Scope{resolved}
+	if latest := r.latest[law.NoLevel]; latest != nil && strings.HasPrefix(c.Raw(), "同") && c.Doubt != ref.FormerText {
+		resolved.Law, resolved.Doubt = latest.Law, max(latest.Doubt, ref.Ambiguous)
+		readings = append(readings, resolved)
+	}
+	return readings
+}
+
+// under reads a citation as lying in the same law, article or paragraph as another scope. A member of a
+// list does so only if the one before it went as deep: the 第二項 of 第五条及び第二項 is not in 第五条.
+func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope, bool) {
+	if outer == nil || outer.Law == nil {
+		return Scope{}, false
+	}
+	s := Scope{Law: outer.Law, Doubt: outer.Doubt}
+	if chain.Top == law.DivisionLevel {
+		s.Kind, s.FirstDivision = Divisions, outer.LastDivision.With(c.Sentence[c.ChainStart:c.End])
+		s.LastDivision = s.FirstDivision
+		return s, true
+	}
+	level, a, from := chain.Top, chain.Address, outer.Last.Address
+	if chain.Step == law.Same {
+		level++
+	}
+	switch {
+	case chain.InSuppl():
+	case level <= law.ArticleLevel:
+		if level == law.ArticleLevel && from.Kind == law.Article {
+			a.Suppl = from.Suppl
+		}
+	case outer.Kind != Provisions, !inList && !outer.InOneProvision():
+		return s, false
+	case inList && (level == law.ParagraphLevel && from.Paragraph == 0 || level == law.ItemLevel && from.Item == ""):
+		return s, false
+	default:
+		a.Place, a.Title = from.Place, from.Title
+	}
+	if level > law.ParagraphLevel {
+		a.Paragraph = from.Paragraph
+	}
+	if level > law.ItemLevel {
+		a.Item = from.Item
+	}
+	s.moveTo(Point{Address: a})
+	return s, true
+}
+
+// amongApplied returns the first reading that is among the applied provisions. Failing that, it is the
+// one applied provision that has the citation's number, or else the likeliest reading.
+func (r *reader) amongApplied(readings []Scope, c *ref.Reference, chain *law.Chain) Scope {
+	applied := r.line.applied()
+	for _, s := range readings {
+		i := slices.IndexFunc(applied, func(a Scope) bool { return a.overlaps(&s) })
+		if i >= 0 && (s.Kind != Provisions || s.First.Num != "" || s.Doubt == ref.None) {
+			s.Doubt = lawDoubt(s.Doubt, applied[i].Doubt)
+			return s
+		}
+	}
+	if c.Start < c.ChainStart || chain.Step != law.Absolute && chain.Step != law.Same {
+		return readings[0]
+	}
+	var found []Scope
+	for i := range applied {
+		s, ok := under(&applied[i], c, chain, false)
+		if ok && applied[i].overlaps(&s) && !slices.ContainsFunc(found, func(f Scope) bool { return f.Law == s.Law && f.First == s.First }) {
+			found = append(found, s)
+		}
+	}
+	if len(found) == 1 {
+		return found[0]
+	}
+	return readings[0]
+}
+
+// lawDoubt returns the first of two doubts that is about the law's text, which being applied does not lift.
+func lawDoubt(doubts ...ref.Doubt) ref.Doubt {
+	for _, d := range doubts {
+		if d == ref.UnknownLaw || d == ref.FormerText || d == ref.AmendingLaw {
+			return d
+		}
+	}
+	return ref.None
+}
