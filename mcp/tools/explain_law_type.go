@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -14,13 +15,13 @@ type explainLawTypeArgs struct {
 }
 
 type explainLawTypeResponse struct {
-	Name         string       `json:"name"`
-	Found        bool         `json:"found"`
-	Info         *instrument  `json:"info,omitempty"`
-	RelatedTools []string     `json:"related_tools,omitempty"`
-	Hint         string       `json:"hint,omitempty"`
-	SeeAlso      string       `json:"see_also"`
-	NextActions  []mcp.Action `json:"next_actions,omitempty"`
+	Name         string              `json:"name"`
+	Found        bool                `json:"found"`
+	Info         *wording.Instrument `json:"info,omitempty"`
+	RelatedTools []string            `json:"related_tools,omitempty"`
+	Hint         string              `json:"hint,omitempty"`
+	SeeAlso      string              `json:"see_also"`
+	NextActions  []mcp.Action        `json:"next_actions,omitempty"`
 }
 
 // ExplainLawType is the explain_law_type tool.
@@ -39,10 +40,10 @@ func ExplainLawType() mcp.Tool {
 }
 
 func explainLawType(_ context.Context, _ mcp.Call, args explainLawTypeArgs) (explainLawTypeResponse, error) {
-	response := explainLawTypeResponse{Name: args.Name, SeeAlso: egovSearch.URL}
+	response := explainLawTypeResponse{Name: args.Name, SeeAlso: wording.EGovSearch.URL}
 	name := strings.TrimSpace(args.Name)
 	var names []string
-	for _, row := range instruments() {
+	for _, row := range wording.Instruments() {
 		if name == row.Name || law.Type(name) == row.LawTypeCode || slices.Contains(row.Aliases, name) {
 			response.Found, response.Info = true, &row
 			response.RelatedTools = []string{"search_law", "get_law", "get_toc"}

@@ -53,7 +53,7 @@ func TestFindArticles(t *testing.T) {
 		{Name: "too long a one", Args: a{"question": strings.Repeat("霧", 2001)}, Want: w{"code": "INVALID_ARGUMENT", "detail.issues.0.path": "question"}},
 		{Name: "too high a limit", Args: a{"question": "制服", "limit": 31}, Want: w{"code": "INVALID_ARGUMENT"}},
 		{Name: "the rule, its exception, then the 附則", Args: a{"question": "解雇の予告は必要ですか"}, Want: w{
-			articles: "2,3,附則(1) 9",
+			articles:      "2,3,附則(1) 9",
 			"meta.source": "mirror", "freshness.staleness": "fresh", "notices": mcptest.Absent,
 		}},
 		{Name: "a hit says each thing once", Args: a{"question": "ラッパ"}, Want: w{

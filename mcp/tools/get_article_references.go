@@ -6,9 +6,11 @@ import (
 	"fmt"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/provision"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // articleArgs name an article, or a paragraph of it, on a day.
@@ -39,9 +41,11 @@ func (r request) openArticle(ctx context.Context, args articleArgs) (text *sourc
 	if text, err = r.Open(ctx, args.LawName, args.At); err != nil {
 		return nil, at, meta, s, err
 	}
-	if at, err = r.locate(text, args.LawName, addressArgs{Article: args.Article, Paragraph: args.Paragraph}); err != nil {
+	all, err := provision.Find(ctx, r.Session, text, provision.Citation{Article: args.Article, Paragraph: args.Paragraph})
+	if err != nil {
 		return nil, at, meta, s, err
 	}
+	at = all.Best()
 	s.Freshness = r.freshness()
 	s.Notices, err = r.provisionNotices(text, at)
 	return text, at, articleMeta{r.meta(text), at.Place.String(), orNull(cmp.Or(at.Paragraph, args.Paragraph))}, s, err
@@ -77,41 +81,27 @@ func getArticleReferences(ctx context.Context, r request, args articleArgs) (res
 	if err != nil {
 		return response, err
 	}
-	var analysis ref.Analysis
-	for i, p := range text.Provisions {
-		if p.Place != text.Provisions[at.Index].Place {
-			continue
+	references, delegations, err := cites.Outgoing(ctx, r.Session, text, at)
+	response = referencesResponse{
+		Meta: meta, standing: state, References: []referenceEntry{}, Delegations: []delegationEntry{},
+		Coverage: coverage{"regex", wording.ReferenceCoverage(r.Mirror != nil)},
+	}
+	var actions, searches []mcp.Action
+	for i := range references {
+		response.References = append(response.References, referenceEntryOf(&references[i]))
+		if action := r.action(wording.ReferenceLink(&references[i], text, at.Place)); action != nil {
+			actions = append(actions, *action)
 		}
-		own, err := r.References(ctx, text, i, at.Paragraph)
-		if err != nil {
-			return response, err
+	}
+	for i := range delegations {
+		response.Delegations = append(response.Delegations, delegationEntryOf(&delegations[i], text.Identity.ID))
+		actions = append(actions, r.actions(wording.DelegationLinks(&delegations[i], text.At))...)
+		if keyword, label := wording.DelegationSearch(&delegations[i], text, at.Place); keyword != "" {
+			searches = append(searches, mcp.Suggest("search_fulltext", label, onDay(mcp.Example("keyword", keyword), text.Day())))
 		}
-		analysis.References, analysis.Delegations = append(analysis.References, own.References...), append(analysis.Delegations, own.Delegations...)
 	}
-	response = referencesResponse{Meta: meta, standing: state, References: []referenceEntry{}, Coverage: r.referenceCoverage()}
-	links := linker{request: r, text: text, from: at.Place, cited: map[string]citedLaw{}}
-	for i := range analysis.References {
-		entry, err := links.entry(&analysis.References[i])
-		if err != nil {
-			return response, err
-		}
-		response.References = append(response.References, entry)
-	}
-	if response.Delegations, err = r.delegations(ctx, text, at, analysis.Delegations); err != nil {
-		return response, err
-	}
-	response.NextActions = distinctActions(append(links.actions, delegationActions(text, at, response.Delegations)...))
-	return response, nil
-}
-
-func (r request) referenceCoverage() coverage {
-	note := "本文の書き方との照合で見つけたものだけで、網羅は保証しません。前項・同法などの相対参照と法令名は、確実に決まるものだけを解決し、残りは resolved: false です。"
-	if r.Mirror == nil {
-		note += fmt.Sprintf("ミラーが無いため、委任先は法令までで、条は示しません。e-Gov に問い合わせる法令名と法令番号は各 %d 件までです。", source.MaxLookups)
-	} else {
-		note += "委任先の articles は、この条を引いて委任を受けている条です。この条を引かずに定めるものと告示は含みません。"
-	}
-	return coverage{Method: "regex", Note: note}
+	response.NextActions = distinctActions(append(actions, searches...))
+	return response, err
 }
 
 // distinctActions keeps the first of the actions that have the same example.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
@@ -40,7 +41,7 @@ func (r request) rangeNotices(text *source.Text, page []law.Found) (notices []no
 				continue
 			}
 			if labels = append(labels, at.Label()); next == nil {
-				next = new(mcp.Suggest("get_law", "条ごとに内容を確かめられます", withDay(mcp.Example("law_name", r.ownName(text)).With("article", at.Place.String()), text)))
+				next = new(mcp.Suggest("get_law", "条ごとに内容を確かめられます", withDay(mcp.Example("law_name", cites.OwnName(r.Session, text)).With("article", at.Place.String()), text)))
 			}
 		}
 		if next != nil {

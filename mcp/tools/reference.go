@@ -2,10 +2,9 @@ package tools
 
 import (
 	"cmp"
-	"errors"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp"
-	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
@@ -16,12 +15,12 @@ type referenceEntry struct {
 	LawName string `json:"law_name,omitempty"`
 	LawNum  string `json:"law_num,omitempty"`
 	LawID   string `json:"law_id,omitempty"`
-	position
-	SupplIndex  int      `json:"suppl_index,omitempty"`
-	Appendix    string   `json:"appendix,omitempty"`
-	Division    string   `json:"division,omitempty"`
-	Through     position `json:"through,omitzero"`
-	ArticleFrom string   `json:"article_from,omitempty"`
+	addressFields
+	SupplIndex  int           `json:"suppl_index,omitempty"`
+	Appendix    string        `json:"appendix,omitempty"`
+	Division    string        `json:"division,omitempty"`
+	Through     addressFields `json:"through,omitzero"`
+	ArticleFrom string        `json:"article_from,omitempty"`
 	// Resolved is left out of an internal reference that is, as the TypeScript server leaves it out.
 	Resolved *bool  `json:"resolved,omitempty"`
 	Reason   string `json:"reason,omitempty"`
@@ -29,72 +28,36 @@ type referenceEntry struct {
 	Exists *bool `json:"exists,omitempty"`
 }
 
-type position struct {
-	Article   string `json:"article,omitempty"`
-	Paragraph int    `json:"paragraph,omitempty"`
-	Item      string `json:"item,omitempty"`
+// numbersOf returns an address without its 附則, which a reference gives in a field of its own.
+func numbersOf(a law.Address) addressFields {
+	return addressFields{a.Num.String(), a.Paragraph, a.Item.String()}
 }
 
-func positionOf(p law.Address) position {
-	return position{p.Num.String(), p.Paragraph, p.Item.String()}
-}
-
-// linker turns the references of one provision into entries and the calls that read them.
-type linker struct {
-	request
-	text    *source.Text
-	from    law.Place
-	cited   map[string]citedLaw
-	actions []mcp.Action
-}
-
-type citedLaw struct {
-	source.Listed
-	name string        // what a call must say to get this law
-	doc  *law.Document // nil when it is not at hand
-}
-
-// callName returns a law's title, or its id where the title would lead elsewhere.
-func (r request) callName(id, title string, at law.Day) string {
-	if found, err := r.ResolveLocally(title, at); r.Mirror != nil && (err != nil || found.ID != id) {
-		return id
-	}
-	return title
-}
-
-// ownName returns the law_name that leads to the same text again.
-func (r request) ownName(text *source.Text) string {
-	if text.Identity.Revision != "" {
-		return string(text.Identity.Revision)
-	}
-	if text.Identity.Via == source.ViaID {
-		return text.Identity.ID
-	}
-	if text.Identity.Name == text.Revision.Title {
-		return text.Identity.Name
-	}
-	return r.callName(text.Identity.ID, text.Revision.Title, text.At)
-}
-
-func (l *linker) law(target *ref.Law) (cited citedLaw, err error) {
-	cited, ok := l.cited[target.ID]
+func referenceEntryOf(r *cites.Reference) referenceEntry {
 	switch {
-	case ok:
-	case target.ID == l.text.Identity.ID:
-		cited = citedLaw{l.text.Identity.Listed, l.ownName(l.text), l.text.Document}
-	default:
-		cited.Listed, cited.doc, err = l.Cited(target, l.text.Day())
-		cited.name = l.callName(cited.ID, cited.Title, l.text.Day())
+	case !r.Certain():
+		return unresolved(r.Reference, r.Doubt.String())
+	case r.Existence == cites.Missing && r.Form == ref.Internal:
+		return unresolved(r.Reference, "no_such_provision")
 	}
-	l.cited[target.ID] = cited
-	return cited, err
+	e := referenceEntry{
+		Kind: r.Form.String(), Raw: r.Raw(), addressFields: numbersOf(r.Address), SupplIndex: r.Place.Suppl, Appendix: r.Title,
+		Division: r.Division, Through: numbersOf(r.Through), ArticleFrom: r.ArticleFrom,
+	}
+	if r.Form != ref.Internal {
+		e.LawName, e.LawNum, e.LawID, e.Resolved = r.Cited.Title, r.Cited.Num, r.Cited.ID, new(true)
+		if r.Existence != cites.Unknown {
+			e.Exists = new(r.Existence == cites.Exists)
+		}
+	}
+	return e
 }
 
 // unresolved keeps the numbers only beside a name or 附則: alone they would pass for this law's.
 func unresolved(r *ref.Reference, reason string) referenceEntry {
 	e := referenceEntry{Kind: r.Form.String(), Raw: r.Raw(), Resolved: new(false), Reason: reason}
 	if r.Form == ref.External || r.Form == ref.Suppl {
-		e.LawName, e.position, e.ArticleFrom = r.Name, positionOf(r.Address), r.ArticleFrom
+		e.LawName, e.addressFields, e.ArticleFrom = r.Name, numbersOf(r.Address), r.ArticleFrom
 		if r.Doubt == ref.UnknownLaw && r.Law.Num != "" {
 			e.LawName, e.LawNum = cmp.Or(r.Law.Title, r.Name), r.Law.Num
 		}
@@ -102,95 +65,44 @@ func unresolved(r *ref.Reference, reason string) referenceEntry {
 	return e
 }
 
-func (l *linker) entry(r *ref.Reference) (referenceEntry, error) {
-	if !r.Certain() {
-		return unresolved(r, r.Doubt.String()), nil
-	}
-	cited, err := l.law(r.Law)
-	if err != nil {
-		return referenceEntry{}, err
-	}
-	e := referenceEntry{
-		Kind: r.Form.String(), Raw: r.Raw(), position: positionOf(r.Address), Division: r.Division,
-		Through: positionOf(r.Through), ArticleFrom: r.ArticleFrom,
-	}
-	if r.Form != ref.Internal {
-		e.LawName, e.LawNum, e.LawID, e.Resolved = cited.Title, cited.Num, cited.ID, new(true)
-	}
-	example := mcp.Example("law_name", cited.name)
-	switch {
-	case r.Title != "":
-		e.Appendix = r.Title
-		if r.Suppl == 0 {
-			l.suggest(r, example.With("article", e.Appendix))
-		}
-		return e, nil
-	case !r.Numbered():
-		if r.Form == ref.External {
-			l.actions = append(l.actions, mcp.Suggest("get_toc", "引かれている法令の目次を見られます", l.dated(r, example)))
-		}
-		return e, nil
-	}
-	place, exists, err := findTarget(cited.doc, r.Target)
-	if e.SupplIndex = place.Suppl; exists != nil && !*exists {
-		if r.Form == ref.Internal {
-			return unresolved(r, "no_such_provision"), err
-		}
-		e.Exists = exists
-		return e, err
-	}
-	if r.Form != ref.Internal {
-		e.Exists = exists
-	}
-	within := r.Law.ID == l.text.Identity.ID && place == l.from
-	if (r.Suppl == 0 || exists != nil) && (r.Form != ref.Relative || !within) {
-		example = example.With("article", place.String())
-		if e.Paragraph > 0 {
-			example = example.With("paragraph", e.Paragraph)
-		}
-		if e.Item != "" {
-			example = example.With("item", e.Item)
-		}
-		l.suggest(r, example)
-	}
-	return e, err
+type delegationEntry struct {
+	Kind      string        `json:"kind"`
+	Raw       string        `json:"raw"`
+	Count     int           `json:"count"`
+	Target    cites.Kinship `json:"target"`
+	TargetLaw *delegateLaw  `json:"target_law"`
+	// Articles is absent when there is no mirror to tell.
+	Articles []implementingArticle `json:"articles,omitzero"`
 }
 
-func (l *linker) suggest(r *ref.Reference, example mcp.Args) {
-	reason := "引かれている条文を読めます"
-	if r.Law.ID == l.text.Identity.ID {
-		reason = "この法令の中で引かれている条文を読めます"
-	}
-	l.actions = append(l.actions, mcp.Suggest("get_law", reason, l.dated(r, example)))
+type delegateLaw struct {
+	Relation cites.Kinship `json:"relation"`
+	LawID    string        `json:"law_id"`
+	Title    string        `json:"title"`
+	URL      string        `json:"url"`
+	Self     bool          `json:"self,omitempty"`
 }
 
-// dated adds the day to a call that reads a reference. A revision id, as the text's own name, takes none.
-func (l *linker) dated(r *ref.Reference, example mcp.Args) mcp.Args {
-	if r.Law.ID == l.text.Identity.ID {
-		return withDay(example, l.text)
-	}
-	return onDay(example, l.text.Day())
+type implementingArticle struct {
+	LawID      string `json:"law_id"`
+	LawTitle   string `json:"law_title"`
+	ArticleNum string `json:"article_num"`
 }
 
-// findTarget returns a target's place, and whether it exists. That is nil when there is no document
-// to look in, or it has only an excerpt of the 附則.
-func findTarget(doc *law.Document, t ref.Target) (place law.Place, exists *bool, err error) {
-	if place = (law.Place{Num: t.Num}); t.Num == "" {
-		place.Kind = law.Paragraphs
+func articleOf(c *cites.Citing) implementingArticle {
+	return implementingArticle{c.Revision.ID.LawID(), c.Revision.Title, c.From.String()}
+}
+
+func delegationEntryOf(d *cites.Delegation, self string) delegationEntry {
+	e := delegationEntry{Kind: "delegation", Raw: d.Uses[0].Raw, Count: len(d.Uses), Target: d.To}
+	if d.Law != nil {
+		e.TargetLaw = &delegateLaw{d.To, d.Law.ID, d.Law.Title, egov.LawURL(d.Law.ID), d.Law.ID == self}
 	}
-	if doc == nil {
-		return place, nil, nil
+	if d.Articles != nil {
+		e.Articles = make([]implementingArticle, len(d.Articles))
 	}
-	all, err := doc.Locate(t.Address)
-	if missing, ok := errors.AsType[*law.MissingError](err); ok {
-		if missing.Reached.Provision == nil && t.Suppl != 0 {
-			return place, nil, nil
-		}
-		place.Suppl = missing.Reached.Suppl
-		return place, new(missing.Miss == law.SeveralParagraphs), nil
-	} else if err != nil {
-		return place, nil, err
+	for i := range d.Articles {
+		e.Articles[i] = articleOf(&d.Articles[i])
 	}
-	place.Suppl = all[0].Suppl
-	return place, new(true), nil
+	return e
 }

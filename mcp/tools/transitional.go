@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -63,7 +64,7 @@ func (r request) transitionalNotices(text *source.Text, at law.Found) ([]notice,
 	if rules[0].Lasting != "" {
 		message += "。" + first.Label() + ": " + rules[0].Lasting
 	}
-	example := withDay(mcp.Example("law_name", r.ownName(text)).With("article", first.String()), text)
+	example := withDay(mcp.Example("law_name", cites.OwnName(r.Session, text)).With("article", first.String()), text)
 	return []notice{{wording.KindTransitional, message, new(mcp.Suggest("get_law", first.Label()+" を読めます", example))}}, nil
 }
 
