@@ -78,39 +78,41 @@ func (s *Settler) lacks(r *Revision) ([]lack, error) {
 // lackedSuppls finds the amendments whose 附則 the previous revision has or should have, and r has not.
 func (s *Settler) lackedSuppls(r *Revision, earlier []*Revision) ([]lack, error) {
 	previous := earlier[len(earlier)-1]
-	inherited, err := s.lacks(previous)
+	inherited, err := s.passedOn(previous)
 	if err != nil {
 		return nil, err
 	}
-	before, err := s.read(previous)
+	before, err := s.sketch(previous)
 	if err != nil {
 		return nil, err
 	}
-	own, err := s.read(r)
+	own, err := s.sketch(r)
 	if err != nil {
 		return nil, err
 	}
 	var missing []lack
 	for _, l := range inherited {
-		if l.step == nil && !hasSuppl(own.Outline, l.num) {
+		if l.step == nil && !own.hasSuppl(l.num) {
 			missing = append(missing, l)
 		}
 	}
-	for _, suppl := range before.Suppls {
-		l := lack{num: suppl.AmendLawNum}
-		if l.num != "" && !hasSuppl(own.Outline, l.num) && !slices.Contains(missing, l) && cameTooLate(l.num, r, earlier) {
+	for _, num := range before.amendments {
+		l := lack{num: num}
+		if !own.hasSuppl(l.num) && !slices.Contains(missing, l) && cameTooLate(l.num, r, earlier) {
 			missing = append(missing, l)
 		}
 	}
 	return missing, nil
 }
 
-func hasSuppl(o *law.Outline, num string) bool {
-	if slices.ContainsFunc(o.Suppls, func(s law.Suppl) bool { return s.AmendLawNum == num }) {
-		return true // nearly always, and LawNumKey is slow
+// passedOn returns what a revision lacks, which the next one may lack as well. A law's downloaded past
+// is not searched further back than pastSearched, or the first search would read all of it.
+func (s *Settler) passedOn(r *Revision) ([]lack, error) {
+	const pastSearched = 2 * 365 // days
+	if r.APIOnly && r.Date() < s.record.DataDate().Add(-pastSearched) {
+		return nil, nil
 	}
-	key := law.LawNumKey(num)
-	return slices.ContainsFunc(o.Suppls, func(s law.Suppl) bool { return law.LawNumKey(s.AmendLawNum) == key })
+	return s.lacks(r)
 }
 
 func sameLaw(a, b string) bool { return law.LawNumKey(a) == law.LawNumKey(b) }
@@ -155,36 +157,41 @@ func (s *Settler) undoneSteps(r *Revision, earlier []*Revision) (steps []*Revisi
 
 // undoes reports whether r has none of the provisions that step brought, and some that it replaced.
 func (s *Settler) undoes(r, before, step *Revision) (bool, error) {
-	const inBefore, inStep, inOwn = 1, 2, 4
-	holders := map[uint64]uint8{}
+	if len(s.lacking[before.ID])+len(s.lacking[step.ID]) > 0 { // what differs is then not the step's work
+		return false, nil
+	}
+	var texts [3]sketch
 	for i, revision := range []*Revision{before, step, r} {
-		if revision != r && len(s.lacking[revision.ID]) > 0 { // what differs is then not the step's work
-			return false, nil
-		}
-		doc, err := s.read(revision)
-		if err != nil {
+		var err error
+		if texts[i], err = s.sketch(revision); err != nil {
 			return false, err
 		}
-		for _, p := range doc.Provisions {
-			holders[p.Sum] |= 1 << i
+	}
+	old, changed, own := texts[0], texts[1], texts[2]
+	brought := false
+	for sum := range changed.without(old) {
+		if slices.Contains(own.sums, sum) {
+			return false, nil
+		}
+		brought = true
+	}
+	for sum := range old.without(changed) {
+		if slices.Contains(own.sums, sum) {
+			return brought, nil
 		}
 	}
-	var seen [8]bool
-	for _, held := range holders {
-		seen[held] = true
-	}
-	return seen[inStep] && seen[inBefore|inOwn] && !seen[inStep|inOwn], nil
+	return false, nil
 }
 
 // lacksAll reports whether an earlier revision is without every one of those amendments too.
 func (s *Settler) lacksAll(e *Revision, missing []lack) (bool, error) {
-	doc, err := s.read(e)
+	text, err := s.sketch(e)
 	if err != nil {
 		return false, err
 	}
 	return !slices.ContainsFunc(missing, func(l lack) bool {
 		if l.step == nil {
-			return hasSuppl(doc.Outline, l.num)
+			return text.hasSuppl(l.num)
 		}
 		return !slices.Contains(s.earlier(l.step), e) && !slices.Contains(s.lacking[e.ID], l)
 	}), nil

@@ -143,6 +143,7 @@ func (l *Law) fields(c *codec) {
 }
 
 // fields puts the sums first, side by side, so that Store.Holds can search them without decoding.
+// Store.readSketch knows the rest of this layout.
 func (s *Skeleton) fields(c *codec) {
 	list(c, &s.Provisions, func(p *law.Provision) { c.uint64(&p.Sum) })
 	if c.reading {
@@ -166,7 +167,11 @@ func (s *Skeleton) fields(c *codec) {
 		c.int(&d.First)
 		c.int(&d.End)
 	})
-	list(c, &s.Suppls, func(suppl *law.Suppl) {
+	supplFields(c, &s.Suppls)
+}
+
+func supplFields(c *codec, suppls *[]law.Suppl) {
+	list(c, suppls, func(suppl *law.Suppl) {
 		text(c, &suppl.Label, &suppl.AmendLawNum)
 		c.bool(&suppl.Extract)
 	})

@@ -38,10 +38,10 @@ const maxWitnesses = 4
 // It returns none if r's outline has the 附則 of every recent amendment.
 func (s *Settler) Witnesses(r *Revision, outline *law.Outline) []*Revision {
 	earlier := s.earlier(r)
-	first := len(earlier)
+	first, own := len(earlier), sketchOf(outline)
 	for i, e := range earlier {
 		recent := e.Date() >= r.announcedOn() || i == len(earlier)-1
-		if recent && e.Amendment.Num != "" && !hasSuppl(outline, e.Amendment.Num) {
+		if recent && e.Amendment.Num != "" && !own.hasSuppl(e.Amendment.Num) {
 			first = min(first, slices.IndexFunc(earlier, func(other *Revision) bool { return other.Amendment.Num == e.Amendment.Num }))
 		}
 	}

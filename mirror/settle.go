@@ -56,6 +56,7 @@ type Settler struct {
 	record *Record
 	law    *Law
 	read   func(*Revision) (*law.Document, error)
+	sketch func(*Revision) (sketch, error)
 
 	steps    []*Revision // the revisions that count, once they are known
 	lacking  map[law.RevisionID][]lack
@@ -64,7 +65,15 @@ type Settler struct {
 
 // NewSettler returns a settler that gets e-Gov's text of a stored revision from read.
 func (rec *Record) NewSettler(l *Law, read func(*Revision) (*law.Document, error)) *Settler {
-	return &Settler{record: rec, law: l, read: read, lacking: map[law.RevisionID][]lack{}, composed: map[law.RevisionID]*Composition{}}
+	s := &Settler{record: rec, law: l, read: read, lacking: map[law.RevisionID][]lack{}, composed: map[law.RevisionID]*Composition{}}
+	s.sketch = func(r *Revision) (sketch, error) {
+		doc, err := read(r)
+		if err != nil {
+			return sketch{}, err
+		}
+		return sketchOf(doc.Outline), nil
+	}
+	return s
 }
 
 // Settle returns the text to serve in place of e-Gov's, or nil if the revision is not behind.

@@ -45,7 +45,9 @@ func (s *Store) Units(l *Law, r *Revision) (int, error) {
 }
 
 func (s *Store) newSettler(l *Law) *Settler {
-	return s.settled.record.NewSettler(l, func(r *Revision) (*law.Document, error) { return s.Published(r.ID) })
+	settler := s.settled.record.NewSettler(l, func(r *Revision) (*law.Document, error) { return s.Published(r.ID) })
+	settler.sketch = s.readSketch
+	return settler
 }
 
 func (s *Store) settledLaw(l *Law) *settledLaw {
