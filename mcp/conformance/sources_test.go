@@ -62,6 +62,9 @@ func substance(t *testing.T, r *mcptest.Rig, c call) map[string]any {
 	var body map[string]any
 	answer.Decode(&body)
 	delete(body, "freshness")
+	if c.tool == "search_law" {
+		delete(body, "notices") // a mirror made from zips says that it may lack new laws
+	}
 	return body
 }
 

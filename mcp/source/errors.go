@@ -25,8 +25,12 @@ type NameError struct {
 	Candidates []Listed
 	Total      int
 	Shared     bool
+	// Similar are the laws whose names differ by a slip of the pen, if there are no Candidates.
+	Similar []Listed
 	// MirrorOnly says that e-Gov could not be asked, so the law may exist there.
 	MirrorOnly bool
+	// MirrorOn is the mirror's data date, or "".
+	MirrorOn law.Day
 }
 
 func (e *NameError) Error() string {

@@ -26,6 +26,7 @@ type Generation struct {
 
 	names         *lru.Cache[law.RevisionID, ref.Names]
 	users         atomic.Int64
+	register      func() (*register, error)
 	titles        func() ([]titleEntry, error)
 	abbreviations func() (*ref.Laws, error)
 
@@ -36,6 +37,7 @@ func newGeneration(dir mirror.Dir, state mirror.State, store *mirror.Store) *Gen
 	store.Settle(&state.Record)
 	g := &Generation{Store: store, Record: &state.Record, Laws: sync.OnceValues(store.Laws)}
 	g.search.dir, g.search.generation = dir, state.Generation
+	g.register = sync.OnceValues(g.readRegister)
 	g.titles = sync.OnceValues(g.listTitles)
 	g.abbreviations = sync.OnceValues(g.listAbbreviations)
 	g.Catalog = sync.OnceValues(g.newCatalog)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/prose"
@@ -24,43 +24,53 @@ var dictionaryNames = sync.OnceValue(func() *ref.Laws {
 	return nameCatalog(names)
 })
 
+func abbreviationsOf(l *mirror.Law) (names []string) {
+	for i := range l.Revisions {
+		names = append(names, l.Revisions[i].Abbreviations()...)
+	}
+	return names
+}
+
 func (g *Generation) listAbbreviations() (*ref.Laws, error) {
 	laws, err := g.Laws()
 	var names []string
 	for _, l := range laws {
-		for i := range l.Revisions {
-			names = append(names, l.Revisions[i].Abbreviations()...)
-		}
+		names = append(names, abbreviationsOf(l)...)
 	}
 	return nameCatalog(names), err
 }
 
 // Names returns every name that is known without asking e-Gov.
 func (s *Session) Names() (prose.Names, error) {
+	registers, err := s.heldRegisters()
+	if err != nil {
+		return nil, err
+	}
+	return s.namesWith(registers)
+}
+
+// AllNames is Names that gets e-Gov's list of all titles where the mirror has none as good. With no
+// mirror, failing to is a *LoadError.
+func (s *Session) AllNames(ctx context.Context, at law.Day) (prose.Names, error) {
+	registers, err := s.allRegisters(ctx, at)
+	if err != nil {
+		return nil, &LoadError{At: at, Err: err}
+	}
+	return s.namesWith(registers)
+}
+
+func (s *Session) namesWith(registers []*register) (prose.Names, error) {
+	names := prose.Names{dictionaryNames()}
+	for _, r := range registers {
+		names = append(names, r.catalog())
+	}
 	if s.Mirror == nil {
-		return prose.Names{dictionaryNames()}, nil
+		return names, nil
 	}
 	titles, err := s.Mirror.Catalog()
 	if err != nil {
 		return nil, err
 	}
 	short, err := s.Mirror.abbreviations()
-	return prose.Names{dictionaryNames(), titles, short}, err
-}
-
-// LiveNames returns the names of the laws that e-Gov finds for those parts of titles. Without a
-// mirror, that is how to learn where in a sentence a title begins.
-func (s *Session) LiveNames(ctx context.Context, parts []string, at law.Day) (ref.Catalog, error) {
-	var names []string
-	for _, part := range parts {
-		list, _, err := s.liveLaws(ctx, egov.Query{Title: part, AsOf: at})
-		if err != nil {
-			return nil, &LoadError{At: at, Err: err}
-		}
-		for _, l := range list.Laws {
-			listed := listedLive(l, s.Today)
-			names = append(append(names, listed.Title), listed.Abbreviations()...)
-		}
-	}
-	return nameCatalog(names), nil
+	return append(names, titles, short), err
 }

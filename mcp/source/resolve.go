@@ -1,16 +1,14 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 )
 
 // Via says which kind of name identified a law.
@@ -57,17 +55,15 @@ func CleanName(name string) string {
 
 // Resolve finds the law that a title, abbreviation, former title, law number or id means on a day,
 // which is "" for today. It never takes a partial match. Its own errors are *OutOfScopeError and
-// *NameError. e-Gov is asked only about a name that no law of the mirror had on that day.
+// *NameError. A name that no law had on that day, as far as the mirror knows, is sent to e-Gov: so it
+// is for a name that the user gave as one. The words of a draft or a question go to ResolvePrivately.
 func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identity, error) {
 	id, err := s.ResolveLocally(name, at)
-	// An id or a number is one law's for good, and a title is not.
-	if err == nil && id.Standing == mirror.NotEnacted && id.Via != ViaID {
-		if query, _ := nameQuery(CleanName(name), at); query.Num == "" {
-			id = s.predecessor(ctx, id, at)
-		}
+	if err == nil && mayHavePredecessor(id, name) {
+		return s.livePredecessor(ctx, id, at), nil
 	}
-	var local *NameError
-	if !errors.As(err, &local) || local.Shared {
+	local, unknown := unknownName(err)
+	if !unknown {
 		return id, err
 	}
 	if s.Mirror != nil {
@@ -79,225 +75,70 @@ func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identit
 			return s.chooseKnown(name, local.Searched, claims, at)
 		}
 	}
-	var live *NameError
-	if s.Mirror == nil || !unconnected(err) && (!errors.As(err, &live) || live.Total > 0) {
-		return id, err
+	live, unknown := unknownName(err)
+	if unknown && live.Total == 0 || s.Mirror != nil && unconnected(err) {
+		local.MirrorOnly = !unknown
+		registers, err := s.heldRegisters()
+		return Identity{}, cmp.Or(err, resolver{s, at, registers}.withCandidates(local))
 	}
-	found, searchErr := s.searchMirrorTitles("", maxCandidates, local.Searched)
-	if searchErr != nil {
-		return id, searchErr
-	}
-	local.Candidates, local.Total, local.MirrorOnly = found.Laws, found.Total, live == nil
-	return id, local
+	return id, err
 }
 
-// predecessor returns the law that had a law's title before that one was enacted, which the mirror
-// lacks if it was repealed earlier. Where e-Gov knows of none, it returns the same law.
-func (s *Session) predecessor(ctx context.Context, id Identity, at law.Day) Identity {
-	var earlier Identity
-	err := s.briefly(ctx, func(ctx context.Context) (_ Provenance, err error) {
-		earlier, err = s.resolveLive(ctx, id.Name, id.Title, at)
-		return Provenance{}, err
-	})
-	if err != nil || earlier.Via > ViaVariant {
-		return id
+// ResolvePrivately is Resolve that sends no name anywhere. Where the mirror does not know a name, it
+// gets e-Gov's whole list of titles and looks there.
+func (s *Session) ResolvePrivately(ctx context.Context, name string, at law.Day) (Identity, error) {
+	id, err := s.ResolveLocally(name, at)
+	local, unknown := unknownName(err)
+	if !unknown && (err != nil || !mayHavePredecessor(id, name)) {
+		return id, err
 	}
-	return earlier
+	registers, outage := s.allRegisters(ctx, at)
+	names := resolver{s, at, registers}
+	if !unknown {
+		return names.predecessor(id), ctx.Err()
+	}
+	id, err = names.resolve(name)
+	if _, unknown := unknownName(err); unknown && s.Mirror == nil && outage == nil {
+		// Only a mirror knows former titles. The oldest list that e-Gov gives has most of those in use.
+		names.registers, outage = s.allRegisters(ctx, mirror.HistoryBegins)
+		id, err = names.resolve(name)
+	}
+	if _, unknown := unknownName(err); !unknown {
+		return id, err
+	}
+	if claims := s.prefetchedClaims(local.Searched, at); len(claims) > 0 {
+		return s.chooseKnown(name, local.Searched, claims, at)
+	}
+	if err := cmp.Or(ctx.Err(), outage); err != nil {
+		return Identity{}, &LoadError{Identity: Identity{Name: name}, At: at, Err: err}
+	}
+	local.MirrorOnly = s.Mirror != nil && !s.knowsEveryTitle() && names.titlesOn() < s.Today
+	return Identity{}, names.withCandidates(local)
 }
 
 // ResolveLocally is Resolve with only the dictionary and the mirror. Its *NameError lists no partial
 // matches.
 func (s *Session) ResolveLocally(name string, at law.Day) (Identity, error) {
-	id, err := s.resolveWhole(name, at)
-	if unknown, ok := errors.AsType[*NameError](err); ok && !unknown.Shared && unknown.Searched == CleanName(name) {
-		return s.resolveCompound(unknown, at)
-	}
-	return id, err
-}
-
-// resolveWhole takes the name as one law's own.
-func (s *Session) resolveWhole(name string, at law.Day) (Identity, error) {
-	searched := CleanName(name)
-	narrow := strings.ToUpper(law.Narrow(searched))
-	bare, asPublished := cutAsPublished(narrow)
-	revision, isRevision := law.ParseRevisionID(bare)
-	if isRevision || law.IsID(narrow) {
-		id, err := s.identify(narrow[:15], at)
-		id.Name, id.Revision, id.AsPublished = name, revision, asPublished
+	id, err := resolver{s, at, nil}.resolve(name)
+	if _, unknown := unknownName(err); !unknown {
 		return id, err
 	}
-	entry, match, inDictionary := abbrev.Lookup(searched)
-	if inDictionary && !entry.InScope() {
-		return Identity{}, &OutOfScopeError{entry}
+	registers, failure := s.heldRegisters() // only now, as reading it takes a while
+	if len(registers) == 0 {
+		return id, cmp.Or(failure, err)
 	}
-	var fromDictionary Identity
-	via := ViaDictionary
-	if match == abbrev.MatchTopic {
-		via = ViaTopic
-	}
-	if inDictionary {
-		searched = entry.Title
-	}
-	if entry.LawID != "" {
-		var err error
-		if fromDictionary, err = s.identify(entry.LawID, at); err != nil {
-			return Identity{}, err
-		}
-		if fromDictionary.Name, fromDictionary.Via = name, via; fromDictionary.Law != nil {
-			return fromDictionary, nil
-		}
-		fromDictionary.Header = law.Header{Title: entry.Title, Num: entry.LawNum, Type: entry.LawType}
-	}
-	// e-Gov has changed a few ids, so the dictionary's title is tried before its id is trusted.
-	claims, err := s.mirrorClaims(searched, at)
-	if err != nil {
-		return Identity{}, err
-	}
-	if len(claims) == 0 && entry.LawID != "" {
-		return fromDictionary, nil
-	}
-	id, err := choose(name, searched, claims)
-	if via == ViaTopic {
-		id.Via = via
-	}
-	return id, err
+	return resolver{s, at, registers}.resolve(name)
 }
 
-// identify returns what the mirror knows of a law id, which may be nothing.
-func (s *Session) identify(lawID string, at law.Day) (Identity, error) {
-	if s.Mirror != nil {
-		if l, err := s.Mirror.Store.Law(lawID); err == nil && len(l.Revisions) > 0 {
-			return Identity{Listed: s.listed(l, at), Law: l}, nil
-		} else if err != nil && !errors.Is(err, mirror.ErrNotStored) {
-			return Identity{}, err
-		}
-	}
-	return Identity{Listed: Listed{ID: lawID}}, nil
+// unknownName reports whether an error says that no law has a name.
+func unknownName(err error) (*NameError, bool) {
+	e, ok := errors.AsType[*NameError](err)
+	return e, ok && !e.Shared
 }
 
-// mirrorClaims returns the mirror's laws that have, or once had, that name.
-func (s *Session) mirrorClaims(name string, at law.Day) ([]Identity, error) {
-	if s.Mirror == nil {
-		return nil, nil
-	}
-	keys := []string{law.NameKey(name)}
-	if law.LooksLikeLawNum(name) {
-		keys = append(keys, law.LawNumKey(name))
-	}
-	var claims []Identity
-	for _, key := range keys {
-		laws, err := s.Mirror.Store.LawsNamed(key)
-		if err != nil {
-			return nil, err
-		}
-		for _, l := range laws {
-			if !slices.ContainsFunc(claims, func(other Identity) bool { return other.ID == l.ID }) {
-				listed := s.listed(l, at)
-				claims = append(claims, Identity{Listed: listed, Law: l, Via: claim(listed.Header, name)})
-			}
-		}
-	}
-	return claims, nil
-}
-
-// claim says how a law that is known to have had the name bears it now.
-func claim(h law.Header, name string) Via {
-	if h.Title == name {
-		return ViaTitle
-	}
-	key := law.NameKey(name)
-	switch {
-	case titled(h.Title, key), law.LooksLikeLawNum(name) && law.LawNumKey(name) == law.LawNumKey(h.Num):
-		return ViaVariant
-	case slices.ContainsFunc(h.Abbreviations(), func(short string) bool { return law.NameKey(short) == key }):
-		return ViaAbbreviation
-	}
-	return ViaFormerTitle
-}
-
-// choose picks among the laws that claim a name: the strongest claim wins, and among equals the only
-// one in force. A law that is not in force never wins silently over one that is.
-func choose(name, searched string, claims []Identity) (Identity, error) {
-	if len(claims) == 0 {
-		return Identity{}, &NameError{Name: name, Searched: searched}
-	}
-	mayBeInForce := func(id Identity) bool { return id.Standing == mirror.InForce || id.Standing == mirror.Unproven }
-	strongest := slices.MinFunc(claims, func(a, b Identity) int { return int(a.Via - b.Via) }).Via
-	anyInForce := slices.ContainsFunc(claims, mayBeInForce)
-	best := slices.DeleteFunc(slices.Clone(claims), func(id Identity) bool { return id.Via != strongest || anyInForce && !mayBeInForce(id) })
-	if len(best) == 1 {
-		best[0].Name = name
-		return best[0], nil
-	}
-	shared := &NameError{Name: name, Searched: searched, Shared: true, Total: len(claims)}
-	for _, id := range claims {
-		shared.Candidates = append(shared.Candidates, id.Listed)
-	}
-	return Identity{}, shared
-}
-
-// maxRenamedChecks bounds the histories that are read to confirm a former title.
-const maxRenamedChecks = 3
-
-// nameQuery returns what to ask e-Gov about a name, and the part of it that the law must then bear.
-func nameQuery(name string, at law.Day) (_ egov.Query, borne string) {
-	title, number, numbered := law.CutLawNum(name)
-	switch {
-	case numbered:
-	case law.LooksLikeLawNum(name):
-		title, number = name, name
-	default:
-		return egov.Query{Title: name, AsOf: at}, name
-	}
-	if strings.ContainsFunc(number, unicode.IsDigit) || strings.Contains(number, "月") && strings.HasSuffix(number, "号") {
-		number = law.OfficialLawNum(number)
-	}
-	return egov.Query{Num: number, AsOf: at}, title
-}
-
-func (s *Session) resolveLive(ctx context.Context, name, searched string, at law.Day) (Identity, error) {
-	query, borne := nameQuery(searched, at)
-	list, _, err := s.liveLaws(ctx, query)
-	if err != nil {
-		return Identity{}, &LoadError{Identity: Identity{Name: name}, At: at, Err: err}
-	}
-	var claims, renamed []Identity
-	partial := &NameError{Name: name, Searched: searched, Total: list.Total}
-	for _, l := range list.Laws {
-		id := Identity{Listed: listedLive(l, s.When(at).Day)}
-		if id.Via = claim(id.Header, borne); id.Via != ViaFormerTitle {
-			claims = append(claims, id)
-		} else if query.Title != "" && !strings.Contains(id.Title+","+id.Abbrev, searched) {
-			renamed = append(renamed, id) // e-Gov matched a former title, but does not say which
-		}
-		if len(partial.Candidates) < maxCandidates {
-			partial.Candidates = append(partial.Candidates, id.Listed)
-		}
-	}
-	for i := 0; len(claims) == 0 && i < min(len(renamed), maxRenamedChecks); i++ {
-		history, _, err := s.LiveHistory(ctx, renamed[i].ID)
-		if err != nil {
-			return Identity{}, &LoadError{Identity: renamed[i], Err: err}
-		}
-		if slices.ContainsFunc(history.Revisions, func(r egov.RevisionInfo) bool { return titled(r.Title, law.NameKey(searched)) }) {
-			claims = append(claims, renamed[i])
-		}
-	}
-	if len(claims) == 0 && borne != searched { // the number is another law's, which is no partial match
-		return Identity{}, &NameError{Name: name, Searched: searched}
-	} else if len(claims) == 0 {
-		return Identity{}, partial
-	}
-	return s.chooseKnown(name, searched, claims, at)
-}
-
-// chooseKnown is choose for claims from e-Gov. The mirror may have the law under an older name.
-func (s *Session) chooseKnown(name, searched string, claims []Identity, at law.Day) (Identity, error) {
-	id, err := choose(name, searched, claims)
-	if err != nil {
-		return id, err
-	}
-	known, err := s.identify(id.ID, at)
-	id.Law = known.Law
-	return id, err
+// mayHavePredecessor reports whether a law was found by a title that another may have had on a day
+// before it was enacted. An id or a number is one law's for good.
+func mayHavePredecessor(id Identity, name string) bool {
+	query, _ := nameQuery(CleanName(name), "")
+	return id.Standing == mirror.NotEnacted && id.Via != ViaID && query.Num == ""
 }

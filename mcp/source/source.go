@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -33,6 +35,7 @@ type Source struct {
 	Monitor *mirror.Monitor
 
 	generations generations
+	downloaded  *lru.Cache[law.Day, *register] // e-Gov's registers, by the day of their titles
 	// quietUntil is when e-Gov may next be asked for something that the mirror can do without.
 	quietUntil atomic.Pointer[time.Time]
 }
@@ -43,7 +46,8 @@ func New(config Config) *Source {
 		config.Now = time.Now
 	}
 	monitor := &mirror.Monitor{Dir: config.Dir, CheckIndex: index.Check}
-	return &Source{Config: config, Monitor: monitor, generations: generations{dir: config.Dir}}
+	downloaded, _ := lru.New[law.Day, *register](2) // only a size under 1 fails
+	return &Source{Config: config, downloaded: downloaded, Monitor: monitor, generations: generations{dir: config.Dir}}
 }
 
 // Close releases the mirror once the running calls have ended.
@@ -61,12 +65,14 @@ type Session struct {
 	// Mirror is nil when there is none to use, and NoMirror then says why.
 	Mirror   *Generation
 	NoMirror error
+
+	registersUsed map[law.Day]registerOutcome
 }
 
 // Begin starts a call. The caller must End it.
 func (s *Source) Begin() *Session {
 	now := s.Now()
-	session := &Session{Source: s, Time: now, Today: law.DayOf(now)}
+	session := &Session{Source: s, Time: now, Today: law.DayOf(now), registersUsed: map[law.Day]registerOutcome{}}
 	session.Mirror, session.NoMirror = s.generations.acquire()
 	return session
 }

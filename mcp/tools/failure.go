@@ -10,6 +10,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -90,12 +91,12 @@ func surplus(name string) string {
 func (r request) unknownName(e *source.NameError) *mcp.Error {
 	failure := mcp.Errorf(mcp.CodeLawNotFound, "%s", e)
 	if len(e.Candidates) == 0 {
-		hint := "略称辞書にも法令名の検索にも見つかりません。表記を確かめてください"
-		if e.MirrorOnly {
-			hint = "略称辞書にもこのミラーにも見つかりません。表記を確かめてください。e-Gov には問い合わせていないため、廃止された法令や、" +
-				string(r.Mirror.Record.DataDate()) + " より後に公布された法令の可能性は残ります"
+		for _, similar := range e.Similar {
+			if example, ok := r.renamed(e.Name, similar.Title); ok {
+				failure.WithActions(mcp.Suggest(r.Tool, similar.Title+"の書き誤りなら、この名前で呼び直せます", example))
+			}
 		}
-		return failure.WithHint(surplus(e.Name)+hint).WithActions(
+		return failure.WithHint(surplus(e.Name)+wording.NoSuchName(e)).WithActions(
 			mcp.Suggest("resolve_abbreviation", "略称・通称かどうかを確かめられます", mcp.Example("abbr", e.Name)), searchLawAction(e.Name))
 	}
 	var names []string

@@ -212,9 +212,8 @@ func (r request) searchTitlesInstead(ctx context.Context, keyword string, args s
 		response.NextActions = append(response.NextActions, r.downloadAction())
 	}
 	response.NextActions = append(response.NextActions, searchLawAction(keyword))
-	args.Keyword = keyword
 	var err error
-	if response.Fallback, err = searchLaw(ctx, r, args); err != nil {
+	if response.Fallback, err = r.searchTitles(ctx, source.TitleQuery{Keyword: keyword, Type: args.LawType, Limit: args.Limit, Private: true}); err != nil {
 		if failure, ok := errors.AsType[*mcp.Error](r.failure(err)); ok {
 			response.Fallback = failure
 		} else {

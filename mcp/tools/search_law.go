@@ -1,9 +1,7 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -11,7 +9,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 )
 
 type searchLawArgs struct {
@@ -62,44 +59,29 @@ func searchLawTool(src *source.Source) mcp.Tool {
 	}, searchLaw)
 }
 
-func searchLaw(ctx context.Context, r request, args searchLawArgs) (response searchLawResponse, err error) {
-	keyword := source.CleanName(args.Keyword)
-	response = searchLawResponse{Results: []searchLawResult{}, NextActions: []mcp.Action{}, standing: standing{Freshness: r.freshness()}}
-	response.Query.Keyword, response.Query.LawType = args.Keyword, args.LawType
-	if entry, _, ok := abbrev.Lookup(keyword); ok && !entry.InScope() {
-		return response, &source.OutOfScopeError{Entry: entry}
-	} else if ok {
-		response.Query.Resolved = entry.Title
-	}
-	searched := cmp.Or(response.Query.Resolved, keyword)
-	found, err := r.SearchTitles(ctx, searched, args.LawType, args.Limit)
-	if err == nil && found.Total == 0 && found.Origin == source.FromMirror {
-		// A law number, an id, or a dictionary title that is newer than the mirror.
-		if id, err := r.ResolveLocally(keyword, ""); err == nil && id.Law != nil && id.Type.Is(args.LawType) {
-			found.Laws, found.Total = []source.Listed{id.Listed}, 1
-		}
-	}
+func searchLaw(ctx context.Context, r request, args searchLawArgs) (searchLawResponse, error) {
+	return r.searchTitles(ctx, source.TitleQuery{Keyword: args.Keyword, Type: args.LawType, Limit: args.Limit})
+}
+
+func (r request) searchTitles(ctx context.Context, q source.TitleQuery) (response searchLawResponse, err error) {
+	found, err := r.SearchTitles(ctx, q)
 	if err != nil {
 		return response, err
 	}
-	response.TotalCount, response.Meta, response.Notices = found.Total, r.callMeta("", found.Provenance), r.staleNotices(found.Provenance)
+	response = searchLawResponse{TotalCount: found.Total, Results: []searchLawResult{}, NextActions: []mcp.Action{}, Meta: r.callMeta("", found.Provenance)}
+	response.Query.Keyword, response.Query.LawType, response.Query.Resolved = q.Keyword, q.Type, found.Resolved
+	response.standing = standing{r.freshness(), append(r.staleNotices(found.Provenance), r.notices(wording.TitleNotices(found)...)...)}
 	for _, l := range found.Laws {
 		response.Results = append(response.Results, searchLawResult{l.ID, l.Title, l.Num, l.Type, l.Promulgated, egov.LawURL(l.ID), standingKinds[l.Standing]})
 	}
 	if found.Total > 0 {
 		return response, nil
 	}
-	hint := "「" + searched + "」を題名に含む法令は e-Gov にありません。search_law は法令の題名だけを探します。" +
-		"条文の本文にある語なら search_fulltext、略称なら resolve_abbreviation を試してください"
-	if found.Origin == source.FromMirror {
-		hint += "（探したのは " + string(r.Mirror.Record.DataDate()) + " 時点のミラーで、それより前に廃止された法令は含まないことがあります）"
-	} else if len(strings.Fields(searched)) > 1 {
-		hint += "（空白で区切った語は、1 語ずつ試してください）"
-	}
-	response.Hint = &hint
-	if args.LawType != "" {
+	response.Hint = new(wording.NoTitle(found) + "。search_law は法令の題名だけを探します。条文の本文にある語なら search_fulltext、略称なら resolve_abbreviation を試してください" + wording.TitleSearchLimits(found))
+	if q.Type != "" {
 		response.NextActions = append(response.NextActions, mcp.Suggest("search_law", "法令種別を外して探せます", r.Args.Without("law_type", "offset", "scan_body", "at")))
 	}
+	keyword := source.CleanName(q.Keyword)
 	response.NextActions = append(response.NextActions,
 		mcp.Suggest("search_fulltext", "条文の本文から語を探せます（ローカル DB がある場合）", mcp.Example("keyword", keyword)),
 		mcp.Suggest("resolve_abbreviation", "略称・通称かどうかを確かめられます", mcp.Example("abbr", keyword)))

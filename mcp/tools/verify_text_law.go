@@ -17,9 +17,6 @@ import (
 const (
 	// maxLiveLaws is how many texts one call gets from e-Gov.
 	maxLiveLaws = 50
-	// titleTail is how many of a guessed title's last characters are searched for. Its first ones may
-	// be running text.
-	titleTail = 12
 )
 
 // draftVerifier checks the citations of one text.
@@ -63,24 +60,16 @@ func (d *draftVerifier) scan(ctx context.Context, text string) (prose.Result, er
 	if d.Mirror != nil {
 		return scanned, nil
 	}
-	var unknown []string
-	for _, c := range scanned.Citations {
-		if c.Kind != prose.Statute && c.Kind != prose.Perhaps || c.Known || law.LooksLikeLawNum(c.Name) || len(unknown) == source.MaxLookups {
-			continue
-		}
-		name := []rune(c.Name)
-		if tail := string(name[max(0, len(name)-titleTail):]); !slices.Contains(unknown, tail) {
-			unknown = append(unknown, tail)
-		}
-	}
-	if len(unknown) == 0 {
+	if !slices.ContainsFunc(scanned.Citations, func(c prose.Citation) bool {
+		return (c.Kind == prose.Statute || c.Kind == prose.Perhaps) && !c.Known
+	}) {
 		return scanned, nil
 	}
-	learned, err := d.LiveNames(ctx, unknown, d.at)
+	names, err = d.AllNames(ctx, d.at)
 	if err != nil {
 		return scanned, err
 	}
-	return prose.Scan(text, append(names, learned)), nil
+	return prose.Scan(text, names), nil
 }
 
 var uncheckedKinds = map[prose.Kind]string{
@@ -185,7 +174,7 @@ func (d *draftVerifier) lookUp(ctx context.Context, name string, mayAsk bool) (s
 		return id, errTooManyLookups
 	}
 	d.lookups++
-	id, err = d.resolve(ctx, name)
+	id, err = d.ResolvePrivately(ctx, name, d.at)
 	d.noteOutage(err)
 	return id, err
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
-	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -97,7 +96,7 @@ func TestVerifyTextBoundsItsRequests(t *testing.T) {
 	}
 	for _, rig := range []*mcptest.Rig{rig, mcptest.Live(t, verifyWorld())} {
 		rig.Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "40", "summary.not_checked": "20"})
-		if n := rig.EGov.Count(""); n != source.MaxLookups {
+		if n := rig.EGov.Count(""); n > 2 {
 			t.Errorf("%d requests for unknown names", n)
 		}
 	}

@@ -88,7 +88,8 @@ func matches(req *http.Request, history []Revision, r Revision) bool {
 		return strings.Contains(strings.Join(names, "\n"), req.FormValue("law_title"))
 	})
 	return named && strings.Contains(r.LawID, req.FormValue("law_id")) && strings.Contains(r.Num, req.FormValue("law_num")) &&
-		oneOf("law_type", r.Type) && oneOf("repeal_status", cmp.Or(r.RepealStatus, "None"))
+		slices.ContainsFunc(strings.Split(r.Type, ","), func(t string) bool { return oneOf("law_type", t) }) &&
+		 oneOf("repeal_status", cmp.Or(r.RepealStatus, "None"))
 }
 
 // history returns the law that a law id, a law number or a revision id names, or nil.

@@ -14,7 +14,7 @@ import (
 type Revision struct {
 	LawID        string
 	Num          string // 法令番号
-	Type         string // Act, CabinetOrder, ImperialOrder, MinisterialOrdinance or Rule
+	Type         string // a law.Type, which may be compound
 	Title, Kana  string
 	Abbrev       string // joined by commas
 	FormerTitles []string
@@ -80,7 +80,13 @@ func (r Revision) Bytes() []byte {
 <LawTitle Kana="%s" Abbrev="%s" AbbrevKana="">%s</LawTitle>
 %s</LawBody>
 </Law>
-`, era.attr, r.Type, number, year, day.Month(), day.Day(), escape(r.Num), escape(r.Kana), escape(r.Abbrev), escape(r.Title), typeset(r.Text))
+`, era.attr, r.firstType(), number, year, day.Month(), day.Day(), escape(r.Num), escape(r.Kana), escape(r.Abbrev), escape(r.Title), typeset(r.Text))
+}
+
+// firstType is all that the XML and the zips say of a compound type.
+func (r Revision) firstType() string {
+	first, _, _ := strings.Cut(r.Type, ",")
+	return first
 }
 
 func (r Revision) complete() Revision {

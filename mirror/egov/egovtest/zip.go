@@ -106,7 +106,7 @@ func (a Archive) CSV() []byte {
 			flag = "○"
 		}
 		records = append(records, []string{
-			typeNames[r.Type], r.Num, r.Title, r.Kana, strings.Join(r.FormerTitles, ","), r.Promulgated.Era(),
+			typeNames[r.firstType()], r.Num, r.Title, r.Kana, strings.Join(r.FormerTitles, ","), r.Promulgated.Era(),
 			r.AmendTitle, r.AmendNum, cmp.Or(r.AmendPromulgated, r.Promulgated).Era(),
 			r.Enforced.Era(), r.Comment, r.LawID, egov.RevisionURL(r.ID()), flag,
 		})

@@ -36,6 +36,14 @@ type Entry struct {
 // InScope reports whether the text is e-Gov's to serve.
 func (e Entry) InScope() bool { return e.Owner == OwnerEGov }
 
+// Header returns the law's title, number and type.
+func (e Entry) Header() law.Header { return law.Header{Title: e.Title, Num: e.LawNum, Type: e.LawType} }
+
+// Names returns the names that cite the law, which its topics do not.
+func (e Entry) Names() []string {
+	return append(slices.DeleteFunc(slices.Clone(e.Aliases), func(alias string) bool { return !namesDocument(alias) }), e.Abbr, e.Title)
+}
+
 // Match says which kind of name found an entry.
 type Match string
 
@@ -68,7 +76,7 @@ func Lookup(name string) (Entry, Match, bool) {
 }
 
 func namesDocument(alias string) bool {
-	return slices.ContainsFunc([]string{"法", "令", "規則", "法律", "通達"}, func(ending string) bool {
+	return slices.ContainsFunc([]string{"法", "令", "則", "法律", "通達"}, func(ending string) bool {
 		return strings.HasSuffix(alias, ending)
 	})
 }
