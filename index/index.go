@@ -51,14 +51,14 @@ func Open(path string) (*Index, error) {
 	return ix, nil
 }
 
-// Check verifies that the index at path holds that many provisions, and that every byte of its
-// segments is as it was written. Any failure is ErrDamaged.
+// Check verifies that the index at path holds that many provisions. Its bytes are for
+// mirror.Dir.VerifyIndex to check. Any failure is ErrDamaged.
 func Check(path string, provisions int) error {
 	ix, err := Open(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(ix.expect(provisions), damaged(ix.postings.Check()), ix.Close())
+	return errors.Join(ix.expect(provisions), ix.Close())
 }
 
 // Outdated reports whether the index at path has the terms of an earlier release. It can still be
