@@ -2,6 +2,8 @@ package postings
 
 import (
 	"context"
+	"encoding/binary"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,21 +47,18 @@ func TestBleveKeepsFrequenciesAndArrayPositionsThroughAMerge(t *testing.T) {
 	}
 }
 
-// check.go: a segment ends with its version and the CRC-32 of all before it. Released mirrors have
+// mirror/verify.go: a segment ends with its version and the CRC-32 of all before it. Released mirrors have
 // segments of version 17, so writing another needs a new version of the index.
 func TestBleveEndsASegmentWithItsVersionAndChecksum(t *testing.T) {
 	path := build(t, 2, false, skyTexts)
 	file := segmentFiles(t, path)[0]
-	must(t, checkSegment(file))
 	content, err := os.ReadFile(file)
 	must(t, err)
 	if got := content[len(content)-8 : len(content)-4]; !slices.Equal(got, []byte{0, 0, 0, 17}) {
 		t.Errorf("the segment's version is %v", got)
 	}
-	content[len(content)/2] ^= 1
-	must(t, os.WriteFile(file, content, 0o644))
-	if checkSegment(file) == nil {
-		t.Error("a changed bit passes the check")
+	if end := len(content) - crc32.Size; binary.BigEndian.Uint32(content[end:]) != crc32.ChecksumIEEE(content[:end]) {
+		t.Error("the segment does not end with its checksum")
 	}
 }
 

@@ -7,11 +7,15 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"go.etcd.io/bbolt"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -64,7 +68,7 @@ func twoGenerations(t *testing.T, extra int) *mcptest.Rig {
 	return rig
 }
 
-// asFormat1 takes from the state and the seals what format 1 did not have.
+// asFormat1 takes from the stores, the state and the seals what format 1 did not have.
 func asFormat1(t *testing.T, dir mirror.Dir) {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(string(dir), "gen-*", "seal.json"))
@@ -76,10 +80,35 @@ func asFormat1(t *testing.T, dir mirror.Dir) {
 		for _, name := range []string{"checksum", "index_crc32c", "buckets_crc32c"} {
 			delete(members, name)
 		}
+		if path != dir.StatePath() {
+			members["store_crc32c"] = fmt.Append(nil, dropLaterBuckets(t, filepath.Join(filepath.Dir(path), "mirror.db")))
+		}
 		data, err := json.MarshalIndent(members, "", "  ")
 		must(t, err)
 		overwrite(t, path, data)
 	}
+}
+
+// dropLaterBuckets leaves a store the buckets of format 1, and returns its new checksum.
+func dropLaterBuckets(t *testing.T, path string) uint32 {
+	t.Helper()
+	kept := strings.Fields("laws names skeletons frames blocks arrivals citations citers links cited")
+	db, err := bbolt.Open(path, 0o644, nil)
+	must(t, err)
+	must(t, db.Update(func(tx *bbolt.Tx) error {
+		var later []string
+		err := tx.ForEach(func(name []byte, _ *bbolt.Bucket) error {
+			if !slices.Contains(kept, string(name)) {
+				later = append(later, string(name))
+			}
+			return nil
+		})
+		for _, name := range later {
+			err = errors.Join(err, tx.DeleteBucket([]byte(name)))
+		}
+		return err
+	}), db.Close())
+	return crc32.Checksum(read(t, path), crc32.MakeTable(crc32.Castagnoli))
 }
 
 type call struct {
@@ -133,15 +162,16 @@ func TestEveryInjuryGivesTheRightAnswerOrAnError(t *testing.T) {
 	}
 	rig := twoGenerations(t, extraLaws)
 	dir := rig.Source.Dir
-	var want []string
-	for _, c := range calls {
-		want = append(want, c.on(t, rig).Check(nil).JSON)
-	}
 	targets := [][]string{{dir.StorePath(2)}, dir.IndexPaths(2), {dir.StatePath(), dir.StatePath(), filepath.Join(dir.GenerationPath(2), "seal.json")}}
 	for _, format := range []int{mirror.Format, 1} {
 		if format == 1 { // its state has no checksum, so TestAChangedDigit covers what can be told
+			must(t, rig.Source.Close())
 			asFormat1(t, dir)
 			targets = targets[:2]
+		}
+		var want []string
+		for _, c := range calls {
+			want = append(want, c.on(t, rig).Check(nil).JSON)
 		}
 		random, noticed := rand.New(rand.NewPCG(11, uint64(format))), 0
 		for n := range *injuries {
