@@ -60,12 +60,15 @@ func TestASegmentZeroedUnderARunningServer(t *testing.T) {
 
 func TestAMissingIndexFile(t *testing.T) {
 	inBothFormats(t, func(t *testing.T, rig *mcptest.Rig, dir mirror.Dir) {
+		before := search.on(t, rig).Check(nil).JSON
 		for _, path := range dir.IndexPaths(2) {
 			aside := filepath.Join(t.TempDir(), "aside")
 			must(t, rig.Source.Close(), os.Rename(path, aside))
-			search.on(t, rig).Check(namesRepair)
-			if err := rig.Source.Monitor.Check(); !mirror.IsDamage(err) {
-				t.Errorf("without %s, the monitor says %v", path, err)
+			got, damage := search.on(t, rig), rig.Source.Monitor.Check()
+			if unused := got.JSON == before && damage == nil; unused { // a segment that has been merged into another
+				t.Logf("%s is not in use", path)
+			} else if got.Check(namesRepair); !mirror.IsDamage(damage) {
+				t.Errorf("without %s, the monitor says %v", path, damage)
 			}
 			must(t, os.Rename(aside, path), rig.Source.Monitor.Check())
 		}
@@ -91,13 +94,16 @@ func TestAChangedDigitInTheState(t *testing.T) {
 				}
 			}
 		}
-		for _, generation := range []string{"1", "3"} {
+	})
+	for _, generation := range []string{"1", "3"} {
+		inBothFormats(t, func(t *testing.T, rig *mcptest.Rig, dir mirror.Dir) {
+			sound := read(t, dir.StatePath())
 			overwrite(t, dir.StatePath(), bytes.Replace(sound, []byte(`"generation": 2`), []byte(`"generation": `+generation), 1))
 			search.on(t, rig).Check(namesRepair)
 			repair(t, dir)
 			amended.on(t, rig).Check(mcptest.Want{"markdown": "~年に二回"})
-		}
-	})
+		})
+	}
 }
 
 func TestAReformattedStateIsNoDamage(t *testing.T) {
