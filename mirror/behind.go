@@ -96,7 +96,7 @@ func (s *Settler) lackedSuppls(r *Revision, earlier []*Revision) ([]lack, error)
 			missing = append(missing, l)
 		}
 	}
-	for _, num := range before.amendments {
+	for num := range without(before.amendments, own.amendments) {
 		l := lack{num: num}
 		if !own.hasSuppl(l.num) && !slices.Contains(missing, l) && cameTooLate(l.num, r, earlier) {
 			missing = append(missing, l)
@@ -169,13 +169,13 @@ func (s *Settler) undoes(r, before, step *Revision) (bool, error) {
 	}
 	old, changed, own := texts[0], texts[1], texts[2]
 	brought := false
-	for sum := range changed.without(old) {
+	for sum := range without(changed.sums, old.sums) {
 		if slices.Contains(own.sums, sum) {
 			return false, nil
 		}
 		brought = true
 	}
-	for sum := range old.without(changed) {
+	for sum := range without(old.sums, changed.sums) {
 		if slices.Contains(own.sums, sum) {
 			return brought, nil
 		}

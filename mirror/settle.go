@@ -56,9 +56,11 @@ type Settler struct {
 	record *Record
 	law    *Law
 	read   func(*Revision) (*law.Document, error)
-	sketch func(*Revision) (sketch, error)
+	// readSketch is the part of read that shows whether a revision is behind.
+	readSketch func(*Revision) (sketch, error)
 
 	steps    []*Revision // the revisions that count, once they are known
+	sketches map[*Revision]sketch
 	lacking  map[law.RevisionID][]lack
 	composed map[law.RevisionID]*Composition
 }
@@ -66,7 +68,8 @@ type Settler struct {
 // NewSettler returns a settler that gets e-Gov's text of a stored revision from read.
 func (rec *Record) NewSettler(l *Law, read func(*Revision) (*law.Document, error)) *Settler {
 	s := &Settler{record: rec, law: l, read: read, lacking: map[law.RevisionID][]lack{}, composed: map[law.RevisionID]*Composition{}}
-	s.sketch = func(r *Revision) (sketch, error) {
+	s.sketches = map[*Revision]sketch{}
+	s.readSketch = func(r *Revision) (sketch, error) {
 		doc, err := read(r)
 		if err != nil {
 			return sketch{}, err
@@ -81,6 +84,7 @@ func (s *Settler) Settle(r *Revision) (*Composition, error) {
 	if c, ok := s.composed[r.ID]; ok {
 		return c, nil
 	}
+	defer clear(s.sketches)
 	missing, err := s.lacks(r)
 	if err != nil || len(missing) == 0 {
 		return nil, err

@@ -46,7 +46,7 @@ func (s *Store) Units(l *Law, r *Revision) (int, error) {
 
 func (s *Store) newSettler(l *Law) *Settler {
 	settler := s.settled.record.NewSettler(l, func(r *Revision) (*law.Document, error) { return s.Published(r.ID) })
-	settler.sketch = s.readSketch
+	settler.readSketch = s.readSketch
 	return settler
 }
 

@@ -43,20 +43,33 @@ func (k sketch) hasSuppl(num string) bool {
 	return slices.ContainsFunc(k.amendments, func(other string) bool { return ref.Year(other) == year && law.LawNumKey(other) == key })
 }
 
-// without yields the sums that the other text lacks. The two have nearly all the same, in the same order.
-func (k sketch) without(other sketch) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
+// without yields the elements of a list that another lacks. It is quick where, as in two revisions,
+// nearly all are the same and in the same order.
+func without[T comparable](list, other []T) iter.Seq[T] {
+	return func(yield func(T) bool) {
 		next := 0
-		for _, sum := range k.sums {
-			if next < len(other.sums) && other.sums[next] == sum {
+		for _, element := range list {
+			if next < len(other) && other[next] == element {
 				next++
-			} else if i := slices.Index(other.sums, sum); i >= 0 {
+			} else if i := slices.Index(other, element); i >= 0 {
 				next = i + 1
-			} else if !yield(sum) {
+			} else if !yield(element) {
 				return
 			}
 		}
 	}
+}
+
+// sketch returns a revision's sketch, which is kept until Settle returns.
+func (s *Settler) sketch(r *Revision) (k sketch, err error) {
+	k, ok := s.sketches[r]
+	if !ok {
+		k, err = s.readSketch(r)
+	}
+	if err == nil {
+		s.sketches[r] = k
+	}
+	return k, err
 }
 
 // readSketch reads the two ends of a stored Skeleton, and steps over what Skeleton.fields puts between.
