@@ -28,6 +28,7 @@ type Citation struct {
 	Article, ThroughArticle     law.Num
 	Paragraph, ThroughParagraph int
 	Relation                    ref.Relation
+	Details
 
 	// Sentence is ref.SentenceMark of the citing sentence, and Offset the place in it.
 	Sentence, Offset int
@@ -37,11 +38,37 @@ type Citation struct {
 	Year int
 }
 
+// Details is what only some citations have. A graph of ref.Rules 1 has none.
+type Details struct {
+	Divisions ref.DivisionRange // in place of Article
+	Item      law.Num           // the one item that is implemented
+	Role      Role
+	Group     int    // tells apart the applications of one provision
+	Words     string // a Reworded citation changes only paragraphs that have one of these lines, if any
+}
+
+func (d *Details) fields(c *codec) {
+	role := int(d.Role)
+	c.int(&role)
+	c.int(&d.Group)
+	d.Role = Role(role) //nolint:gosec // as it was written
+	text(c, &d.Divisions.First, &d.Divisions.Last)
+	text(c, &d.Item)
+	text(c, &d.Words)
+}
+
+// hasDetails is the bit of a stored citation's first number that says that Details follow.
+const hasDetails = 1 << 17
+
 // CitationOf returns where a reference stands and what it takes in.
 func CitationOf(r *ref.Reference, from law.Place) Citation {
 	c := Citation{From: from, FromParagraph: r.From.Paragraph, Article: r.Num, Relation: r.Relation, Offset: r.Start}
 	if r.Num != "" {
 		c.Paragraph = r.Paragraph
+	}
+	c.Divisions = r.Divisions
+	if r.Relation == ref.Implements && r.Num != "" && !r.IsRange() {
+		c.Item = r.Item
 	}
 	if r.Num.Before(r.Through.Num) || r.Through.Num == r.Num && r.Through.Paragraph > r.Paragraph {
 		c.ThroughArticle, c.ThroughParagraph = r.Through.Num, r.Through.Paragraph
@@ -63,10 +90,13 @@ func (c *Citation) Covers(article law.Num, paragraph int) bool {
 
 // Link groups the citations that one law makes.
 type Link struct {
-	Law string // the cited law's id
+	Law string // the cited law's id, with a suffix for a list of applications
 	// Modified is 0, or the article number, without its branches, that transitional rules modify.
 	Modified int
 }
+
+// Applies reports whether the link is the list of all applications of a law.
+func (l Link) Applies(id string) bool { return l.Law == id+appliedSuffix }
 
 // key puts the laws that cite one law side by side.
 func (l Link) key(citing string) string {
@@ -147,14 +177,20 @@ type storedCitation struct {
 
 func (s *storedCitation) fields(c *codec) {
 	kinds := s.Year<<5 | int(s.From.Kind)<<2 | int(s.Relation)
+	if s.Details != (Details{}) {
+		kinds |= hasDetails
+	}
 	for _, n := range [...]*int{&kinds, &s.From.Suppl, &s.FromParagraph, &s.Paragraph, &s.ThroughParagraph, &s.Sentence, &s.Offset} {
 		c.int(n)
 	}
-	s.Year, s.From.Kind, s.Relation = kinds>>5, law.Kind(kinds>>2&7), ref.Relation(kinds&3) //nolint:gosec // as they were written
+	s.Year, s.From.Kind, s.Relation = kinds&^hasDetails>>5, law.Kind(kinds>>2&7), ref.Relation(kinds&3) //nolint:gosec // as they were written
 	c.number(&s.Article)
 	c.number(&s.ThroughArticle)
 	text(c, &s.From.Num)
 	text(c, &s.Lasting, &s.revisions)
+	if kinds&hasDetails != 0 {
+		s.Details.fields(c)
+	}
 }
 
 // eachCitation decodes the value of a link. The citation is reused between calls.

@@ -3,6 +3,7 @@ package mirror
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -55,6 +56,9 @@ func (d *Draft) CountCitations(ids []string) error {
 		to   law.Num
 	}
 	for _, id := range ids {
+		if strings.ContainsAny(id, appliedSuffix+rewordedSuffix) {
+			continue
+		}
 		var cited Cited
 		counts := map[law.Num]CitedArticle{}
 		err := store.scanCiters(id, func(citing string, value []byte) error {

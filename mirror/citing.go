@@ -17,38 +17,46 @@ type Citer struct {
 // Citers returns, in order of id, the laws whose text of that day cites a law in a way that keep
 // accepts.
 func (s *Store) Citers(rec *Record, when When, id string, keep func(*Citation) bool) (citers []Citer, err error) {
-	var ids []string
-	kept := map[string][]storedCitation{}
-	err = s.scanCiters(id, func(citing string, value []byte) error {
-		return eachCitation(value, func(c *storedCitation) {
+	ids, kept, err := s.keptCitations(id, keep)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		var citer Citer
+		if citer, err = s.citer(rec, when, ids[i], kept[ids[i]]); len(citer.Citations) > 0 {
+			citers = append(citers, citer)
+		}
+	}
+	return citers, err
+}
+
+// keptCitations returns the citations in one list that keep accepts, by the laws that make them in any
+// revision, and the ids of those laws in order.
+func (s *Store) keptCitations(list string, keep func(*Citation) bool) (ids []string, kept map[string][]storedCitation, err error) {
+	kept = map[string][]storedCitation{}
+	err = s.scanCiters(list, func(citing string, value []byte) error {
+		err := eachCitation(value, func(c *storedCitation) {
 			if keep(&c.Citation) {
-				if kept[citing] = append(kept[citing], *c); len(kept[citing]) == 1 {
-					ids = append(ids, citing)
-				}
+				kept[citing] = append(kept[citing], *c)
 			}
 		})
+		if kept[citing] != nil {
+			ids = append(ids, citing)
+		}
+		return err
 	})
+	return ids, kept, err
+}
+
+// citer returns a law with those of some citations that its text of that day makes.
+func (s *Store) citer(rec *Record, when When, id string, stored []storedCitation) (Citer, error) {
+	l, err := s.Law(id)
 	if err != nil {
-		return nil, err
+		return Citer{}, err
 	}
-	for _, citing := range ids {
-		l, err := s.Law(citing)
-		if err != nil {
-			return nil, err
-		}
-		selection := rec.Select(l, when)
-		if !selection.Searchable {
-			continue
-		}
-		citations, err := s.ofRevision(selection.Revision.ID, kept[citing])
-		if err != nil {
-			return nil, err
-		}
-		if len(citations) > 0 {
-			citers = append(citers, Citer{l, selection.Revision, citations})
-		}
+	selection := rec.Select(l, when)
+	if !selection.Searchable {
+		return Citer{}, nil
 	}
-	return citers, nil
+	citations, err := s.ofRevision(selection.Revision.ID, stored)
+	return Citer{l, selection.Revision, citations}, err
 }
 
 func (s *Store) ofRevision(id law.RevisionID, stored []storedCitation) (citations []Citation, err error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/readas"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -35,7 +36,7 @@ func (g *lawGraph) add(r *mirror.Revision, doc *law.Document) error {
 	}
 	self := &ref.Law{ID: r.ID.LawID(), Num: r.Num, Title: r.Title}
 	resolver := ref.NewResolver(doc, self, &ref.Trace{Laws: g.catalog, Probes: g.Probes})
-	provisions, err := g.memo.Digest(resolver, func(i int, a *ref.Analysis) provisionEdges { return g.digest(self.ID, doc, i, a) })
+	provisions, err := g.memo.Digest(resolver, func(i int, a *ref.Analysis) provisionEdges { return g.digest(self, doc, i, a) })
 	g.Revisions[n] = mirror.Analysed{ID: r.ID, Hash: r.Hash}
 	for _, p := range provisions {
 		for _, set := range p.sets {
@@ -49,7 +50,7 @@ func (g *lawGraph) add(r *mirror.Revision, doc *law.Document) error {
 // widestRule is the most articles that one transitional rule is filed under.
 const widestRule = 60
 
-func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis) provisionEdges {
+func (g *lawGraph) digest(self *ref.Law, doc *law.Document, i int, a *ref.Analysis) provisionEdges {
 	place := doc.Provisions[i].Place
 	// The 附則 of an amendment cites articles by the numbers of its own day, so it is kept only as a
 	// transitional rule, which is shown with its date.
@@ -57,14 +58,14 @@ func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis
 	g.edges = g.edges[:0]
 	for j := range a.References {
 		r := &a.References[j]
-		if !r.Certain() || r.Suppl != 0 || r.Law.ID == self && (r.Num == "" || place.Suppl == 0 && place.Kind == law.Article && r.Num == r.From.Num) {
+		if !leadsElsewhere(r, self.ID) {
 			continue
 		}
 		edge := mirror.Edge{Link: mirror.Link{Law: r.Law.ID}, Citation: mirror.CitationOf(r, place)}
 		if !ofItsDay {
 			g.keep(edge, r)
 		}
-		if r.Modifies && r.Law.ID == self {
+		if r.Modifies && r.Law.ID == self.ID && r.Num != "" {
 			edge.Lasting, edge.Year = r.Lasting(), r.LatestYear()
 			first := r.Num.Head()
 			for edge.Modified = first; edge.Modified <= min(max(first, r.Through.Num.Head()), first+widestRule); edge.Modified++ {
@@ -72,13 +73,12 @@ func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis
 			}
 		}
 	}
+	if !ofItsDay {
+		g.edges = append(g.edges, mirror.ApplicationEdges(readas.Read(doc.Outline, self, i, a))...)
+	}
 	out := provisionEdges{sets: make([]*mirror.RevisionSet, len(g.edges))}
 	for j, edge := range g.edges {
-		if out.sets[j] = g.Edges[edge]; out.sets[j] == nil {
-			out.sets[j] = &mirror.RevisionSet{0}
-			edge.From.Num = law.Num(strings.Clone(string(edge.From.Num))) // or it would pin the whole file
-			g.Edges[edge] = out.sets[j]
-		}
+		out.sets[j] = g.setOf(edge)
 	}
 	if place.Kind == law.Enactment {
 		for _, parent := range a.Parents() {
@@ -88,11 +88,33 @@ func (g *lawGraph) digest(self string, doc *law.Document, i int, a *ref.Analysis
 	return out
 }
 
+// leadsElsewhere reports whether a reference is to a 本則, and to something other than the law or the
+// article that it stands in.
+func leadsElsewhere(r *ref.Reference, self string) bool {
+	if !r.Certain() || r.Suppl != 0 {
+		return false
+	}
+	return r.Law.ID != self || r.Division != "" || r.Num != "" && !(r.From.IsMainArticle() && r.Num == r.From.Num)
+}
+
+// setOf returns the set of the revisions that have an edge.
+func (g *lawGraph) setOf(edge mirror.Edge) *mirror.RevisionSet {
+	set := g.Edges[edge]
+	if set == nil {
+		set = &mirror.RevisionSet{0}
+		// Strings that are cut from the XML would pin the whole file.
+		edge.From.Num, edge.Words = law.Num(strings.Clone(string(edge.From.Num))), strings.Clone(edge.Words)
+		g.Edges[edge] = set
+	}
+	return set
+}
+
 // keep adds an edge unless a recent one of the provision says as much.
 func (g *lawGraph) keep(edge mirror.Edge, r *ref.Reference) {
 	for j := len(g.edges) - 1; j >= max(0, len(g.edges)-64); j-- {
 		if old := &g.edges[j]; old.Article == edge.Article && old.Paragraph == edge.Paragraph && old.Relation <= edge.Relation &&
-			old.ThroughArticle == edge.ThroughArticle && old.ThroughParagraph == edge.ThroughParagraph && old.Link == edge.Link && len(old.Lasting) >= len(edge.Lasting) {
+			old.ThroughArticle == edge.ThroughArticle && old.ThroughParagraph == edge.ThroughParagraph && old.Link == edge.Link && old.Divisions == edge.Divisions &&
+			(old.Item == edge.Item || edge.Item == "" && old.Relation < edge.Relation) && len(old.Lasting) >= len(edge.Lasting) {
 			return
 		}
 	}

@@ -71,7 +71,7 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 	start := from[0]
 	response = citingResponse{
 		Meta: meta, Total: len(all), Citing: []citingEntry{}, standing: state,
-		Note: wording.CitingCoverage,
+		Note: wording.CitingCoverage(r.Mirror.Record.GraphIsCurrent()),
 	}
 	end := min(start+citingPage, len(all))
 	for _, p := range all[start:end] {

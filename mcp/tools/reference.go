@@ -44,6 +44,9 @@ func referenceEntryOf(r *cites.Reference) referenceEntry {
 		Kind: r.Form.String(), Raw: r.Raw(), addressFields: numbersOf(r.Address), SupplIndex: r.Place.Suppl, Appendix: r.Title,
 		Division: r.Division, Through: numbersOf(r.Through), ArticleFrom: r.ArticleFrom,
 	}
+	if r.Last != "" {
+		e.Article, e.Through.Article = r.Place.Num.String(), r.Last.String()
+	}
 	if r.Form != ref.Internal {
 		e.LawName, e.LawNum, e.LawID, e.Resolved = r.Cited.Title, r.Cited.Num, r.Cited.ID, new(true)
 		if r.Existence != cites.Unknown {

@@ -11,7 +11,37 @@ import (
 )
 
 // CitingCoverage says what a list of citing provisions leaves out.
-const CitingCoverage = "条番号で確実に引いているものだけです。章や法令の全体を引くもの、改正法令の附則、告示は含みません。"
+func CitingCoverage(graphIsCurrent bool) string {
+	if !graphIsCurrent {
+		return "引用の索引が旧版の規則のままです。章・節などによる引用を含まず、準用の除外も反映しません（次の同期か --repair で作り直します）。改正法令の附則と告示も含みません。"
+	}
+	return "法令全体の引用、改正法令の附則、告示は含みません。"
+}
+
+// RewordedNotice says that other provisions change the words of one in a text. It is nil if none does.
+func RewordedNotice(r cites.Rewording, text *source.Text) *Notice {
+	if len(r.By) == 0 {
+		return nil
+	}
+	var names []string
+	for _, by := range r.By {
+		name := by.Address().Label()
+		if by.Revision.ID.LawID() != text.Identity.ID {
+			name = by.Revision.Title + name
+		}
+		if by.Relation == ref.Applies {
+			name += "（準用）"
+		}
+		names = append(names, name)
+	}
+	list := strings.Join(names, "、")
+	if r.More {
+		list += "など"
+	}
+	first := &r.By[0]
+	link := &Link{View: ViewReadAs, Label: "読み替えた後の条文を読めます", Law: first.Revision.ID.LawID(), Address: first.Address(), At: text.Day()}
+	return &Notice{KindReadAs, list + "が定める場合には、この規定の字句を読み替えます", link}
+}
 
 // ReferenceCoverage says what a list of references and delegations leaves out.
 func ReferenceCoverage(hasMirror bool) string {

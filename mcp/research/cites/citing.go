@@ -36,19 +36,53 @@ func Incoming(s *source.Session, text *source.Text, found law.Found) ([]Citing, 
 	if err != nil {
 		return nil, err
 	}
-	article := found.Num.First()
-	citers, err := s.Mirror.Store.Citers(s.Mirror.Record, s.When(text.At), text.Identity.ID, func(c *mirror.Citation) bool { return c.Covers(article, found.Paragraph) })
+	t := newTarget(text, found)
+	citers, err := s.Mirror.Store.Citers(s.Mirror.Record, s.When(text.At), text.Identity.ID, t.takenIn)
+	if err == nil && s.Mirror.Record.GraphIsCurrent() {
+		citers, err = t.withAppliers(s, citers)
+	}
 	var all []Citing
 	for _, citer := range citers {
-		if citer.Law.ID == text.Identity.ID { // a range may take in its own article
-			citer.Citations = slices.DeleteFunc(citer.Citations, func(c mirror.Citation) bool { return c.From == found.Place })
-		}
+		// A range may take in its own article.
+		citer.Citations = slices.DeleteFunc(citer.Citations, func(c mirror.Citation) bool { return t.isOwn(citer.Revision, c.From) })
 		all = append(all, byProvision(citer, delegations, distance(citer.Revision, text))...)
 	}
 	slices.SortFunc(all, func(a, b Citing) int {
-		return cmp.Or(cmp.Compare(a.Relation, b.Relation), cmp.Compare(a.From.Kind/law.Enactment, b.From.Kind/law.Enactment), a.compare(&b))
+		return cmp.Or(cmp.Compare(a.Relation, b.Relation), a.vagueness()-b.vagueness(), a.compare(&b))
 	})
 	return all, err
+}
+
+// withAppliers lets the list of applications say which citations are 準用, since it respects exceptions.
+// A range or division that excepts the target no longer counts, and a citation of it only cites.
+func (t *target) withAppliers(s *source.Session, citers []mirror.Citer) ([]mirror.Citer, error) {
+	appliers, err := s.Mirror.Store.Appliers(s.Mirror.Record, s.When(t.text.At), t.text.Identity.ID, t.takenIn)
+	for _, applier := range appliers {
+		i := slices.IndexFunc(citers, func(c mirror.Citer) bool { return c.Law.ID == applier.Law.ID })
+		if i < 0 {
+			i, citers = len(citers), append(citers, mirror.Citer{Law: applier.Law, Revision: applier.Revision})
+		}
+		citers[i].Citations = slices.DeleteFunc(citers[i].Citations, func(c mirror.Citation) bool {
+			return c.Relation == ref.Applies && slices.ContainsFunc(applier.Citations, func(other mirror.Citation) bool { return other.From == c.From && other.Role == mirror.Applied })
+		})
+		for _, a := range t.appliers(applier) {
+			if a.Role == mirror.Applied {
+				citers[i].Citations = append(citers[i].Citations, a.Citation)
+			}
+		}
+	}
+	return citers, err
+}
+
+// vagueness puts a 制定文, and a citation of a whole division, after those of the article by its number.
+func (c *Citing) vagueness() int {
+	switch {
+	case c.From.Kind == law.Enactment:
+		return 2
+	case c.Divisions.First != "" && c.Relation != ref.Applies:
+		return 1
+	}
+	return 0
 }
 
 // compare puts the nearest laws first, and the provisions of each in order.
@@ -67,7 +101,7 @@ func byProvision(citer mirror.Citer, delegations []ref.Delegation, distance int)
 		}
 	}
 	slices.SortFunc(citer.Citations, func(a, b mirror.Citation) int {
-		return cmp.Or(cmp.Compare(a.Relation, b.Relation), a.FromParagraph-b.FromParagraph, a.Offset-b.Offset, a.Sentence-b.Sentence)
+		return cmp.Or(cmp.Compare(a.Relation, b.Relation), cmp.Compare(a.Divisions.First, b.Divisions.First), a.FromParagraph-b.FromParagraph, a.Offset-b.Offset, a.Sentence-b.Sentence)
 	})
 	places := map[law.Place]int{}
 	for _, c := range citer.Citations {
@@ -81,9 +115,10 @@ func byProvision(citer mirror.Citer, delegations []ref.Delegation, distance int)
 	return all
 }
 
-// fillsIn reports whether a citation is worded as implementing the paragraph that has a delegation.
+// fillsIn reports whether a citation is worded as implementing the paragraph or item that has a delegation.
 func fillsIn(c *mirror.Citation, d ref.Delegation) bool {
-	return c.Relation == ref.Implements && c.Covers(d.From.Num, d.From.Paragraph)
+	otherItem := c.Item != "" && d.From.Item != "" && c.Item != d.From.Item
+	return c.Relation == ref.Implements && !otherItem && c.Covers(d.From.Num, d.From.Paragraph)
 }
 
 func (c *Citing) implements(d ref.Delegation) bool {

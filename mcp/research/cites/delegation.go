@@ -32,10 +32,10 @@ func followDelegations(ctx context.Context, s *source.Session, text *source.Text
 		}
 		all[i].Uses = append(all[i].Uses, d)
 	}
-	var citing []Citing
+	var citing []*Implementer
 	known := len(all) > 0 && InGraph(s, text, found)
 	if known {
-		citing, err = Incoming(s, text, found)
+		citing, err = walk{s, text, map[provisionKey]bool{}}.implementers(text.Identity.ID, uses, nil)
 	}
 	for i := 0; i < len(all) && err == nil; i++ {
 		err = all[i].followByTitle(ctx, s, text)
@@ -66,12 +66,12 @@ func (d *Delegation) followByTitle(ctx context.Context, s *source.Session, text 
 
 // addArticles lists the provisions that implement a delegation. If they are all in one law, that
 // outweighs the title.
-func (d *Delegation) addArticles(citing []Citing, self string) {
+func (d *Delegation) addArticles(citing []*Implementer, self string) {
 	d.Articles = []Citing{}
 	laws := map[string]bool{}
 	for _, c := range citing {
-		if c.From.Kind != law.Enactment && slices.ContainsFunc(d.Uses, c.implements) {
-			d.Articles, laws[c.Revision.ID.LawID()] = append(d.Articles, c), true
+		if slices.ContainsFunc(d.Uses, c.implements) {
+			d.Articles, laws[c.Revision.ID.LawID()] = append(d.Articles, c.Citing), true
 		}
 	}
 	if len(laws) == 1 && (d.Law == nil || d.Law.ID != self && !laws[d.Law.ID]) {

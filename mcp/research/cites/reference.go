@@ -18,6 +18,8 @@ type Reference struct {
 	// Place is the target's provision, with its 附則 settled.
 	Place     law.Place
 	Existence Existence
+	// Last is the last article of the divisions that it names, and Place the first. It is "" for any other.
+	Last law.Num
 }
 
 // Existence says whether the cited law, on that day, has the provision.
@@ -76,6 +78,11 @@ func (r *Reference) follow(s *source.Session, laws map[string]*Law, day law.Day)
 	r.Cited, r.Place = laws[r.Law.ID], law.Place{Num: r.Num}
 	if r.Num == "" {
 		r.Place.Kind = law.Paragraphs
+	}
+	if r.Cited.doc != nil && r.Division != "" {
+		if first, last, ok := r.Divisions.In(r.Cited.doc.Outline); ok {
+			r.Place, r.Last, r.Existence = r.Cited.doc.Provisions[first].Place, r.Cited.doc.Provisions[last].Num, Exists
+		}
 	}
 	if r.Cited.doc == nil || r.Title != "" || !r.Numbered() {
 		return nil

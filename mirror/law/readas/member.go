@@ -130,7 +130,7 @@ func (r *reader) pointed(s *Scope, words string) int {
 		return at + size
 	}
 	if size := phrase.PrefixSize(words[at:], "編", "章", "節", "款", "目"); size > 0 && !phrase.Starts(words[at:], "目的", "編成") {
-		s.Kind, s.FirstDivision = Divisions, ref.DivisionAround(r.doc.Outline, r.index, words[at:at+size], 0)
+		s.Kind, s.FirstDivision = Divisions, ref.DivisionAround(r.outline, r.index, words[at:at+size], 0)
 		s.LastDivision = s.FirstDivision
 		return at + size
 	}

@@ -11,7 +11,7 @@ import (
 
 // reader holds the state of reading one provision.
 type reader struct {
-	doc      *law.Document
+	outline  *law.Outline
 	index    int
 	analysis *ref.Analysis
 	all      []Application
@@ -40,14 +40,10 @@ type line struct {
 
 // Read returns what the ith provision of a law applies and replaces, in text order. The analysis is
 // the resolver's, of that provision.
-func Read(doc *law.Document, self *ref.Law, i int, analysis *ref.Analysis) ([]Application, error) {
-	node, err := doc.Node(i)
-	if err != nil {
-		return nil, err
-	}
-	r := reader{doc: doc, index: i, analysis: analysis}
-	r.here = Source{self, law.Address{Place: doc.Provisions[i].Place}}
-	for _, paragraph := range node.Children {
+func Read(outline *law.Outline, self *ref.Law, i int, analysis *ref.Analysis) []Application {
+	r := reader{outline: outline, index: i, analysis: analysis}
+	r.here = Source{self, law.Address{Place: outline.Provisions[i].Place}}
+	for _, paragraph := range analysis.Provision.Children {
 		if paragraph.Tag == "Paragraph" && mayApply(paragraph) {
 			r.here.Paragraph, r.latest = paragraph.Number().Head(), memory{}
 			first := len(r.all)
@@ -55,7 +51,7 @@ func Read(doc *law.Document, self *ref.Law, i int, analysis *ref.Analysis) ([]Ap
 			slices.SortStableFunc(r.all[first:], func(a, b Application) int { return a.By.Item.Compare(b.By.Item) })
 		}
 	}
-	return r.all, nil
+	return r.all
 }
 
 // mayApply spares most paragraphs a close reading.

@@ -114,6 +114,7 @@ type Mention struct {
 
 // Analysis is what one provision cites and delegates, in text order.
 type Analysis struct {
+	Provision   *law.Node
 	References  []Reference
 	Delegations []Delegation
 	Mentions    []Mention

@@ -122,6 +122,9 @@ func (m *Memo[T]) Digest(r *Resolver, digest func(i int, a *Analysis) T) ([]T, e
 				key.origin++
 			}
 		}
+		for d := p.Division; d >= 0; d = r.doc.Divisions[d].Parent { // which この章 means
+			key.origin = xxh3.HashStringSeed(string(r.doc.Divisions[d].Num), key.origin)
+		}
 		for _, offset := range [...]int{-reach, -1, 1} {
 			key.neighbours = key.neighbours*0x9E3779B97F4A7C15 + xxh3.HashString(string(r.neighbour(i, offset)))
 		}

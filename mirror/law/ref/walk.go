@@ -50,7 +50,7 @@ type setting struct {
 }
 
 func (r *reader) provision(i int, node *law.Node) {
-	r.Analysis, r.mentions = Analysis{r.References[:0], r.Delegations[:0], r.Mentions[:0]}, r.mentions[:0]
+	r.Analysis, r.mentions = Analysis{node, r.References[:0], r.Delegations[:0], r.Mentions[:0]}, r.mentions[:0]
 	r.index, r.place, r.root = i, r.doc.Provisions[i].Place, node
 	r.here, r.setting, r.paragraph, r.item = law.Address{Place: r.place}, setting{row: -1}, nil, nil
 	r.startParagraph()
