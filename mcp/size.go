@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"encoding/json"
 	"strings"
 	"unicode/utf8"
 )
@@ -8,6 +9,19 @@ import (
 // MaxAnswerChars is the longest answer, in characters of its JSON, that a tool gives unless its caller
 // asks for more. Clients cut a result at about 25,000 tokens, and Japanese takes one for each character.
 const MaxAnswerChars = 20_000
+
+// MaxChars is the optional max_chars parameter, by which a caller raises the limit of Paged.
+func MaxChars() Param {
+	return Integer("max_chars", "応答の文字数の上限。省くと 20000").Between(MaxAnswerChars, 1_000_000)
+}
+
+// Limit returns how many characters the call's answer may have.
+func (c Call) Limit() int {
+	value, _ := c.Args.Get("max_chars")
+	number, _ := value.(json.Number)
+	asked, _ := number.Float64() // 0 when it was not given
+	return max(int(asked), MaxAnswerChars)
+}
 
 // Page is a run of a list's entries: those from From up to, but not including, To.
 type Page struct {
@@ -28,7 +42,7 @@ func Paged[R any](call Call, mark string, total int, answer func(Page) (R, error
 		var none R
 		return none, err
 	}
-	return Fit(total-from, func(count int) (R, error) {
+	return FitIn(call.Limit(), total-from, func(count int) (R, error) {
 		page := Page{From: from, To: from + count}
 		if page.To < total {
 			page.NextCursor = FormatCursor([]byte(mark), page.To)
@@ -53,6 +67,11 @@ const firstTry = 64
 // Fit returns the answer for a count of entries, up to most, that fills MaxAnswerChars or nearly does.
 // It is Paged for a tool with its own way of going on. If one entry is too long, it returns that one.
 func Fit[R any](most int, answer func(count int) (R, error)) (R, error) {
+	return FitIn(MaxAnswerChars, most, answer)
+}
+
+// FitIn is Fit for any limit.
+func FitIn[R any](limit, most int, answer func(count int) (R, error)) (R, error) {
 	var best R
 	fits, overflows := 0, most+1 // the largest count known to fit, and the smallest known not to
 	for count := min(most, firstTry); ; {
@@ -62,7 +81,7 @@ func Fit[R any](most int, answer func(count int) (R, error)) (R, error) {
 		}
 		chars := Chars(response)
 		switch {
-		case chars <= MaxAnswerChars:
+		case chars <= limit:
 			best, fits = response, count
 		case count <= 1:
 			return response, nil
@@ -70,11 +89,11 @@ func Fit[R any](most int, answer func(count int) (R, error)) (R, error) {
 			overflows = count
 		}
 		// The last page has no cursor, so a rest of one entry is always tried.
-		nearlyFull := chars <= MaxAnswerChars && chars > MaxAnswerChars*19/20 && fits < most-1
+		nearlyFull := chars <= limit && chars > limit*19/20 && fits < most-1
 		if fits > 0 && (nearlyFull || overflows == fits+1) || most == 0 {
 			return best, nil
 		}
-		count = nextTry(count*MaxAnswerChars/chars, fits, overflows, most)
+		count = nextTry(count*limit/chars, fits, overflows, most)
 	}
 }
 

@@ -36,7 +36,7 @@ func (s *Store) Check(ctx context.Context, derived func(*Law) error) (faults []e
 		})
 	}
 	check(func() error { return s.EachProvision(func(ProvisionID, string) error { return ctx.Err() }) })
-	for _, bucket := range []string{lawsBucket, namesBucket, skeletonsBucket, framesBucket, arrivalsBucket, registerBucket, citationsBucket, citersBucket, linksBucket, citedBucket, termsBucket} {
+	for _, bucket := range []string{lawsBucket, namesBucket, skeletonsBucket, framesBucket, arrivalsBucket, registerBucket, citationsBucket, citersBucket, linksBucket, citedBucket, termsBucket, transitionsBucket} {
 		check(func() error { return s.scan(bucket, "", func(_, _ []byte) error { return nil }) })
 	}
 	inventory, _ := s.Inventory() // the scans report what it could not walk

@@ -47,6 +47,8 @@ type Record struct {
 	CitationRules int `json:"citation_rules,omitempty"`
 	// TermRules is the define.Rules by which its table of terms was derived, or 0 if it has none.
 	TermRules int `json:"term_rules,omitempty"`
+	// TransitionRules is the same for transition.Rules and its table of transitional rules.
+	TransitionRules int `json:"transition_rules,omitempty"`
 }
 
 // Period is a run of days, both ends included.

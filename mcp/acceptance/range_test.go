@@ -15,7 +15,7 @@ func TestRangesOfRealLaws(t *testing.T) {
 		{Name: "several 編 have a chapter 2", Args: args{"law_name": "民法", "chapter": 2}, Want: want{
 			"code": "INVALID_ARGUMENT", "next_actions.*.example.path": "Part1/Chapter2,Part2/Chapter2,Part3/Chapter2,Part4/Chapter2,Part5/Chapter2",
 		}},
-		{Name: "a long chapter", Args: args{"law_name": "民法", "part": 3, "chapter": 2}, Want: want{
+		{Name: "a long chapter", Args: args{"law_name": "民法", "part": 3, "chapter": 2, "max_chars": 30000}, Want: want{
 			"range.article_count": "198", "range.returned_count": "186", "range.next_from_article": "685", "range.body_chars": "29919",
 			"markdown": "~# 民法 第三編　債権 第二章　契約\n\n## 第521条\n（契約の締結及び内容の自由）\n\n何人も、",
 		}},
@@ -108,9 +108,9 @@ func TestRangesReachEveryProvision(t *testing.T) {
 				continue
 			}
 			if _, ok := read[p.Suppl]; !ok {
-				first := args{"law_name": id, "suppl_index": p.Suppl, "max_chars": 10000}
+				first := args{"law_name": id, "suppl_index": p.Suppl, "max_chars": 25000}
 				if p.Suppl == 0 {
-					first = args{"law_name": id, "path": "MainProvision", "max_chars": 10000}
+					first = args{"law_name": id, "path": "MainProvision", "max_chars": 25000}
 				}
 				var all strings.Builder
 				for _, page := range pages(t, r, first) {

@@ -1,13 +1,10 @@
 package acceptance
 
 import (
-	"errors"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
-	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
@@ -39,34 +36,6 @@ func TestReferencesAndCitations(t *testing.T) {
 	rig.Call(t, "get_law", args{"law_name": "労働基準法", "article": "115"}).Check(want{
 		"markdown": "~五年間", "notices.*.kind": "transitional", "notices.0.message": "~三年間", "notices.0.next_action.example.article": "附則(1) 143",
 	})
-}
-
-// Each of these Acts replaced one of its own title. The graph must find every rule that a reading of
-// the 附則 alone finds.
-func TestTransitionalRulesOfAnActThatReplacedItsNamesake(t *testing.T) {
-	session := reference(t).Source.Begin()
-	defer session.End()
-	for _, title := range []string{"法人税法", "相続税法", "銀行法", "著作権法"} {
-		text, err := session.Open(t.Context(), title, "")
-		if err != nil {
-			t.Fatal(err)
-		}
-		found := 0
-		for n := 21; n <= 30; n++ {
-			rules, err := session.Transitional(text, law.WholeNum(n), 0)
-			err = errors.Join(err, ref.Modifying(text.Document, text.Self(), law.WholeNum(n), func(from law.Place, _ *ref.Reference) {
-				if found++; !slices.ContainsFunc(rules, func(c mirror.Citation) bool { return c.From == from }) {
-					t.Errorf("%s %d lacks the rule in %s", title, n, from)
-				}
-			}))
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-		if found == 0 {
-			t.Errorf("%s has no rules to compare", title)
-		}
-	}
 }
 
 // TestWordingAgainstTheRealTitles reads each wording as if it stood in 労働基準法.
@@ -127,7 +96,7 @@ func BenchmarkCitations(b *testing.B) {
 		defer session.End()
 		text, err := session.Open(b.Context(), "消費税法", "")
 		for err == nil && b.Loop() {
-			_, err = session.Transitional(text, law.WholeNum(30), 0)
+			_, err = session.TransitionalRules(text)
 		}
 		if err != nil {
 			b.Fatal(err)

@@ -31,7 +31,7 @@ func TestGetLawRange(t *testing.T) {
 	cases := []mcptest.Case{
 		c("SPEC-EGOV-GET-LAW-RANGE-001 SPEC-EGOV-GET-LAW-RANGE-015 SPEC-EGOV-GET-LAW-RANGE-025", of("part", 2, "chapter", 2), want{
 			"range.path": "Part2/Chapter2", "range.tag": "Chapter", "range.titles.*": "第二編　保全の措置,第二章　損害の賠償", "range.suppl_index": absent,
-			"range.article_count": "3", "range.returned_count": "3", "range.skipped_count": "0", "range.truncated": "false", "range.max_chars": "30000",
+			"range.article_count": "3", "range.returned_count": "3", "range.skipped_count": "0", "range.truncated": "false", "range.max_chars": "20000",
 			"range.first_article": "第11条", "range.last_article": "第13条", "range.next_from_article": absent, "range.next_actions": absent, "meta.at": "null",
 			"articles.0": `{"caption":"（賠償の責任）","label":"第11条","num":"11"}`,
 			"markdown":   "~# 星空保全法 第二編　保全の措置 第二章　損害の賠償\n\n## 第11条\n（賠償の責任）\n\n屋外照明の",

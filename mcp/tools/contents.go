@@ -2,8 +2,10 @@ package tools
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -15,119 +17,69 @@ const (
 	supplNone = "none"
 )
 
-type tocNode struct {
-	Tag      string     `json:"tag"`
-	Num      string     `json:"num"`
-	Title    string     `json:"title"`
-	Caption  string     `json:"caption,omitempty"`
-	Path     string     `json:"path,omitempty"`
-	Children []*tocNode `json:"children"`
-}
-
-type tocSuppl struct {
-	Index         int        `json:"index"`
-	Label         string     `json:"label"`
-	AmendLawNum   string     `json:"amend_law_num,omitempty"`
-	AmendLawTitle string     `json:"amend_law_title,omitempty"`
-	Extract       bool       `json:"extract"`
-	ArticleCount  int        `json:"article_count"`
-	ParagraphOnly bool       `json:"paragraph_only"`
-	Children      []*tocNode `json:"children"`
-
-	title string
-}
-
-// tocOther is a provision that is not an article: an appendix, the 前文, or a 本則 of paragraphs.
-type tocOther struct {
-	Article string `json:"article"` // for get_law
-	Title   string `json:"title,omitempty"`
-}
-
-// contents is a law's table of contents.
+// contents is a law's table of contents as a list, in the order of its pages: the 本則, the 附則, and then
+// the appendices and other provisions that are not articles.
 type contents struct {
-	heading       string
-	main          []*tocNode
-	suppls        []tocSuppl
-	others        []tocOther
+	text          *source.Text
+	entries       []contentsEntry
+	suppls        []tocSuppl // one for each 附則, without children
 	supplArticles int
-	nodes         int  // in main
-	cut           bool // depth removed a node from main
+	levels        int // of the deepest entry
+	heads         map[int]*law.Node
 }
 
-// tableOfContents lists a law down to that many levels, or all of them for 0.
-func tableOfContents(text *source.Text, depth int, mode string) (contents, error) {
-	c := contents{heading: "# " + text.Revision.Title + " — 目次", main: []*tocNode{}, suppls: []tocSuppl{}}
+// contentsEntry is a 附則, a division or a provision.
+type contentsEntry struct {
+	suppl               int
+	division, provision int // its index as one or the other, or -1
+	parent              int // the division around it, or -1
+	level               int // from 1 for divisions and articles, and else 0
+}
+
+func (e contentsEntry) inMain() bool { return e.suppl == 0 && e.level > 0 }
+
+func newContents(text *source.Text, mode string) *contents {
+	c := &contents{text: text, heads: map[int]*law.Node{}}
+	parts := make([][]contentsEntry, len(text.Suppls)+1) // of the 本則, and of each 附則
 	for i, s := range text.Suppls {
-		c.suppls = append(c.suppls, tocSuppl{
-			Index: i + 1, Label: strings.ReplaceAll(s.Label, "　", ""), AmendLawNum: s.AmendLawNum, Extract: s.Extract,
-			Children: []*tocNode{}, title: text.SupplTitle(i + 1),
-		})
+		label := strings.ReplaceAll(s.Label, "　", "")
+		c.suppls = append(c.suppls, tocSuppl{Index: i + 1, Label: label, AmendLawNum: s.AmendLawNum, Extract: s.Extract})
+		if mode != supplNone {
+			parts[i+1] = []contentsEntry{{suppl: i + 1, division: -1, provision: -1, parent: -1}}
+		}
 	}
-	divisions := make([]*tocNode, len(text.Divisions))
-	// siblings returns the list that a node under that division belongs in, or nil if it is left out.
-	siblings := func(suppl, parent int) *[]*tocNode {
-		switch {
-		case suppl > 0 && mode != supplFull:
-			return nil
-		case parent >= 0 && depth > 0 && len(text.Ancestors(parent)) >= depth:
-			c.cut = c.cut || suppl == 0
-			return nil
-		case suppl == 0:
-			c.nodes++
+	add := func(e contentsEntry) {
+		if e.suppl == 0 || mode == supplFull {
+			e.level = len(text.Ancestors(e.parent)) + 1
+			parts[e.suppl], c.levels = append(parts[e.suppl], e), max(c.levels, e.level)
 		}
-		if parent >= 0 {
-			return &divisions[parent].Children
-		} else if suppl > 0 {
-			return &c.suppls[suppl-1].Children
-		}
-		return &c.main
 	}
 	next := 0 // the first division that has not been added
 	addDivisionsBefore := func(provision int) {
-		for ; next < len(divisions) && text.Divisions[next].First <= provision; next++ {
-			d := text.Divisions[next]
-			divisions[next] = &tocNode{Tag: d.Tag, Num: string(d.Num), Title: d.Title, Children: []*tocNode{}}
-			if d.Suppl == 0 {
-				divisions[next].Path = text.DivisionPath(next)
-			}
-			if list := siblings(d.Suppl, d.Parent); list != nil {
-				*list = append(*list, divisions[next])
-			}
+		for ; next < len(text.Divisions) && text.Divisions[next].First <= provision; next++ {
+			add(contentsEntry{suppl: text.Divisions[next].Suppl, division: next, provision: -1, parent: text.Divisions[next].Parent})
 		}
 	}
+	var others []contentsEntry
 	for i, p := range text.Provisions {
 		addDivisionsBefore(i)
-		if p.Suppl > 0 {
-			c.countInSuppl(p.Place)
-		}
-		var list *[]*tocNode
+		c.countInSuppl(p.Place)
+		entry := contentsEntry{suppl: p.Suppl, division: -1, provision: i, parent: p.Division}
 		if p.Kind == law.Article {
-			if list = siblings(p.Suppl, p.Division); list == nil {
-				continue
-			}
-		} else if p.Suppl > 0 && (p.Kind == law.Paragraphs || mode != supplFull) {
-			continue
-		}
-		head, err := text.Head(i)
-		if err != nil {
-			return c, err
-		}
-		if list != nil {
-			*list = append(*list, &tocNode{
-				Tag: "Article", Num: string(p.Num), Title: head.Child("ArticleTitle").Text(), Caption: law.Caption(head), Children: []*tocNode{},
-			})
-		} else if p.Kind != law.Enactment {
-			c.others = append(c.others, tocOther{p.String(), law.Caption(head)})
+			add(entry)
+		} else if p.Kind != law.Enactment && (p.Suppl == 0 || p.Kind != law.Paragraphs && mode == supplFull) {
+			others = append(others, entry)
 		}
 	}
 	addDivisionsBefore(len(text.Provisions))
-	if mode == supplNone {
-		c.suppls = []tocSuppl{}
-	}
-	return c, nil
+	c.entries = append(slices.Concat(parts...), others...)
+	return c
 }
 
 func (c *contents) countInSuppl(p law.Place) {
+	if p.Suppl == 0 {
+		return
+	}
 	s := &c.suppls[p.Suppl-1]
 	if p.Kind == law.Article {
 		s.ArticleCount++
@@ -136,47 +88,49 @@ func (c *contents) countInSuppl(p law.Place) {
 	s.ParagraphOnly = s.ArticleCount == 0 && (s.ParagraphOnly || p.Kind == law.Paragraphs)
 }
 
-func (c *contents) markdown() string {
-	var out strings.Builder
-	var write func(nodes []*tocNode, indent string)
-	write = func(nodes []*tocNode, indent string) {
-		for _, n := range nodes {
-			line := n.Title
-			if n.Tag == "Article" {
-				line = strings.TrimSpace(law.Num(n.Num).Label("条") + " " + n.Caption)
+// down returns the entries down to a level.
+func (c *contents) down(depth int) []contentsEntry {
+	return slices.DeleteFunc(slices.Clone(c.entries), func(e contentsEntry) bool { return e.level > depth })
+}
+
+// pagedContents answers with a page of the contents down to a depth or, for 0, as deep as fits.
+func pagedContents[R any](r request, c *contents, depth int, answer func(contentsPage) R) (R, error) {
+	chosen := depth == 0
+	respond := func(entries []contentsEntry, depth int, p mcp.Page) (R, error) {
+		page, err := c.page(entries[p.From:p.To], depth)
+		page.span, page.total = p, len(entries)
+		page.shortened = chosen && depth < c.levels
+		return answer(page), err
+	}
+	if chosen {
+		fits := func(entries []contentsEntry, depth int) bool {
+			const shortestEntry = 6 // characters; it spares reading the captions of a list that cannot fit
+			if len(entries)*shortestEntry > r.Limit() {
+				return false
 			}
-			out.WriteString(indent + "- " + line + "\n")
-			write(n.Children, indent+"  ")
+			response, err := respond(entries, depth, mcp.Page{To: len(entries)})
+			return err == nil && mcp.Chars(response) <= r.Limit()
+		}
+		depth = c.deepest(fits)
+	}
+	entries := c.down(depth)
+	mark := fmt.Sprint(c.text.Revision.ID, c.text.Revision.Hash, depth, len(entries))
+	return mcp.Paged(r.Call, mark, len(entries), func(p mcp.Page) (R, error) { return respond(entries, depth, p) })
+}
+
+// deepest returns the deepest level at which all the contents fit in one page. Where the list of 附則 alone
+// is too long for that, it is the deepest at which the 本則 fits.
+func (c *contents) deepest(fits func(entries []contentsEntry, depth int) bool) int {
+	onlyMain := !fits(c.down(1), 1)
+	depth := 1
+	for ; depth < c.levels; depth++ {
+		entries := c.down(depth + 1)
+		if onlyMain {
+			entries = slices.DeleteFunc(entries, func(e contentsEntry) bool { return !e.inMain() })
+		}
+		if !fits(entries, depth+1) {
+			break
 		}
 	}
-	if len(c.suppls) > 0 {
-		out.WriteString("## 本則\n\n")
-	}
-	write(c.main, "")
-	if len(c.main) == 0 {
-		out.WriteString("（本則は条に分かれていません。get_law の article に 本則 を指定すると読めます）\n")
-	}
-	if len(c.suppls) > 0 {
-		fmt.Fprintf(&out, "\n## 附則（%d 本・条 %d 件）\n\n", len(c.suppls), c.supplArticles)
-	}
-	for _, s := range c.suppls {
-		if s.ParagraphOnly {
-			out.WriteString("- " + s.title + " — 項のみ")
-		} else {
-			fmt.Fprintf(&out, "- %s — 条 %d 件", s.title, s.ArticleCount)
-		}
-		if s.AmendLawTitle != "" {
-			out.WriteString(" ／ 改正法: " + s.AmendLawTitle)
-		}
-		out.WriteString("\n")
-		write(s.Children, "  ")
-	}
-	heading := "\n## 別表・前文など\n\n"
-	for _, other := range c.others {
-		if other.Article != "本則" {
-			out.WriteString(heading + strings.TrimSpace("- "+other.Article+" "+other.Title) + "\n")
-			heading = ""
-		}
-	}
-	return strings.TrimRight(out.String(), "\n")
+	return depth
 }

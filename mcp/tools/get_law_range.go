@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -72,7 +69,7 @@ func getLawRangeTool(src *source.Source) mcp.Tool {
 			mcp.String("path", "get_toc の path（例: Part3/Chapter2）。MainProvision は本則の全体"),
 			mcp.Integer("suppl_index", "附則の番号（get_toc の suppl_provisions[].index）"),
 			mcp.String("from_article", "この条から返します。続きを読むときは range.next_from_article の値"),
-			mcp.Integer("max_chars", "本文の文字数の上限。条の途中では切りません").Between(2000, 120000).Or(30000),
+			mcp.Integer("max_chars", "本文の文字数の上限。省くと、応答が 20000 字に収まるまで").Between(2000, 120000),
 			At(),
 		},
 	}, getLawRange)
@@ -90,107 +87,69 @@ func getLawRange(ctx context.Context, r request, args getLawRangeArgs) (response
 	if err != nil {
 		return response, err
 	}
-	e, err := args.find(text, args.LawName, steps)
+	e, err := args.find(r, text, steps)
 	if err != nil {
 		return response, err
 	}
-	start := 0
+	reader := &rangeReader{request: r, text: text, extent: e, maxChars: args.MaxChars}
 	if args.FromArticle != nil {
-		if start, err = e.resume(text, *args.FromArticle); err != nil {
+		if reader.next, err = e.resume(text, *args.FromArticle); err != nil {
 			return response, err
 		}
 	}
-	response = getLawRangeResponse{
-		Range:    rangeSummary{Path: e.path, SupplIndex: e.suppl, Titles: e.titles, Tag: e.tag, MaxChars: args.MaxChars},
-		Articles: []rangeArticle{}, Meta: r.meta(text), standing: standing{r.freshness(), r.lawNotices(text)},
-	}
-	body, page, err := response.fill(text, e, start)
-	if err != nil {
+	if err := reader.read(); err != nil {
 		return response, err
 	}
-	notices, err := r.rangeNotices(text, page)
-	if err != nil {
-		return response, err
+	answer := func(count int) (getLawRangeResponse, error) { return reader.answer(ctx, count) }
+	if args.MaxChars > mcp.MaxAnswerChars {
+		return answer(len(reader.blocks))
 	}
-	response.Notices = append(response.Notices, notices...)
-	summary := &response.Range
-	if summary.Truncated {
-		next := mcp.Example("law_name", args.LawName).With("path", e.path)
-		if e.suppl > 0 {
-			next = next.Without("path").With("suppl_index", e.suppl)
-		}
-		next = next.With("from_article", summary.NextFromArticle)
-		if _, given := r.Args.Get("max_chars"); given {
-			next = next.With("max_chars", args.MaxChars)
-		}
-		summary.NextActions = []mcp.Action{mcp.Suggest(r.Tool, "続きを読めます", withDay(next, text))}
-	}
-	summary.Note = summary.note()
-	response.Markdown = r.page("# "+text.Revision.Title+" "+strings.Join(e.titles, " "), body, summary.Note, response.Meta, response.Notices)
-	return response, nil
+	return mcp.Fit(len(reader.blocks), answer)
 }
 
-// fill takes whole provisions from that position until the page is full, and returns them with their Markdown.
-// The headings between them do not count towards the limit.
-func (response *getLawRangeResponse) fill(text *source.Text, e extent, start int) (body string, page []law.Found, err error) {
-	summary, nested := &response.Range, e.nested
-	var blocks []string
-	for position, i := range e.provisions {
-		p := text.Provisions[i]
-		if p.Kind == law.Article {
-			if summary.ArticleCount++; position < start {
-				summary.SkippedCount++
-			}
-		}
-		if position < start || summary.Truncated {
-			continue
-		}
-		node, err := text.Node(i)
-		if err != nil {
-			return "", nil, err
-		}
-		block := renderInRange(p.Place, node, position == 0)
-		size := utf8.RuneCountInString(block)
-		if position > start {
-			size += len("\n\n")
-		}
-		if position > start && summary.BodyChars+size > summary.MaxChars {
-			summary.Truncated, summary.NextFromArticle = true, e.cursor(text, position)
-			continue
-		}
-		for ; len(nested) > 0 && text.Divisions[nested[0]].First <= i; nested = nested[1:] {
-			if d := text.Divisions[nested[0]]; position == start && d.End > i {
-				summary.StartsIn = append(summary.StartsIn, d.Title)
-			} else if position > start || d.First == i {
-				blocks = append(blocks, "# "+d.Title)
-			}
-		}
-		blocks, summary.BodyChars = append(blocks, block), summary.BodyChars+size
-		page = append(page, law.Found{Address: law.Address{Place: p.Place}, Index: i, Provision: node, Node: node})
-		if p.Kind == law.Article {
-			response.Articles = append(response.Articles, rangeArticle{p.Num, p.Num.Label("条"), law.Caption(node)})
+// answer returns the response for the first blocks that were read.
+func (r *rangeReader) answer(ctx context.Context, count int) (getLawRangeResponse, error) {
+	text, blocks := r.text, r.blocks[:count]
+	response := getLawRangeResponse{Articles: []rangeArticle{}, Meta: r.meta(text), standing: standing{r.freshness(), r.lawNotices(text)}}
+	summary := rangeSummary{Path: r.path, SupplIndex: r.suppl, Titles: r.titles, Tag: r.tag, MaxChars: r.bodyLimit(), BodyChars: bodyChars(blocks)}
+	summary.ArticleCount = r.articlesBefore(len(r.provisions))
+	for i, b := range blocks {
+		if b.Kind == law.Article && (i == 0 || b.at.line == 0) {
+			response.Articles = append(response.Articles, rangeArticle{b.Num, b.Num.Label("条"), law.Caption(b.Provision)})
 		}
 	}
-	for n := 0; n < len(nested) && !summary.Truncated; n++ { // those without articles, such as 第五節　削除
-		blocks = append(blocks, "# "+text.Divisions[nested[n]].Title)
-	}
-	if summary.ReturnedCount = len(response.Articles); summary.ReturnedCount > 0 {
+	summary.ReturnedCount = len(response.Articles)
+	if summary.ReturnedCount > 0 {
 		summary.FirstArticle, summary.LastArticle = response.Articles[0].Label, response.Articles[summary.ReturnedCount-1].Label
 	}
-	return strings.Join(blocks, "\n\n"), page, nil
+	if count > 0 {
+		summary.SkippedCount = r.articlesBefore(blocks[0].at.provision)
+	}
+	if next := r.after(count); next.provision < len(r.provisions) {
+		summary.Truncated, summary.NextFromArticle = true, r.cursor(text, next)
+		summary.NextActions = []mcp.Action{r.continuation(summary.NextFromArticle)}
+	}
+	notices, err := r.rangeNotices(ctx, blocks)
+	response.Notices = append(response.Notices, notices...)
+	var body string
+	body, summary.StartsIn = r.body(blocks, !summary.Truncated)
+	summary.Note = summary.note()
+	response.Range = summary
+	response.Markdown = r.page("# "+text.Revision.Title+" "+strings.Join(r.titles, " "), body, summary.Note, response.Meta, response.Notices)
+	return response, err
 }
 
-func renderInRange(place law.Place, node *law.Node, opensRange bool) string {
-	body, caption := law.Markdown(node), law.Caption(node)
-	switch {
-	case place.Kind == law.Article:
-		return strings.TrimSuffix("## "+place.Num.Label("条")+"\n"+caption, "\n") + "\n\n" + body
-	case place.Kind != law.Paragraphs:
-		return strings.TrimSpace("## "+place.Label()+" "+caption) + "\n\n" + body
-	case !opensRange: // or they would pass for paragraphs of the article before
-		return "## 条に属さない項\n\n" + body
+// continuation is the call for the next page.
+func (r *rangeReader) continuation(from string) mcp.Action {
+	next := mcp.Example("law_name", r.text.Identity.Name).With("path", r.path)
+	if r.suppl > 0 {
+		next = next.Without("path").With("suppl_index", r.suppl)
 	}
-	return body
+	next = next.With("from_article", from)
+	if r.maxChars > 0 {
+		next = next.With("max_chars", r.maxChars)
+	}
+	return mcp.Suggest(r.Tool, "続きを読めます", onDay(next, r.text.At))
 }
 
 func (s *rangeSummary) note() string {
@@ -213,53 +172,4 @@ func (s *rangeSummary) note() string {
 		note += fmt.Sprintf("上限に達したため途中までです。続きは from_article: %q で読めます。", s.NextFromArticle)
 	}
 	return note
-}
-
-func cursorName(p law.Provision) string {
-	if p.Kind == law.Article {
-		return string(p.Num)
-	}
-	return p.String()
-}
-
-// cursor returns the from_article for a position. A few laws repeat a number, and then the position
-// is added: 5#17.
-func (e extent) cursor(text *source.Text, position int) string {
-	name := cursorName(text.Provisions[e.provisions[position]])
-	if found, err := e.resume(text, name); err != nil || found != position {
-		name += "#" + strconv.Itoa(position+1)
-	}
-	return name
-}
-
-// resume returns the position that a from_article names.
-func (e extent) resume(text *source.Text, from string) (int, error) {
-	at := func(position int) law.Provision { return text.Provisions[e.provisions[position]] }
-	if name, ordinal, ok := strings.Cut(strings.TrimSpace(from), "#"); ok {
-		if n, _ := strconv.Atoi(ordinal); n >= 1 && n <= len(e.provisions) && cursorName(at(n-1)) == name {
-			return n - 1, nil
-		}
-	}
-	a, err := law.ParseAddress(from)
-	place := a.Place
-	if err != nil || a != (law.Address{Place: place}) || a.Suppl == law.OwnSuppl && e.suppl == 0 {
-		return 0, mcp.Errorf(mcp.CodeInvalidArticleNum, "from_article の条番号を読めません: %s", from).
-			WithHint("685、30の2、第三十条の二 のように指定するか、range.next_from_article の値をそのまま渡してください")
-	}
-	if place.Suppl <= 0 {
-		place.Suppl = e.suppl
-	}
-	var outline law.Outline
-	for position := range e.provisions {
-		outline.Provisions = append(outline.Provisions, at(position))
-	}
-	if position := outline.Find(place); position >= 0 {
-		return position, nil
-	}
-	hint := "この範囲に条はありません。"
-	if first := slices.IndexFunc(outline.Provisions, func(p law.Provision) bool { return p.Kind == law.Article }); first >= 0 {
-		hint = "この範囲は" + at(first).Num.Label("条") + "から始まります。"
-	}
-	return 0, mcp.Errorf(mcp.CodeArticleNotFound, "%s %s に%sはありません", text.Revision.Title, strings.Join(e.titles, " "), place.Label()).
-		WithHint(hint + "続きを読むときは range.next_from_article の値を渡してください")
 }

@@ -28,6 +28,10 @@ type getTOCResponse struct {
 	NodeCount       int          `json:"node_count"`
 	Truncated       bool         `json:"truncated"`
 	TruncatedBy     *string      `json:"truncated_by"`
+	// Depth and Note are set when the contents were cut to fit.
+	Depth      int    `json:"depth,omitempty"`
+	Note       string `json:"note,omitempty"`
+	NextCursor string `json:"next_cursor,omitempty"`
 	standing
 }
 
@@ -50,14 +54,16 @@ func getTOCTool(src *source.Source) mcp.Tool {
 	return reading(src, mcp.Tool{
 		Name:        "get_toc",
 		Title:       "目次",
-		Description: "法令の目次（編・章・節と条の見出し、附則、別表）を返します。民法や会社法の全体は 15 万字を超えるため、大きな法令は depth: 2 から始めてください。path は get_law_range に渡せます。",
+		Description: "法令の目次（編・章・節と条の見出し、附則、別表）を返します。path は get_law_range に渡せます。",
 		Core:        true,
 		Schema: mcp.Schema{
 			LawName(),
 			At(),
-			mcp.Integer("depth", "返す階層の数。省くとすべて"),
+			mcp.Integer("depth", "返す階層の数。省くと、1 回の応答に収まる深さまで"),
 			mcp.Enum("suppl", "附則の扱い。list は一覧、full は条まで、none は省略", supplList, supplFull, supplNone).Or(supplList),
 			mcp.Boolean("with_amend_titles", "各附則に改正法の題名を付けます"),
+			mcp.Cursor(),
+			mcp.MaxChars(),
 		},
 	}, getTOC)
 }
@@ -67,10 +73,7 @@ func getTOC(ctx context.Context, r request, args getTOCArgs) (response getTOCRes
 	if err != nil {
 		return response, err
 	}
-	c, err := tableOfContents(text, args.Depth, args.Suppl)
-	if err != nil {
-		return response, err
-	}
+	c := newContents(text, args.Suppl)
 	summary := supplSummary{Mode: args.Suppl, Count: len(text.Suppls), ArticleCount: c.supplArticles}
 	summary.Note = fmt.Sprintf("附則は %d 本（条 %d 件）です。", summary.Count, summary.ArticleCount)
 	switch {
@@ -90,15 +93,20 @@ func getTOC(ctx context.Context, r request, args getTOCArgs) (response getTOCRes
 			notices = append(notices, r.notices(wording.PartialHistory(r.Session, history)...)...)
 		}
 	}
-	response = getTOCResponse{
-		TOC: c.main, SupplProvisions: c.suppls, Suppl: summary, OtherProvisions: c.others, Meta: r.meta(text),
-		NodeCount: c.nodes, Truncated: c.cut, standing: standing{r.freshness(), notices},
-	}
-	if c.cut {
-		response.TruncatedBy = orNull("depth")
-	}
-	response.Markdown = r.page(c.heading, c.markdown(), "", response.Meta, response.Notices)
-	return response, nil
+	return pagedContents(r, c, args.Depth, func(page contentsPage) getTOCResponse {
+		response := getTOCResponse{
+			TOC: page.main, SupplProvisions: page.pageSuppls, Suppl: summary, OtherProvisions: page.others, Meta: r.meta(text),
+			NodeCount: page.nodes, Truncated: page.cut, Note: page.note(), NextCursor: page.span.NextCursor, standing: standing{r.freshness(), notices},
+		}
+		if page.cut {
+			response.TruncatedBy = orNull("depth")
+		}
+		if page.shortened {
+			response.Depth = page.depth
+		}
+		response.Markdown = r.page(page.heading(), page.markdown(), response.Note, response.Meta, response.Notices)
+		return response
+	})
 }
 
 // addTitles gives each 附則 the title of the law that added it, where the history has that law.

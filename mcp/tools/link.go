@@ -11,13 +11,14 @@ var viewTools = map[wording.View]struct {
 	name string
 	core bool
 }{
-	wording.ViewText:        {"get_law", true},
-	wording.ViewContents:    {"get_toc", true},
-	wording.ViewSuppl:       {"get_law_range", true},
-	wording.ViewRevisions:   {"get_law_revisions", true},
-	wording.ViewComparison:  {"compare_revisions", false},
-	wording.ViewExplanation: {"explain_article", false},
-	wording.ViewReadAs:      {"read_as_applied", false},
+	wording.ViewText:         {"get_law", true},
+	wording.ViewContents:     {"get_toc", true},
+	wording.ViewSuppl:        {"get_law_range", true},
+	wording.ViewRevisions:    {"get_law_revisions", true},
+	wording.ViewComparison:   {"compare_revisions", false},
+	wording.ViewExplanation:  {"explain_article", false},
+	wording.ViewTransitional: {"explain_article", false},
+	wording.ViewReadAs:       {"read_as_applied", false},
 }
 
 // action returns the call that follows a link. It is nil for no link, and for a tool that is not served.
@@ -33,6 +34,9 @@ func (r request) action(link *wording.Link) *mcp.Action {
 		example = example.With("suppl_index", link.Address.Suppl)
 	} else {
 		example = withAddress(example, link.Address)
+	}
+	if link.View == wording.ViewTransitional {
+		example = example.With("include", []string{"transitional"})
 	}
 	return new(mcp.Suggest(viewTools[link.View].name, link.Label, onDay(example, link.At)))
 }

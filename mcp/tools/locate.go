@@ -40,8 +40,7 @@ func (r request) provisionNotices(text *source.Text, at law.Found) ([]notice, er
 	if err != nil {
 		return nil, err
 	}
-	transitional, err := r.transitionalNotices(text, at)
-	return append(r.notices(wording.Notices(notes, r.Core)...), transitional...), err
+	return r.notices(wording.Notices(notes, r.Core)...), nil
 }
 
 func withDay(example mcp.Args, text *source.Text) mcp.Args { return onDay(example, text.At) }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
@@ -107,6 +108,18 @@ type standing struct {
 var basisNames = map[mirror.Basis]string{
 	mirror.Scheduled:   "。公布済みの施行日による版で、e-Gov での施行は未確認",
 	mirror.Provisional: "。施行日は暫定",
+}
+
+// pageNote says which of a list's entries, counted in that unit, a page has. It is "" for the whole list.
+func pageNote(page mcp.Page, total int, unit string) string {
+	if page.From == 0 && page.To == total {
+		return ""
+	}
+	note := fmt.Sprintf("全 %d %sのうち %d〜%d %s目です。", total, unit, page.From+1, page.To, unit)
+	if page.NextCursor != "" {
+		note += fmt.Sprintf("続きは cursor: %q で読めます。", page.NextCursor)
+	}
+	return note
 }
 
 // page puts a Markdown document together: its heading lines, the body, the notices and the footer.

@@ -276,12 +276,12 @@ func TestTransitionalNotice(t *testing.T) {
 	type want = mcptest.Want
 	fromBothSources(t, "get_law", []mcptest.Case{
 		{Name: "a lasting rule comes first and is quoted", Args: beacon("2"), Want: want{
-			"notices.*.kind": "transitional", "notices.0.message": "~附則第2条（当分の間）、附則第30条（令和五年四月一日法律第一〇号）", "markdown": "~「拭く」",
+			"notices.*.kind": "transitional", "notices.0.message": "~附則第2条（当分の間）、附則第30条（附則(3) 令和五年四月一日法律第一〇号、条番号は改正当時のもの）", "markdown": "~「拭く」",
 			"notices.0.next_action.example.article": "附則(1) 2",
 		}},
 		{Name: "another paragraph", Args: beacon("2", "paragraph", 1), Want: want{"notices.0.message": "!~当分の間"}},
 		{Name: "inside a range", Args: beacon("3"), Want: want{"notices.0.next_action.example.article": "附則(3) 30"}},
-		{Name: "a rule that is long spent", Args: beacon("1"), Want: want{"notices": mcptest.Absent}},
+		{Name: "a rule is never dropped for its age", Args: beacon("1"), Want: want{"notices.0.message": "~平成一二年"}},
 		{Name: "no rule", Args: beacon("7"), Want: want{"notices": mcptest.Absent}},
 	})
 }

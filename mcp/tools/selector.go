@@ -10,6 +10,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/provision"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -96,7 +97,7 @@ type extent struct {
 	nested     []int // the divisions inside it
 }
 
-func (s selector) find(text *source.Text, name string, steps []law.DivisionName) (extent, error) {
+func (s selector) find(r request, text *source.Text, steps []law.DivisionName) (extent, error) {
 	e := extent{path: mainProvision, tag: mainProvision, titles: []string{"本則"}}
 	var roots []int
 	if s.SupplIndex > 0 {
@@ -106,7 +107,7 @@ func (s selector) find(text *source.Text, name string, steps []law.DivisionName)
 		e = extent{suppl: s.SupplIndex, tag: "SupplProvision", titles: []string{text.SupplTitle(s.SupplIndex)}}
 	} else if len(steps) > 0 {
 		var err error
-		if roots, err = s.divisions(text, name, steps); err != nil {
+		if roots, err = s.divisions(r, text, steps); err != nil {
 			return e, err
 		}
 		e = extent{path: text.DivisionPath(roots[0]), tag: steps[len(steps)-1].Tag, titles: text.DivisionTitles(roots[0])}
@@ -132,7 +133,7 @@ func (s selector) find(text *source.Text, name string, steps []law.DivisionName)
 
 // divisions returns the division that the steps name, and any others that repeat its path: nothing
 // could tell those apart, so they are read as one.
-func (s selector) divisions(text *source.Text, name string, steps []law.DivisionName) ([]int, error) {
+func (s selector) divisions(r request, text *source.Text, steps []law.DivisionName) ([]int, error) {
 	var found []int
 	var paths []string
 	for _, i := range text.FindDivisions(steps) {
@@ -144,9 +145,11 @@ func (s selector) divisions(text *source.Text, name string, steps []law.Division
 	for _, step := range steps {
 		asked += step.Label()
 	}
-	read := func(path string) mcp.Args { return withDay(mcp.Example("law_name", name).With("path", path), text) }
+	read := func(path string) mcp.Args {
+		return onDay(mcp.Example("law_name", text.Identity.Name).With("path", path), text.At)
+	}
 	if len(found) == 0 {
-		e := mcp.Errorf(mcp.CodeRangeNotFound, "%s の本則に%sはありません", text.Revision.Title, asked).WithActions(tocAction(text, name))
+		e := mcp.Errorf(mcp.CodeRangeNotFound, "%s の本則に%sはありません", text.Revision.Title, asked).WithActions(*r.action(new(wording.Contents(text))))
 		if !slices.ContainsFunc(text.Divisions, func(d law.Division) bool { return d.Suppl == 0 }) {
 			return nil, e.WithHint("この法令の本則は編・章・節に分かれていません").WithActions(mcp.Suggest("get_law_range", "本則の全体を読めます", read(mainProvision)))
 		}
@@ -155,7 +158,7 @@ func (s selector) divisions(text *source.Text, name string, steps []law.Division
 	if slices.ContainsFunc(paths, func(path string) bool { return path != paths[0] }) {
 		e := mcp.Invalid(fmt.Sprintf("%s に%sは %d か所あり、1 つに決められません", text.Revision.Title, asked, len(found))).
 			WithHint("path で 1 つを指定してください: " + strings.Join(paths, "、"))
-		for n, i := range found[:min(len(found), maxSuggestions)] {
+		for n, i := range found[:min(len(found), wording.MaxAlternatives)] {
 			e.WithActions(mcp.Suggest("get_law_range", strings.Join(text.DivisionTitles(i), " "), read(paths[n])))
 		}
 		return nil, e

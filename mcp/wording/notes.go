@@ -84,7 +84,7 @@ func repeal(status mirror.Status) string {
 // Notices words what there is to say about a provision and its law. coreOnly keeps the links to the
 // views that the TypeScript server also has.
 func Notices(n provision.Notes, coreOnly bool) []Notice {
-	return slices.Concat(textNotices(n.Law), behindAt(n), placeNotices(n), Pending(n.Found, n.Forecast, !coreOnly))
+	return slices.Concat(textNotices(n.Law), behindAt(n), placeNotices(n), Pending(n.Found, n.Forecast, !coreOnly), transitionalNotices(n, coreOnly))
 }
 
 // placeNotices words what is unusual about where a provision stands.

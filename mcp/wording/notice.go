@@ -61,5 +61,6 @@ const (
 	ViewComparison
 	ViewRevisions
 	ViewExplanation
+	ViewTransitional // the explanation's transitional rules alone
 	ViewReadAs
 )

@@ -62,6 +62,22 @@ func (p Past) On(day law.Day) (law.Address, Presence) {
 	return address, Present
 }
 
+// Earliest returns the address that it had in the line's first revision, unless it was added later.
+func (p Past) Earliest() (law.Address, Presence) {
+	if len(p.steps) == 0 {
+		return p.address, Present
+	}
+	if first := p.steps[len(p.steps)-1]; first.Kind != diff.Added {
+		return first.Old, Present
+	}
+	return law.Address{}, Absent
+}
+
+// Moved reports whether it has had another address.
+func (p Past) Moved() bool {
+	return slices.ContainsFunc(p.steps, func(step Step) bool { return step.Kind == diff.Renumbered })
+}
+
 // unseenBefore returns the days of the law before the line's first revision, or nil if that revision is
 // the law as it was enacted.
 func (l *Line) unseenBefore() (*mirror.Period, error) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/transitional"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -82,6 +83,9 @@ type Notes struct {
 	// Repeated says that others have the same number.
 	Repeated bool
 	Forecast history.Forecast
+	// Transitional is every rule in the 附則 on it, and Leading the first few with their words.
+	Transitional []transitional.Rule
+	Leading      []transitional.Reading
 	// Ahead is set if a pending revision is behind, and may or may not change it.
 	Ahead source.OpenAhead
 }
@@ -97,8 +101,30 @@ func NotesOn(ctx context.Context, s *source.Session, text *source.Text, found la
 	if n.Ahead, err = s.OpenAhead(text, found.Index); err != nil {
 		return n, err
 	}
-	n.Forecast, err = history.Pending(ctx, s, text, found)
-	return n, err
+	if n.Forecast, err = history.Pending(ctx, s, text, found); err != nil {
+		return n, err
+	}
+	return n, n.addTransitional(ctx, s)
+}
+
+// leadingRules is how many transitional rules a notice names.
+const leadingRules = 3
+
+func (n *Notes) addTransitional(ctx context.Context, s *source.Session) (err error) {
+	text := n.Law.Text
+	if n.Transitional, err = transitional.Of(ctx, s, text, n.Found); err != nil {
+		return err
+	}
+	for _, rule := range n.Transitional[:min(len(n.Transitional), leadingRules)] {
+		reading := transitional.Reading{Rule: rule}
+		if rule.Lasting { // its words and its end are in the notice
+			if reading, err = transitional.Read(ctx, s, text, rule); err != nil {
+				return err
+			}
+		}
+		n.Leading = append(n.Leading, reading)
+	}
+	return nil
 }
 
 // NotesWithEGov is NotesOn that also asks e-Gov, briefly, for the pending amendments of a text that
