@@ -23,7 +23,8 @@ var basicCodes = []string{
 // weigh notes a law's standing, whatever the query, and returns how much its articles are cited.
 // Only Acts are looked up: they are a quarter of the laws, and nearly all that is widely cited.
 func (v *View) weigh(l *viewLaw) (*mirror.Cited, error) {
-	if _, l.core = abbrev.ByID(l.id); !l.act {
+	l.core = abbrev.IsBasic(l.id)
+	if !l.act {
 		return &uncited, nil
 	}
 	l.basic = l.core && slices.Contains(basicCodes, l.selection.Revision.Title)

@@ -23,11 +23,7 @@ func (t *Text) FormerTitle() string {
 	}
 	former := slices.Concat(t.Revision.FormerTitles, titlesOf(id.Law))
 	if entry, ok := abbrev.ByID(id.ID); ok { // all that the live API leaves to go by
-		for _, alias := range entry.Aliases {
-			if strings.Contains(entry.Note, alias+"から改題") {
-				former = append(former, alias)
-			}
-		}
+		former = append(former, entry.Former...)
 	}
 	for _, title := range former {
 		if title != t.Revision.Title && abbreviates(name, title) {

@@ -214,7 +214,7 @@ func (l *List) rank() error {
 			return err
 		}
 		weights[e.revision] = cited.Laws
-		if _, basic := abbrev.ByID(e.revision.ID.LawID()); basic {
+		if abbrev.IsBasic(e.revision.ID.LawID()) {
 			weights[e.revision] += inDictionary
 		}
 	}

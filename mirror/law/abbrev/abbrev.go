@@ -30,7 +30,11 @@ type Entry struct {
 	// Owner names the server that holds the text: OwnerEGov, houki-nta or houki-court.
 	Owner   string
 	Aliases []string
-	Note    string
+	// Former are the Aliases that are, or are short for, a title that the law has given up.
+	Former []string
+	Note   string
+	// Specialist says that only those in one field use the law daily, as with 電離則.
+	Specialist bool
 }
 
 // InScope reports whether the text is e-Gov's to serve.
@@ -76,7 +80,7 @@ func Lookup(name string) (Entry, Match, bool) {
 }
 
 func namesDocument(alias string) bool {
-	return slices.ContainsFunc([]string{"法", "令", "則", "法律", "通達"}, func(ending string) bool {
+	return slices.ContainsFunc([]string{"法", "令", "則", "規", "法律", "通達"}, func(ending string) bool {
 		return strings.HasSuffix(alias, ending)
 	})
 }
@@ -95,6 +99,12 @@ func ByID(lawID string) (Entry, bool) {
 		return *e, true
 	}
 	return Entry{}, false
+}
+
+// IsBasic reports whether a law is one of those that practitioners of every kind use.
+func IsBasic(lawID string) bool {
+	e := dictionary().byID[lawID]
+	return e != nil && !e.Specialist
 }
 
 // All returns every entry, grouped by domain.

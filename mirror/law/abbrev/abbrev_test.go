@@ -34,6 +34,14 @@ func TestLookup(t *testing.T) {
 		{"行審法", "行不法", abbrev.MatchAlias},
 		{"薬事法", "薬機法", abbrev.MatchAlias},
 		{"廃棄物処理法", "廃掃法", abbrev.MatchAlias},
+		{"電離則", "電離則", abbrev.MatchAbbreviation},
+		{"事務所則", "事務所則", abbrev.MatchAbbreviation},
+		{"容リ法", "容リ法", abbrev.MatchAbbreviation},
+		{"ビル管法", "ビル管法", abbrev.MatchAbbreviation},
+		{"プラ新法", "プラ新法", abbrev.MatchAbbreviation},
+		{"四鉛則", "四アルキル鉛則", abbrev.MatchAlias},
+		{"ＰＲＴＲ法", "化管法", abbrev.MatchAlias},
+		{"品確法", "", ""}, // three Acts go by it
 		{"pl法", "", ""},
 		{"消　法", "", ""},
 		{"消費", "", ""},
@@ -81,6 +89,11 @@ func TestEveryNameLeadsToItsOwnEntry(t *testing.T) {
 		for i, name := range names {
 			if got, _, _ := abbrev.Lookup(name); !reflect.DeepEqual(got, e) || slices.Index(names, name) != i {
 				t.Errorf("%s of %s is repeated or leads to %q", name, e.Abbr, got.Abbr)
+			}
+		}
+		for _, former := range e.Former {
+			if !slices.Contains(e.Aliases, former) {
+				t.Errorf("%s of %s is not among its names", former, e.Abbr)
 			}
 		}
 		if !slices.Contains(domains, e.Domain) || e.Category == "" || e.InScope() && e.LawType == "" {

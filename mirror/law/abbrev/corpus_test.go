@@ -36,9 +36,8 @@ func TestDictionaryAgreesWithEGovsLists(t *testing.T) {
 			}
 		}
 	}
-	kinds := map[string]string{"Constitution": "憲法", "Act": "法律", "CabinetOrder": "政令", "MinisterialOrdinance": "府省令"}
 	for _, e := range abbrev.All() {
-		if want := (listed{kinds[string(e.LawType)], e.LawNum, e.Title}); e.LawID != "" && laws[e.LawID] != want {
+		if want := (listed{e.LawType.Name(), e.LawNum, e.Title}); e.LawID != "" && laws[e.LawID] != want {
 			t.Errorf("%s: the dictionary has %v, e-Gov %v", e.LawID, want, laws[e.LawID])
 		}
 		for _, name := range append([]string{e.Abbr, e.Title}, e.Aliases...) {

@@ -38,16 +38,17 @@ var dictionary = sync.OnceValue(func() tables {
 func parse(text string) []Entry {
 	var entries []Entry
 	var domain string
+	var specialist bool
 	for line := range strings.Lines(text) {
 		word, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
 		case word == "" || word[0] == '#':
 		case word[0] == '[':
-			domain = strings.Trim(word, "[]")
+			domain, specialist = strings.Trim(word, "[]"), rest == "specialist]"
 		case line[0] == ' ':
 			entries[len(entries)-1].set(word, rest)
 		default:
-			entries = append(entries, Entry{Abbr: word, Title: rest, Domain: domain, Owner: OwnerEGov})
+			entries = append(entries, Entry{Abbr: word, Title: rest, Domain: domain, Owner: OwnerEGov, Specialist: specialist})
 		}
 	}
 	return entries
@@ -57,6 +58,8 @@ func (e *Entry) set(key, value string) {
 	switch key {
 	case "also":
 		e.Aliases = strings.Fields(value)
+	case "was":
+		e.Former = strings.Fields(value)
 	case "owner":
 		e.Owner = value
 	case "note":
