@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
@@ -26,7 +27,7 @@ type change struct {
 	SupplIndex int    `json:"suppl_index"`
 }
 
-// allChanges follows a comparison through its pages, and returns the size of the largest.
+// allChanges follows a comparison through its pages, and returns the characters of the largest.
 func allChanges(tb testing.TB, rig *mcptest.Rig, call args) (changes []change, largest int) {
 	tb.Helper()
 	for {
@@ -37,7 +38,7 @@ func allChanges(tb testing.TB, rig *mcptest.Rig, call args) (changes []change, l
 		}
 		answer := rig.Call(tb, "compare_revisions", call).Check(nil)
 		answer.Decode(&page)
-		changes, largest = append(changes, page.Changes...), max(largest, len(answer.JSON))
+		changes, largest = append(changes, page.Changes...), max(largest, utf8.RuneCountInString(answer.JSON))
 		if call["cursor"] = page.NextCursor; page.NextCursor == "" {
 			if len(changes) != page.Summary.Total {
 				tb.Fatalf("%v: %d changes, and the summary says %d", call, len(changes), page.Summary.Total)
@@ -179,7 +180,8 @@ func TestEveryComparisonEqualsAPlainOne(t *testing.T) {
 					}
 				}
 			}
-			changes, size := allChanges(t, rig, args{"law_name": lawID, "from": ids[i], "to": id})
+			// A plain reading knows nothing of revisions that are behind.
+			changes, size := allChanges(t, rig, args{"law_name": lawID, "from": ids[i] + ":published", "to": id + ":published"})
 			reported := map[string]bool{}
 			for _, c := range changes {
 				if c.Article[0] > '9' { // an appendix, or paragraphs outside any article
@@ -201,9 +203,9 @@ func TestEveryComparisonEqualsAPlainOne(t *testing.T) {
 			pairs, articles, largest = pairs+1, articles+len(differ), max(largest, size)
 		}
 	}
-	t.Logf("%d pairs, %d articles that differ, %d renumberings; the largest response has %d bytes", pairs, articles, renumbered, largest)
-	if pairs == 0 || largest > 200_000 {
-		t.Errorf("%d pairs; the largest response has %d bytes", pairs, largest)
+	t.Logf("%d pairs, %d articles that differ, %d renumberings; the largest response has %d characters", pairs, articles, renumbered, largest)
+	if pairs == 0 || largest > mcp.MaxAnswerChars {
+		t.Errorf("%d pairs; the largest response has %d characters", pairs, largest)
 	}
 }
 
@@ -237,6 +239,30 @@ func TestPendingNoticesAgreeWithComparisons(t *testing.T) {
 			}
 		}
 		session.End()
+	}
+}
+
+func TestTheWholeCalendarComesInPagesThatFit(t *testing.T) {
+	rig := reference(t)
+	call := args{"from": "2026-04-01", "to": "2200-01-01"}
+	seen, pages := map[string]bool{}, 0
+	for ; call["cursor"] != mcptest.Absent; pages++ {
+		answer := rig.Call(t, "list_changes", call).Check(want{"total": "972"})
+		if chars := utf8.RuneCountInString(answer.JSON); chars > mcp.MaxAnswerChars {
+			t.Errorf("page %d has %d characters", pages, chars)
+		}
+		continued := answer.List("changes.*.continued")
+		for i, id := range answer.List("changes.*.law_revision_id") {
+			if seen[id] != (continued[i] == "true") {
+				t.Errorf("%s is repeated, or goes on without having begun", id)
+			}
+			seen[id] = true
+		}
+		call["cursor"] = answer.Get("next_cursor")
+	}
+	t.Logf("%d pages", pages)
+	if len(seen) != 972 {
+		t.Errorf("%d revisions", len(seen))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
@@ -59,6 +60,8 @@ type articleStep struct {
 	// Since is the last revision that was read before this one, if others may have come between. The
 	// change was then made by any of them.
 	Since law.RevisionID `json:"since_revision_id,omitempty"`
+
+	change history.Change
 }
 
 type unseenDays struct {
@@ -163,7 +166,7 @@ func stepsOf(steps []history.Step, revisionID string) []articleStep {
 		if !strings.EqualFold(string(s.After.ID), revisionID) {
 			continue
 		}
-		entry := articleStep{ID: s.After.ID, EnforcedOn: s.After.Date(), Kind: s.Kind, addressFields: fieldsOf(s.Subject())}
+		entry := articleStep{ID: s.After.ID, EnforcedOn: s.After.Date(), Kind: s.Kind, addressFields: fieldsOf(s.Subject()), change: s.Change}
 		if s.Kind == diff.Renumbered {
 			old := fieldsOf(s.Old)
 			entry.OldArticle, entry.OldParagraph, entry.OldItem, entry.Reworded = old.Article, old.Paragraph, old.Item, s.Reworded
@@ -174,4 +177,38 @@ func stepsOf(steps []history.Step, revisionID string) []articleStep {
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// Text lays the answer out for the command line.
+func (response getLawRevisionsResponse) Text() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s（全 %d 版）\n", response.Meta.Title, response.Total)
+	for _, v := range response.Revisions {
+		id := orZero(v.ID)
+		fmt.Fprintf(&out, "%s %s %s", orZero(v.Enforced), id, orZero(v.LawTitle))
+		if id == string(orZero(response.Current)) {
+			out.WriteString("［現行］")
+		}
+		if slices.Contains(response.Provisional, id) {
+			out.WriteString("［暫定の日付］")
+		}
+		for _, step := range response.ArticleHistory {
+			if strings.EqualFold(string(step.ID), id) {
+				out.WriteString("\n  " + wording.ChangeTitle(step.change))
+			}
+		}
+		out.WriteString("\n")
+	}
+	if response.ArticleHistory != nil && len(response.Revisions) == 0 {
+		out.WriteString("読めた版の中に、この規定を変えた改正はありません\n")
+	}
+	return out.String() + pageFooter(response.Notices, response.NextCursor)
+}
+
+// orZero undoes orNull.
+func orZero[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
 }

@@ -63,6 +63,9 @@ func listChangesTool(src *source.Source) mcp.Tool {
 	}, listChanges)
 }
 
+// echoedNameChars is as much of an unknown name as is given back.
+const echoedNameChars = 100
+
 // overviewChars is the size of a page when no law is named. A calendar of every law runs to dozens of
 // pages, so its caller narrows it or saves it, and a full page would be wasted.
 const overviewChars = 7_800
@@ -72,13 +75,15 @@ func listChanges(ctx context.Context, r request, args listChangesArgs) (response
 	if err != nil {
 		return response, err
 	}
+	var unknownNames []string
+	for i := range c.Unknown {
+		c.Unknown[i].Name = mcp.Clipped(c.Unknown[i].Name, echoedNameChars)
+		unknownNames = append(unknownNames, c.Unknown[i].Name)
+	}
 	response = listChangesResponse{
-		From: args.From, To: args.To, Total: len(c.Entries), Complete: c.Complete(),
+		From: args.From, To: args.To, Total: len(c.Entries), Complete: c.Complete(), UnknownNames: unknownNames,
 		Note: wording.CalendarScope(r.Session, c), Meta: r.callMeta("", c.Provenance),
 		standing: standing{Freshness: r.freshness(), Notices: r.notices(wording.CalendarNotices(r.Session, c)...)},
-	}
-	for _, unknown := range c.Unknown {
-		response.UnknownNames = append(response.UnknownNames, unknown.Name)
 	}
 	if args.Save {
 		if response.Saved, err = r.saveCalendar(ctx, c); err != nil {

@@ -1,7 +1,9 @@
 package tools
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
@@ -87,4 +89,32 @@ func (c *listedChange) addNumber(a law.Address) {
 	if !slices.Contains(*list, a.Article()) {
 		*list = append(*list, a.Article())
 	}
+}
+
+// Text lays the answer out for the command line.
+func (response listChangesResponse) Text() string {
+	var out strings.Builder
+	for _, c := range response.Changes {
+		fmt.Fprintf(&out, "%s %s %s", c.EnforcedOn, wording.EntryKindName(c.Kind), c.Title)
+		if c.Amendment != nil {
+			fmt.Fprintf(&out, " ← %s（%s）", *c.Amendment, c.AmendmentNum)
+		}
+		if c.Provisional {
+			out.WriteString("\n  暫定の日付 " + c.Condition)
+		}
+		for _, kind := range []diff.Kind{diff.Added, diff.Deleted, diff.Renumbered, diff.Modified} {
+			if names := c.Captions[kind]; names != nil {
+				out.WriteString("\n  " + wording.ChangeKindName(kind) + ": " + strings.Join(names, "、"))
+			}
+		}
+		if c.Articles == nil && c.Kind == history.Amended {
+			out.WriteString("\n  " + wording.UnknownProvisions)
+		}
+		out.WriteString("\n" + pageFooter(c.Notices, ""))
+	}
+	fmt.Fprintf(&out, "全 %d 件。%s\n", response.Total, response.Note)
+	if response.Saved != nil {
+		out.WriteString("保存先: " + response.Saved.Path + "\n")
+	}
+	return out.String() + pageFooter(response.Notices, response.NextCursor)
 }

@@ -39,3 +39,15 @@ func pageOfParts[P, R any](list partedList[P], cursor string, answer func(parts 
 	cursors = append(cursors, "")
 	return mcp.Fit(fitting, func(count int) (R, error) { return answer(parts[:count], cursors[count]), nil })
 }
+
+// pageFooter ends a page on the command line with its notices, and with how to go on.
+func pageFooter(notices []notice, nextCursor string) string {
+	var footer string
+	for _, n := range notices {
+		footer += "注意: " + n.Message + "\n"
+	}
+	if nextCursor != "" {
+		footer += "続き: cursor=" + nextCursor + "\n"
+	}
+	return footer
+}

@@ -68,6 +68,8 @@ func TestTheComplianceRegister(t *testing.T) {
 		{Name: "unknown names", Args: mcptest.Args{"from": "2026-04-01", "to": "2026-04-01", "law_names": []string{"月面法", "星空保全法", "星空保全", "消基通"}}, Want: mcptest.Want{
 			"unknown_names": `["月面法","星空保全","消基通"]`, "total": "1", "complete": "false", "notices.0.message": "~「星空保全」（候補: ",
 		}},
+		{Name: "an id that the mirror lacks", Args: mcptest.Args{"from": "2026-04-01", "to": "2026-04-01", "law_names": []string{"499AC0000000999", "星空保全法", "民法"}},
+			Want: mcptest.Want{"unknown_names": `["499AC0000000999"]`, "total": "1", "complete": "false", "notices.1.message": "~対象: 民法"}},
 		{Name: "no period", Args: mcptest.Args{"law_names": act}, Want: invalid("from")},
 		{Name: "half a period", Args: mcptest.Args{"from": "2026-04-01"}, Want: invalid("to")},
 		{Name: "subordinates of nothing", Args: mcptest.Args{"promulgated_since": "2026-01-01", "with_subordinates": true}, Want: invalid("law_names")},
@@ -78,6 +80,8 @@ func TestRepealsAreEntries(t *testing.T) {
 	mcptest.Live(t, egovtest.Sample()).Call(t, "list_changes", mcptest.Args{"from": "2022-01-01", "to": "2022-12-31", "law_names": []string{egovtest.SampleRepealed}}).Check(mcptest.Want{
 		"changes.*.kind": "repeal", "changes.0.enforced_on": "2022-04-01", "changes.0.promulgated_on": "2021-05-19", "changes.0.provisional": "false",
 	})
+	mcptest.Live(t, egovtest.Sample()).Call(t, "list_changes", mcptest.Args{"from": "2022-01-01", "to": "2022-12-31", "law_names": []string{"499AC0000000999"}}).
+		Check(mcptest.Want{"unknown_names.0": "499AC0000000999"})
 	twoArchives(t).Call(t, "list_changes", mcptest.Args{"from": "2026-03-01", "to": "2026-03-31"}).Check(mcptest.Want{
 		"changes.*.kind": "not_listed", "changes.0.law_id": egovtest.SampleRepealed, "changes.0.provisional": "true", "changes.0.law_revision_id": "null",
 	})
@@ -95,6 +99,9 @@ func TestRepealsAreEntries(t *testing.T) {
 		}},
 		{Name: "of a law that was never held", Args: mcptest.Args{"from": "2022-04-01", "to": "2022-04-01"}, Want: mcptest.Want{"changes.*.kind": "repeal", "changes.0.title": "夜間広告塔臨時措置法"}},
 	})
+	mcptest.Live(t, world, mcptest.Offline, mcptest.In(rig.Source.Dir)).
+		Call(t, "list_changes", mcptest.Args{"from": "2022-01-01", "to": "2022-12-31", "law_names": []string{"夜間広告塔臨時措置法"}}).
+		Check(mcptest.Want{"changes.*.kind": "repeal", "complete": "false"})
 }
 
 func TestAnEntryThatChangesVeryManyArticlesIsPaged(t *testing.T) {

@@ -114,6 +114,9 @@ func EntryCondition(e history.Entry) string {
 	return e.Revision.Note
 }
 
+// UnknownProvisions stands for the provisions of an amendment that could not be compared.
+const UnknownProvisions = "変わる規定は不明（直前の版が手元に無い）"
+
 // ChangedProvision names a provision that an entry changes: 30の2→31（雇用管理上の措置等）.
 func ChangedProvision(p history.Provision) string {
 	name := p.Subject().Article()

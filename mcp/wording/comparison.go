@@ -18,6 +18,9 @@ const HeadingsTitle = "題名・章名など"
 
 var kindNames = map[diff.Kind]string{diff.Added: "新設", diff.Deleted: "削除", diff.Modified: "変更", diff.Renumbered: "移動"}
 
+// ChangeKindName names a kind of change: 新設.
+func ChangeKindName(kind diff.Kind) string { return kindNames[kind] }
+
 // ComparisonTitle names what is compared: 民法 第819条.
 func ComparisonTitle(c *history.Comparison) string {
 	if c.Only != nil {
@@ -62,17 +65,21 @@ func ComparisonFailure(err error) string {
 	return "この法令には、比べる相手になる版（その版より前の版）がありません"
 }
 
-// SectionTitle names one change: 第31条 ← 第30条の2（移動）.
+// ChangeTitle names one change: 第31条 ← 第30条の2（移動）.
+func ChangeTitle(c history.Change) string {
+	title := c.Subject().Label()
+	if c.Kind == diff.Renumbered {
+		title += " ← " + c.Old.Label()
+	}
+	return title + "（" + kindNames[c.Kind] + "）"
+}
+
+// SectionTitle is ChangeTitle with the law that added the change's 附則.
 func SectionTitle(s history.Section) string {
-	title := s.Subject().Label()
-	if s.Kind == diff.Renumbered {
-		title += " ← " + s.Old.Label()
-	}
-	title += "（" + kindNames[s.Kind] + "）"
 	if s.Suppl != nil {
-		title += " " + s.Suppl.Origin()
+		return ChangeTitle(s.Change) + " " + s.Suppl.Origin()
 	}
-	return title
+	return ChangeTitle(s.Change)
 }
 
 // ComparisonNotices returns what there is to say about a comparison.

@@ -23,9 +23,6 @@ func Pending(found law.Found, forecast history.Forecast, canCompare bool) []Noti
 		message := found.Label() + "には公布済みの改正があります: " + strings.Join(slices.Compact(sentences), "。") // two amendments may share a day
 		notices = append(notices, Notice{KindPending, message, stepLink(forecast.Steps[0], canCompare)})
 	}
-	if open := forecast.Unsettled; open != nil {
-		notices = append(notices, mayChange(open))
-	}
 	if unread := forecast.Unread; unread != nil {
 		message := "この法令には " + TakesEffect(unread) + " 以降に施行される改正があります。" + found.Label() + "が変わるかは、本文を取得できず確かめられていません"
 		notices = append(notices, Notice{KindIncomplete, message, ReadRevision(unread, law.Address{})})
@@ -34,13 +31,6 @@ func Pending(found law.Found, forecast history.Forecast, canCompare bool) []Noti
 		notices = append(notices, Notice{Kind: KindIncomplete, Message: "e-Gov の改正履歴を取得できないため、この版の反映漏れや公布済みの改正があるかは確かめられていません"})
 	}
 	return notices
-}
-
-// mayChange says that a revision which is behind may amend a provision.
-func mayChange(open *history.Unsettled) Notice {
-	notice := Unsettled(open.Composition, open.Unsettled)
-	notice.Message = string(open.Composition.Revision.Date()) + " 施行の改正で変わる可能性があります。その日の" + notice.Message
-	return notice
 }
 
 func effect(change history.Change) string {
@@ -95,10 +85,12 @@ func Vacancy(text *source.Text, address law.Address, v history.Vacancy) (sentenc
 func departures(steps []history.Step) string {
 	var events []string
 	for _, step := range steps {
-		if step.Kind == diff.Deleted {
+		switch step.Kind {
+		case diff.Deleted:
 			events = append(events, AmendedOn(step.Span)+"削除されました")
-		} else if step.Kind == diff.Renumbered {
+		case diff.Renumbered:
 			events = append(events, AmendedOn(step.Span)+step.New.Label()+"に移りました")
+		default:
 		}
 	}
 	return strings.Join(events, "。さらに ")

@@ -34,8 +34,8 @@ func Timeline(text *source.Text, timeline history.Timeline, prefetch string) []N
 	for _, r := range timeline.Reassignments {
 		notices = append(notices, Reassigned(text, r))
 	}
-	if timeline.Unsettled != nil {
-		notices = append(notices, mayChange(timeline.Unsettled))
+	if open := timeline.Unsettled; open != nil {
+		notices = append(notices, Unsettled(open.Composition, open.Unsettled))
 	}
 	if len(timeline.Unseen) > 0 {
 		notices = append(notices, Notice{Kind: KindPartialHistory, Message: periods(timeline.Unseen) + " の版は読めていないため、その間の改正は、" +

@@ -67,7 +67,7 @@ func entryRow(e history.Entry, changed []history.Provision, known bool) []any {
 	case len(changed) > shownProvisions:
 		names = append(names, "ほか（「規定別」シートを参照）")
 	case !known && e.Kind == history.Amended:
-		names = []string{"不明（直前の版が手元に無い）"}
+		names = []string{UnknownProvisions}
 	}
 	var provisional, revision string
 	if e.Provisional {

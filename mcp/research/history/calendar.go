@@ -9,6 +9,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -31,7 +32,7 @@ func (q Query) covers(day law.Day) bool { return q.From <= day && (q.To == "" ||
 
 // keeps reports whether an entry is of the wanted type, and was promulgated late enough.
 func (q Query) keeps(e Entry) bool {
-	return law.Type(e.Law.Type).Is(q.LawType) && cmp.Or(e.Promulgated(), e.Day) >= q.PromulgatedSince
+	return e.Law.Type.Is(q.LawType) && cmp.Or(e.Promulgated(), e.Day) >= q.PromulgatedSince
 }
 
 // Calendar is what takes or took effect in a period. It is good until its session ends.
@@ -176,7 +177,7 @@ func (c *Calendar) addLaw(ctx context.Context, id source.Identity) error {
 	}
 	history, err := c.session.History(ctx, id)
 	if err != nil {
-		return err
+		return cmp.Or(ctx.Err(), c.addUnheld(id, err))
 	}
 	if history.Partial || history.Origin == source.FromMirror {
 		c.Entries = append(c.Entries, held...)
@@ -192,6 +193,24 @@ func (c *Calendar) addLaw(ctx context.Context, id source.Identity) error {
 		c.Early = append(c.Early, history.Identity.Title)
 	}
 	return nil
+}
+
+// addUnheld deals with a named law that the mirror has no text of, and whose history e-Gov did not give.
+// The other laws are still answered.
+func (c *Calendar) addUnheld(id source.Identity, failure error) error {
+	refusal, _ := errors.AsType[*egov.Error](failure)
+	switch {
+	case refusal == nil:
+		return failure
+	case refusal.Code == egov.CodeNoResult, id.Title == "" && c.session.Mirror != nil:
+		return &source.NameError{Name: id.Name}
+	case c.session.Mirror == nil:
+		return failure
+	}
+	c.Unproven = append(c.Unproven, id.Title)
+	repeals, err := c.registeredRepeals(nil)
+	c.Entries = append(c.Entries, slices.DeleteFunc(repeals, func(e Entry) bool { return e.Law.ID != id.ID })...)
+	return err
 }
 
 // Mark identifies the entries and their texts, so that a position in them can be checked later.

@@ -38,7 +38,7 @@ func Compare(ctx context.Context, s *source.Session, name string, from, to Endpo
 		}
 	}
 	if !to.given() {
-		to.Revision = id.Revision
+		to = Endpoint{Revision: id.Revision, AsPublished: id.AsPublished}
 	}
 	c := &Comparison{}
 	if c.From, c.To, err = (chooser{s, id}).choose(ctx, from, to); err != nil {

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -13,13 +14,17 @@ import (
 type Endpoint struct {
 	Day      law.Day
 	Revision law.RevisionID
+	// AsPublished asks for the revision as e-Gov published it, even if it is behind.
+	AsPublished bool
 }
 
-// ParseEndpoint reads a revision id, a day as people write it, or "".
+// ParseEndpoint reads a revision id, with or without the suffix of source.AsPublished, a day as people
+// write it, or "".
 func ParseEndpoint(value string) (Endpoint, error) {
 	typed := source.CleanName(value)
-	if id, ok := law.ParseRevisionID(law.Narrow(typed)); ok || typed == "" {
-		return Endpoint{Revision: id}, nil
+	bare, asPublished := strings.CutSuffix(strings.ToLower(law.Narrow(typed)), source.AsPublished(""))
+	if id, ok := law.ParseRevisionID(bare); ok || typed == "" {
+		return Endpoint{Revision: id, AsPublished: asPublished}, nil
 	}
 	day, err := law.ParseWrittenDay(typed)
 	return Endpoint{Day: day}, err
@@ -46,7 +51,7 @@ type NoNeighbourError struct {
 func (e *NoNeighbourError) Error() string { return "no other revision of " + e.LawID }
 
 func load(ctx context.Context, s *source.Session, id source.Identity, e Endpoint) (*source.Text, error) {
-	id.Revision = e.Revision
+	id.Revision, id.AsPublished = e.Revision, e.AsPublished
 	return s.Load(ctx, id, e.Day)
 }
 

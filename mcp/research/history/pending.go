@@ -17,8 +17,6 @@ import (
 // Forecast is what promulgated amendments will do to a provision, paragraph or item.
 type Forecast struct {
 	Steps []Step // in order. For what reads 削除, the first is Added: its number is used again
-	// Unsettled is the first pending revision of which it cannot be told whether it changes it, or nil.
-	Unsettled *Unsettled
 	// Unread is a pending revision whose text e-Gov did not give, so it and the later ones were not read.
 	Unread *mirror.Revision
 	// Unknown says that e-Gov did not say whether there are any amendments.
@@ -58,11 +56,7 @@ func Pending(ctx context.Context, s *source.Session, text *source.Text, found la
 	forecast, ok := forecasts().Get(key)
 	if !ok {
 		var err error
-		forecast.Steps, err = l.ahead(ctx, found)
-		if err == nil && !found.Deleted() {
-			forecast.Unsettled, err = l.unsettled(ctx, l.start(found), 1)
-		}
-		if err != nil {
+		if forecast.Steps, err = l.ahead(ctx, found); err != nil {
 			return Forecast{}, err
 		}
 		forecasts().Add(key, forecast)

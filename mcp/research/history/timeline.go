@@ -87,7 +87,7 @@ func (l *Line) Timeline(ctx context.Context, found law.Found) (t Timeline, ok bo
 	}
 	slices.SortStableFunc(t.Steps, func(a, b Step) int { return cmp.Compare(l.index(b.After.ID), l.index(a.After.ID)) })
 	t.Steps = slices.Compact(t.Steps) // one provision may be both the last and the next
-	if t.Unsettled, err = l.unsettled(ctx, holders[0], 0); err != nil {
+	if t.Unsettled, err = l.unsettled(ctx, holders[0]); err != nil {
 		return t, false, err
 	}
 	t.Unseen, err = l.unseen(first, last)

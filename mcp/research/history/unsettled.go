@@ -32,10 +32,10 @@ func (c *Calendar) Unsettled(e Entry) (*mirror.Composition, error) {
 	return openComposition(c.session, e.record, e.Revision)
 }
 
-// unsettled returns the first revision from the ith on that leaves open what is at a position, or nil.
-func (l *Line) unsettled(ctx context.Context, at position, i int) (*Unsettled, error) {
-	for ; i <= l.last(); i++ {
-		composition, err := openComposition(l.session, l.text.Identity.Law, l.revisions[i])
+// unsettled returns the first revision of the line that leaves open what is at a position, or nil.
+func (l *Line) unsettled(ctx context.Context, at position) (*Unsettled, error) {
+	for i, revision := range l.revisions {
+		composition, err := openComposition(l.session, l.text.Identity.Law, revision)
 		if err != nil {
 			return nil, err
 		}
