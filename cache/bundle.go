@@ -34,6 +34,9 @@ func (c *Cache) Export(since time.Time, visit func(name string, content []byte) 
 	return nil
 }
 
+// IsPinned reports whether a name from Export is that of a pinned entry.
+func IsPinned(name string) bool { return strings.HasPrefix(name, pinned+"/") }
+
 // Import adds an entry from Export. It never replaces an entry by an older one, nor unpins one, and
 // repeating it changes nothing. A bad name or bad content is ErrDamaged. The size cap is applied
 // at the next fetch, so that a mirror behind an air gap keeps all that it was sent.

@@ -86,6 +86,26 @@ func (c *Cache) pin(key string, e Entry) error {
 	return c.store(fileName(key), encode(key, e), true)
 }
 
+// Pin stores data that has just been fetched, and never evicts it.
+func (c *Cache) Pin(key string, data []byte) error {
+	return c.store(fileName(key), encode(key, Entry{Data: data, Fetched: c.opts.Now()}), true)
+}
+
+// Unpin lets an entry be evicted. Like Remove, it leaves alone a folder that it cannot write.
+func (c *Cache) Unpin(key string) {
+	name := fileName(key)
+	if _, err := os.Stat(c.path(pinned, name)); err == nil && os.MkdirAll(c.path(recent, ""), 0o755) == nil {
+		_ = os.Rename(c.path(pinned, name), c.path(recent, name))
+	}
+}
+
+// Remove deletes an entry.
+func (c *Cache) Remove(key string) {
+	for _, shelf := range shelves {
+		_ = os.Remove(c.path(shelf, fileName(key)))
+	}
+}
+
 func (c *Cache) store(name string, record []byte, pin bool) error {
 	shelf := recent
 	if _, err := os.Stat(c.path(pinned, name)); pin || err == nil {

@@ -34,6 +34,18 @@ func (rec *Record) Covered() []Period {
 	return joined(append(rec.Known(), Period{HistoryBegins, rec.HistoriesOn.Add(-1)}))
 }
 
+// HasWholeHistory reports whether the mirror holds every revision of the law up to the data date: its
+// history, and each day since that was read.
+func (rec *Record) HasWholeHistory(l *Law) bool {
+	return l.HoldsHistory() && l.History.On >= rec.KnownSince()
+}
+
+// KnownSince returns the first day of the unbroken run of known days that ends at the data date.
+func (rec *Record) KnownSince() law.Day {
+	known := joined(rec.Known())
+	return known[len(known)-1].From
+}
+
 // fromHistory selects by e-Gov's history of the law, which names every revision of the days before
 // it was read. It reports false where it leaves the day to the archives.
 func (rec *Record) fromHistory(l *Law, day law.Day) (Selection, bool) {

@@ -98,7 +98,7 @@ func describeHistory(history *egov.History, on, newestFull law.Day) []*described
 		}
 		if !d.Flagged {
 			superseded := current != "" && d.Date() <= newestFull
-			d.past = superseded || on <= newestFull || hasEnded(history, on)
+			d.past = superseded || on <= newestFull || endOf(history, on) != nil
 			current = max(current, d.Date())
 		}
 		if d.past {
@@ -109,8 +109,17 @@ func describeHistory(history *egov.History, on, newestFull law.Day) []*described
 	return revisions
 }
 
-func hasEnded(history *egov.History, on law.Day) bool {
-	return slices.ContainsFunc(history.Revisions, func(info egov.RevisionInfo) bool { return info.Ended() && info.Enforced <= on })
+// endOf returns the revision that had ended the law by that day, or nil.
+func endOf(history *egov.History, on law.Day) *egov.RevisionInfo {
+	for i := range history.Revisions {
+		if info := &history.Revisions[i]; info.Enforced <= on && info.Status != "UnEnforced" {
+			if info.Ended() {
+				return info
+			}
+			break
+		}
+	}
+	return nil
 }
 
 // takeOrder records a history that was read on a day, unless the law has a newer one. It reports

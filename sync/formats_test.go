@@ -35,6 +35,11 @@ func (s *site) facts() []byte {
 		laws, err := store.Laws()
 		noError(s.T, err)
 		facts["record"] = fmt.Sprint(rec.DataDate(), rec.Fulls, rec.Days)
+		register, err := store.Register()
+		noError(s.T, err)
+		if register != nil { // what format 2 added is left out where it is empty, as it is in format 1
+			facts["register"] = fmt.Sprint(rec.RegisterOn, rec.HistoriesOn, register)
+		}
 		for _, l := range laws {
 			facts[l.ID] = fmt.Sprint(l.History.On, l.History.Order, l.Status.On, l.Status.Repeal, l.Status.RepealedOn)
 			for _, r := range l.Revisions {
@@ -42,6 +47,9 @@ func (s *site) facts() []byte {
 				noError(s.T, err)
 				facts[string(r.ID)] = fmt.Sprintln(xxh3.Hash(xml), r.Title, r.Kana, r.Abbrev, r.Num, r.Type, r.Promulgated, r.FormerTitles,
 					r.Amendment.Title, r.Amendment.Num, r.Amendment.Promulgated, r.Flagged, r.Note, r.FirstListed, r.LastListed, r.TextOn)
+				if r.APIOnly || r.Updated != "" {
+					facts[string(r.ID)] += fmt.Sprintln(r.APIOnly, r.Updated)
+				}
 			}
 		}
 	})
@@ -57,8 +65,10 @@ func writeFormatFixtures(t *testing.T) {
 	s.mustImport(s.file(s.egov.Full("2021-01-15")), s.file(s.egov.Full("2026-03-09")))
 	s.amend(1, "2026-03-10", "2026-03-11")
 	s.correct(egovtest.SampleActCurrent, "正誤による。")
+	s.newLaw("2026-03-10", silently)
 	s.syncOn("2026-03-13")
-	noError(t, os.RemoveAll(s.syncer.Dir.GenerationPath(1)))
+	s.mustDownloadHistory()
+	noError(t, os.RemoveAll(s.syncer.Dir.GenerationPath(s.state().Previous.Generation)))
 	for path, dir := range map[string]string{
 		formatFixture("mirror", mirror.Format): string(s.syncer.Dir), formatFixture("bundle", bundle.Format): filepath.Dir(s.bundle("")),
 	} {
@@ -69,6 +79,23 @@ func writeFormatFixtures(t *testing.T) {
 	}
 }
 
+// openFixture gives the site a fixture as its mirror, and returns the facts that it must give back.
+func (s *site) openFixture(kind string, version int) []byte {
+	fixture, err := zip.OpenReader(formatFixture(kind, version))
+	noError(s.T, err)
+	defer func() { noError(s.T, fixture.Close()) }()
+	if kind == "mirror" {
+		noError(s.T, os.CopyFS(string(s.syncer.Dir), fixture))
+	} else {
+		dir := s.TempDir()
+		noError(s.T, os.CopyFS(dir, fixture))
+		s.mustImport(filepath.Join(dir, "laws.zip"))
+	}
+	facts, err := fs.ReadFile(fixture, "facts.json")
+	noError(s.T, err)
+	return facts
+}
+
 // A mirror or bundle that a release wrote opens, whole, in every later one.
 func TestEveryFormatOpens(t *testing.T) {
 	if *writeFormats {
@@ -77,23 +104,14 @@ func TestEveryFormatOpens(t *testing.T) {
 	for kind, newest := range map[string]int{"mirror": mirror.Format, "bundle": bundle.Format} {
 		for version := 1; version <= newest; version++ {
 			t.Run(fmt.Sprint(kind, "-", version), func(t *testing.T) {
-				fixture, err := zip.OpenReader(formatFixture(kind, version))
-				noError(t, err)
-				defer func() { noError(t, fixture.Close()) }()
 				s := newSite(t, egovtest.Sample())
 				s.egov.SetToday("2026-03-14")
-				if s = s.replica(); kind == "mirror" {
-					noError(t, os.CopyFS(string(s.syncer.Dir), fixture))
-				} else {
-					dir := t.TempDir()
-					noError(t, os.CopyFS(dir, fixture))
-					s.mustImport(filepath.Join(dir, "laws.zip"))
-					if entry, _ := s.syncer.Cache.Peek("key"); string(entry.Data) != "cached" {
-						t.Errorf("the cache has %q", entry.Data)
-					}
+				s = s.replica()
+				want := s.openFixture(kind, version)
+				if entry, _ := s.syncer.Cache.Peek("key"); kind == "bundle" && string(entry.Data) != "cached" {
+					t.Errorf("the cache has %q", entry.Data)
 				}
-				want, err := fs.ReadFile(fixture, "facts.json")
-				if noError(t, err); !bytes.Equal(s.facts(), want) {
+				if !bytes.Equal(s.facts(), want) {
 					t.Errorf("got\n%s\nwant\n%s", s.facts(), want)
 				}
 				s.wantUsable()

@@ -60,6 +60,11 @@ func (s *Syncer) Import(ctx context.Context, paths []string, quiet []law.Day) (R
 			}
 			reached = max(reached, b.Record.DataDate())
 		}
+		for _, b := range bundles {
+			if err := r.takeBundledPins(ctx, b); err != nil {
+				return err
+			}
+		}
 		for _, day := range quiet {
 			r.Record.AddQuiet(day)
 		}
@@ -70,6 +75,7 @@ func (s *Syncer) Import(ctx context.Context, paths []string, quiet []law.Day) (R
 		err = fmt.Errorf("%w。差分だけでは作れないので、全件の zip（all_xml.zip）か、--since なしのバンドルも一緒に指定してください", err)
 	} else if err == nil {
 		err = s.takeCaches(ctx, bundles)
+		s.unpin(result.stored)
 	}
 	return result, err
 }

@@ -110,7 +110,7 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 		}
 		before := l.Revision(row.ID)
 		wasFlagged := before != nil && before.Flagged
-		early := before != nil && before.APIOnly // the API was ahead of the archives
+		fromAPI := before != nil && before.APIOnly
 		read := a.XML
 		if row.lost && before != nil {
 			row.Listing, row.Header = before.Listing, before.Header
@@ -120,7 +120,8 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 			}
 		}
 		r := l.Observe(row.ID, row.Listing, a.Date)
-		r.APIOnly = false
+		early := fromAPI && r.Flagged == row.Flagged // the API was only ahead of this archive
+		r.APIOnly = fromAPI && !early
 		if !r.Stored() {
 			r.Header = row.Header
 		}

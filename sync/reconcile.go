@@ -84,8 +84,11 @@ func (r *run) fetchTexts(ctx context.Context) error {
 				continue
 			}
 			// It counts as the word of the day on which it was missed, so that any later zip replaces it.
-			if err := r.takeFetched(rev, data.XML, rev.UnreadableOn); err != nil {
+			changed, err := r.takeFetched(rev, data.XML, rev.UnreadableOn)
+			if err != nil {
 				return err
+			} else if changed {
+				r.result.Fetched++
 			}
 			if err := r.draft.PutLaw(l); err != nil {
 				return err
@@ -96,17 +99,14 @@ func (r *run) fetchTexts(ctx context.Context) error {
 }
 
 // takeFetched stores a text that the API gave. One that is malformed is recorded in the revision.
-func (r *run) takeFetched(rev *mirror.Revision, xml []byte, on law.Day) error {
+func (r *run) takeFetched(rev *mirror.Revision, xml []byte, on law.Day) (changed bool, err error) {
 	updated := rev.Updated
-	changed, err := r.takeText(rev, rev.Header, on, func(law.RevisionID) (string, error) { return string(xml), nil })
+	changed, err = r.takeText(rev, rev.Header, on, func(law.RevisionID) (string, error) { return string(xml), nil })
 	rev.Updated = updated
-	if changed {
-		r.result.Fetched++
-	}
 	if errors.Is(err, law.ErrMalformed) {
-		return nil
+		return false, nil
 	}
-	return err
+	return changed, err
 }
 
 // needsHistory reports whether something has happened to the law since its history was read, and the
@@ -130,13 +130,31 @@ func (r *run) needsHistory(l *mirror.Law) bool {
 	return (touched && open || r.disputed[l.ID]) && l.History.On < r.today
 }
 
+// historiesDue returns the laws whose history to read.
+func (r *run) historiesDue(store *mirror.Store) (due []*mirror.Law, err error) {
+	laws, err := store.Laws()
+	for i := 0; i < len(laws) && err == nil && len(due) < maxHistories; i++ {
+		l := laws[i]
+		needed := r.needsHistory(l)
+		if !needed && l.History.On < r.today && len(l.Revisions) > 1 {
+			needed, err = r.isUnsettled(store, l)
+		}
+		if needed {
+			due = append(due, l)
+		}
+	}
+	return due, err
+}
+
 func (r *run) readHistories(ctx context.Context) error {
-	laws, err := r.laws()
+	store, err := r.draft.Store()
 	if err != nil {
 		return err
 	}
-	due := slices.DeleteFunc(laws, func(l *mirror.Law) bool { return !r.needsHistory(l) })
-	due = due[:min(len(due), maxHistories)]
+	due, err := r.historiesDue(store)
+	if err != nil {
+		return err
+	}
 	var failed failures
 	for i, l := range due {
 		history, err := r.Client.Revisions(ctx, l.ID)
@@ -147,18 +165,27 @@ func (r *run) readHistories(ctx context.Context) error {
 		if err != nil {
 			continue
 		}
-		revisions := describeHistory(history, r.today, r.Record.NewestFull())
-		if !r.takeOrder(l, revisions, r.today) {
-			continue
-		}
-		for _, said := range revisions {
-			if !said.past && said.needsText(l) {
-				said.await(l, r.today)
-			}
-		}
-		if err := r.draft.PutLaw(l); err != nil {
+		if err := r.compareHistory(store, l, history); err != nil {
 			return err
 		}
 	}
 	return failed.last
+}
+
+// compareHistory records a history that has just been read, and marks the texts to fetch.
+func (r *run) compareHistory(store *mirror.Store, l *mirror.Law, history *egov.History) error {
+	revisions := describeHistory(history, r.today, r.Record.NewestFull())
+	if !r.takeOrder(l, revisions, r.today) {
+		return nil
+	}
+	witnesses, err := r.witnesses(store, l, history, revisions)
+	if err != nil {
+		return err
+	}
+	for _, said := range revisions {
+		if (!said.past || slices.Contains(witnesses, said.ID)) && said.needsText(l) {
+			said.await(l, r.today)
+		}
+	}
+	return r.draft.PutLaw(l)
 }

@@ -23,8 +23,10 @@ type Syncer struct {
 	LimitDays int
 	// TempDir is where zips are downloaded; "" is the system's.
 	TempDir string
-	// Cache is what bundles carry beside the mirror.
+	// Cache is what bundles carry beside the mirror, and where prefetched texts arrive.
 	Cache *cache.Cache
+
+	publishing bool // it is a history download's, and holds publishingLock
 }
 
 // Observer is told how an operation is going, by one goroutine at a time. A day of "" means the full
@@ -77,6 +79,8 @@ type Result struct {
 	Fetched int
 	Record  mirror.Record
 	Census  mirror.Census
+
+	stored []law.RevisionID // the texts that a cache no longer needs to keep
 }
 
 // Applied is an archive that went in.
@@ -122,7 +126,7 @@ func (s *Syncer) write(ctx context.Context, create bool, change func(*run) error
 	if _, err := s.Dir.ReadState(); !create && errors.Is(err, mirror.ErrNoMirror) {
 		return result, err
 	}
-	w, err := s.Dir.Lock()
+	w, err := s.lock(ctx)
 	if err != nil {
 		return result, err
 	}
@@ -139,6 +143,9 @@ func (s *Syncer) write(ctx context.Context, create bool, change func(*run) error
 	if err := change(r); err != nil {
 		return result, err
 	}
+	if err := r.migrate(ctx); err != nil {
+		return result, err
+	}
 	laws, err := r.laws()
 	if err != nil {
 		return result, err
@@ -151,6 +158,7 @@ func (s *Syncer) write(ctx context.Context, create bool, change func(*run) error
 		return result, err
 	}
 	r.result.Record = u.Record
+	s.unpin(r.result.stored)
 	return r.result, nil
 }
 
@@ -172,11 +180,15 @@ func (r *run) laws() ([]*mirror.Law, error) {
 // lawsByID is laws as a map.
 func (r *run) lawsByID() (map[string]*mirror.Law, error) {
 	laws, err := r.laws()
-	byID := make(map[string]*mirror.Law, len(laws))
+	return byID(laws), err
+}
+
+func byID(laws []*mirror.Law) map[string]*mirror.Law {
+	found := make(map[string]*mirror.Law, len(laws))
 	for _, l := range laws {
-		byID[l.ID] = l
+		found[l.ID] = l
 	}
-	return byID, err
+	return found
 }
 
 // take applies an archive that passes the checks which need the mirror or the calendar.

@@ -13,6 +13,7 @@ import (
 const (
 	flagFull      = "--bulk-download-everything"
 	flagByDate    = "--bulk-download-by-date"
+	flagHistory   = "--bulk-download-history"
 	flagSync      = "--sync"
 	flagImport    = "--import"
 	flagNoChanges = "--no-changes-on"
@@ -60,6 +61,7 @@ var stdioServer = flag{kind: serves, options: []string{flagOffline}, run: runSer
 func flags() []flag {
 	return []flag{
 		{name: flagFull, help: "全法令をダウンロードして、ミラーを作るか更新する", kind: writes, run: runFull},
+		{name: flagHistory, help: "全法令の過去の版をすべて取得する。数時間かかり、止めても続きから再開する", kind: writes, run: runHistory},
 		{name: flagSync, alias: "--bulk-download-incremental", help: "日次の差分でミラーを最新にする", kind: writes, run: runSync},
 		{name: flagByDate, value: "YYYYMMDD", help: "1 日分の差分だけを取り込む", kind: writes, check: checkByDate, run: runByDate},
 		{
@@ -67,7 +69,7 @@ func flags() []flag {
 			kind: writes, options: []string{flagNoChanges, flagOffline}, check: checkImport, run: runImport,
 		},
 		{name: flagNoChanges, value: "DATE...", help: "--import と一緒に: e-Gov に更新がなかった日"},
-		{name: flagPrefetch, value: "LAW...", help: "法令の全履歴と添付ファイルを、オフラインで使えるように保存する", run: runPrefetch},
+		{name: flagPrefetch, value: "LAW...", help: "法令の全履歴と添付ファイルを、オフラインで使えるように保存する", kind: writes, run: runPrefetch},
 		{
 			name: flagExport, value: "FILE", help: "ミラーとキャッシュを、チェックサム付きの 1 つのバンドルに書き出す",
 			options: []string{flagSince, flagOffline}, check: checkExport, run: runExport,

@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"syscall"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 )
 
@@ -16,10 +20,14 @@ func runPrefetch(ctx context.Context, a *app) (err error) {
 	}
 	_, src := a.newServer()
 	defer func() { err = errors.Join(err, src.Close()) }()
+	var lawIDs []string
 	for _, name := range a.args[flagPrefetch] {
-		failure := a.prefetch(ctx, src, name)
+		id, failure := a.prefetch(ctx, src, name)
+		if id != "" {
+			lawIDs = append(lawIDs, id)
+		}
 		if ctx.Err() != nil {
-			a.logf("[ERROR] 中断しました。保存済みの分は残っていて、やり直すと続きから取得します")
+			a.logf("[ERROR] 中断しました。%s", resumable)
 			return errReported
 		}
 		if failure == nil {
@@ -32,13 +40,31 @@ func runPrefetch(ctx context.Context, a *app) (err error) {
 				a.logf("  候補: %s（%s、%s）", c.Title, c.Num, c.ID)
 			}
 		} else if _, ok := errors.AsType[*egov.Error](failure); ok {
-			a.logf("  保存済みの分は残っていて、やり直すと続きから取得します")
+			a.logf("  %s", resumable)
 		}
+	}
+	return cmp.Or(a.movePrefetched(ctx, lawIDs), err)
+}
+
+// movePrefetched puts the texts into the mirror. Without one that can be written they stay in the
+// cache, where they can be read but not searched.
+func (a *app) movePrefetched(ctx context.Context, lawIDs []string) error {
+	if len(lawIDs) == 0 {
+		return nil
+	}
+	err := a.newSyncer(a.newProgress()).TakePrefetched(ctx, lawIDs)
+	switch {
+	case errors.Is(err, mirror.ErrNoMirror):
+		return nil
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		a.logf("[WARN] %v。本文はキャッシュに保存したので読めますが、その時点の検索はできません", err)
+		return nil
 	}
 	return err
 }
 
-func (a *app) prefetch(ctx context.Context, src *source.Source, name string) error {
+// prefetch returns the law's id, if it has fetched any of it.
+func (a *app) prefetch(ctx context.Context, src *source.Source, name string) (lawID string, err error) {
 	session, bar := src.Begin(), a.newProgress()
 	defer session.End()
 	done, err := session.Prefetch(ctx, name, func(p source.Prefetched) {
@@ -48,12 +74,15 @@ func (a *app) prefetch(ctx context.Context, src *source.Source, name string) err
 	for _, missing := range done.Missing {
 		a.logf("[WARN] 取得できないものがあります: %v", missing)
 	}
+	if done.Revisions > 0 {
+		lawID = done.Identity.ID
+	}
 	if err != nil {
-		return err
+		return lawID, err
 	}
 	a.printf("%s（%s）: %d 版と添付ファイル %d 件を保存しました", done.Identity.Title, done.Identity.ID, done.Revisions, done.Attachments)
 	if done.Revisions < done.Total {
-		return fmt.Errorf("改正履歴の %d 版のうち %d 版の本文を e-Gov から取得できません", done.Total, done.Total-done.Revisions)
+		return lawID, fmt.Errorf("改正履歴の %d 版のうち %d 版の本文を e-Gov から取得できません", done.Total, done.Total-done.Revisions)
 	}
-	return nil
+	return lawID, nil
 }

@@ -33,6 +33,8 @@ type progress struct {
 	task                       string
 	bar                        *progressbar.ProgressBar
 	tenths                     int64
+	hundredths                 int
+	midLine                    bool // the cursor is after a line that is rewritten in place
 }
 
 func (a *app) newProgress() *progress {
@@ -66,7 +68,10 @@ func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Finish()
 	}
-	p.task, p.bar, p.tenths = "", nil, 0
+	if p.midLine {
+		_, _ = fmt.Fprint(p.Stderr, "\r\x1b[K")
+	}
+	p.task, p.bar, p.tenths, p.midLine = "", nil, 0, false
 }
 
 func (p *progress) say(format string, args ...any) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -101,7 +102,7 @@ func (s *Session) addMirrored(h *History, since law.Day) {
 			added = append(added, infoOf(r, status))
 		}
 	}
-	h.Revisions, h.Partial = newestFirst(append(added, h.Revisions...)), len(added) > 0
+	h.Revisions, h.Partial = newestFirst(append(added, h.Revisions...)), len(added) > 0 && !record.HasWholeHistory(l)
 }
 
 // infoOf puts the mirror's description of a revision in the API's terms.
@@ -156,7 +157,7 @@ func currentOf(newestFirst []egov.RevisionInfo, today law.Day) int {
 
 // cachedHistory returns a history of any age, newest first.
 func (s *Session) cachedHistory(lawID string) (history egov.History, age time.Duration, ok bool) {
-	entry, ok := s.Cache.Peek(historyKey(lawID))
+	entry, ok := s.Cache.Peek(cache.HistoryKey(lawID))
 	ok = ok && json.Unmarshal(entry.Data, &history) == nil && len(history.Revisions) > 0
 	newestFirst(history.Revisions)
 	return history, entry.Age, ok

@@ -21,9 +21,7 @@ const (
 	pastDayLifetime = 30 * 24 * time.Hour // only a correction changes what applied on a past day
 )
 
-// The cache's keys.
-func historyKey(lawID string) string       { return "history/" + lawID }
-func xmlKey(id law.RevisionID) string      { return "xml/" + string(id) }
+// revisionKey names the cache's entry for a revision's description.
 func revisionKey(id law.RevisionID) string { return "revision/" + string(id) }
 
 type (
@@ -94,7 +92,7 @@ func (s *Session) liveLaws(ctx context.Context, q egov.Query) (*egov.LawList, Pr
 
 // LiveHistory returns e-Gov's list of a law's revisions.
 func (s *Session) LiveHistory(ctx context.Context, lawID string) (*egov.History, Provenance, error) {
-	request := cache.Request{Key: historyKey(lawID), Lifetime: s.lifetime("")}
+	request := cache.Request{Key: cache.HistoryKey(lawID), Lifetime: s.lifetime("")}
 	return fetchJSON(ctx, s, request, func(ctx context.Context) (*egov.History, error) { return s.Client.Revisions(ctx, lawID) })
 }
 
@@ -116,7 +114,7 @@ func (s *Session) download(ctx context.Context, key string, at law.Day) (data *e
 		return nil, nil, &egov.Error{Kind: egov.APIError, URL: egov.Origin + "/api/2/law_data/" + key, Cause: err.Error(), Err: err}
 	}
 	xml, data.XML, data.Revision.ID = data.XML, nil, string(id)
-	s.Cache.Put(xmlKey(id), xml)
+	s.Cache.Put(cache.XMLKey(id), xml)
 	if info, err := json.Marshal(data); err == nil {
 		s.Cache.Put(revisionKey(id), info)
 	}
@@ -290,13 +288,13 @@ func (s *Session) RevisionOf(l egov.Law) (*mirror.Revision, bool) {
 func (s *Session) revisionXML(ctx context.Context, l *mirror.Law, id law.RevisionID) ([]byte, error) {
 	if l != nil {
 		if r := l.Revision(id); r != nil && r.Stored() {
-			if entry, ok := s.Cache.Peek(xmlKey(id)); ok && law.DayOf(entry.Fetched) > r.TextOn {
+			if entry, ok := s.Cache.Peek(cache.XMLKey(id)); ok && law.DayOf(entry.Fetched) > r.TextOn {
 				return entry.Data, nil
 			}
 			return s.Mirror.Store.XML(id)
 		}
 	}
-	entry, _, err := s.fetch(ctx, cache.Request{Key: xmlKey(id)}, func(ctx context.Context) ([]byte, error) {
+	entry, _, err := s.fetch(ctx, cache.Request{Key: cache.XMLKey(id)}, func(ctx context.Context) ([]byte, error) {
 		_, xml, err := s.download(ctx, string(id), "")
 		return xml, err
 	})

@@ -21,9 +21,9 @@ type Prefetched struct {
 	Missing []error
 }
 
-// Prefetch stores a law's history, and the text and attachments of each revision, in the cache for
-// good. What is there already is not downloaded again, so a run that fails can be repeated. progress
-// may be nil, and is called after each revision.
+// Prefetch pins a law's history, each revision's attachments, and the texts that the mirror lacks, in
+// the cache. The mirror's writer takes the texts from there. What is held already is not downloaded
+// again, so a run that fails can be repeated. progress may be nil, and is called after each revision.
 func (s *Session) Prefetch(ctx context.Context, name string, progress func(Prefetched)) (done Prefetched, err error) {
 	if done.Identity, err = s.Resolve(ctx, name, ""); err != nil {
 		return done, err
@@ -80,7 +80,7 @@ func (s *Session) pinRevision(ctx context.Context, revision egov.RevisionInfo, d
 	if err != nil {
 		return err
 	}
-	xml, err := s.revisionXML(ctx, nil, id) // not the mirror's, which a rebuild would lose
+	xml, err := s.revisionXML(ctx, done.Identity.Law, id)
 	if err != nil {
 		return err
 	}

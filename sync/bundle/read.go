@@ -27,8 +27,6 @@ type Bundle struct {
 	Laws   []*Law // in order of id
 	// Register is that of Record.RegisterOn, in order of id.
 	Register []mirror.Registered
-	// Format is the version in which the bundle was written.
-	Format int
 
 	body                    *io.SectionReader
 	unpacked, xmlBytes      uint64
@@ -132,9 +130,8 @@ func (b *Bundle) verify(ctx context.Context, file io.ReaderAt, size int64) error
 	if string(header[:len(magic)]) != magic {
 		return bad("先頭がバンドルのものではありません")
 	}
-	b.Format = int(binary.BigEndian.Uint32(header[len(magic):]))
-	if b.Format > Format {
-		return fmt.Errorf("%w（形式 %d、このプログラムは %d まで）", ErrNewerFormat, b.Format, Format)
+	if format := binary.BigEndian.Uint32(header[len(magic):]); format > Format {
+		return fmt.Errorf("%w（形式 %d、このプログラムは %d まで）", ErrNewerFormat, format, Format)
 	}
 	if !bytes.HasPrefix(trailer[16:], []byte(endMark)) {
 		return cut

@@ -34,6 +34,9 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	if setting := os.Getenv(downloaderVariable); setting != "" {
+		os.Exit(runDownloader(setting))
+	}
 	dir, err := os.MkdirTemp("", "houki-egov-crashtest-")
 	if err != nil {
 		panic(err)

@@ -95,8 +95,11 @@ func matches(req *http.Request, history []Revision, r Revision) bool {
 // history returns the law that a law id, a law number or a revision id names, or nil.
 func (w *World) history(key string) []Revision {
 	lawID, _, _ := strings.Cut(key, "_")
+	if history := w.Revisions(lawID); len(history) > 0 {
+		return history
+	}
 	for _, history := range w.historiesOn(w.Today()) {
-		if history[0].LawID == lawID || history[0].Num == key {
+		if history[0].Num == key {
 			return history
 		}
 	}

@@ -27,6 +27,7 @@ type Revision struct {
 
 	Text        string            // the law as it is printed: see LawXML
 	XML         []byte            // used in place of Text
+	ReadXML     func() []byte     // used in place of Text, for more XML than memory holds
 	Attachments map[string][]byte // by src
 
 	// Published is the day whose zip first has the revision. By default it is the day on which
@@ -69,6 +70,9 @@ func (r Revision) Amend(by Amendment, enforced law.Day) Revision {
 func (r Revision) Bytes() []byte {
 	if r.XML != nil {
 		return r.XML
+	}
+	if r.ReadXML != nil {
+		return r.ReadXML()
 	}
 	r = r.complete()
 	era, year, number := idParts(r.LawID)
