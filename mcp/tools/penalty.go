@@ -25,6 +25,7 @@ type penaltyEntry struct {
 
 type corporateEntry struct {
 	addressFields
+	Party    string `json:"party,omitempty"`
 	Sentence string `json:"sentence"`
 	Limit    string `json:"limit,omitempty"`
 	Proviso  string `json:"proviso,omitempty"`
@@ -43,7 +44,7 @@ func newPenaltyEntry(p *penalties.Penalty) penaltyEntry {
 	}
 	for i := range p.Corporate {
 		c := &p.Corporate[i]
-		corporate := corporateEntry{fieldsOf(c.Address), wording.CorporateSentence(c), c.Limit, c.Proviso}
+		corporate := corporateEntry{fieldsOf(c.Address), c.Party, wording.CorporateSentence(c), c.Limit, c.Proviso}
 		if i == 0 {
 			entry.Corporate = &corporate
 		} else {

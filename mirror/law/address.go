@@ -2,12 +2,12 @@ package law
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // OwnSuppl is the Suppl of an address in the 附則 that a law was enacted with. That is what people mean
@@ -136,17 +136,12 @@ const numeral = `[0-9一二三四五六七八九十百千]+`
 
 var (
 	// bareArticle is an article's number without 条, before its paragraph: the 36 of 36① and 36第1項.
-	bareArticle = lazyPattern(`^(第?` + numeral + `(?:の` + numeral + `)*)( *[第①-⑳㉑-㉟㊱-㊿])`)
+	bareArticle = phrase.Pattern(`^(第?` + numeral + `(?:の` + numeral + `)*)( *[第①-⑳㉑-㉟㊱-㊿])`)
 	// circledParagraph is ① with the item that may follow it: ①二, ①十二の八.
-	circledParagraph = lazyPattern(`([①-⑳㉑-㉟㊱-㊿])(?:(` + numeral + `)号?((?:の` + numeral + `)*))?`)
-	subitemLabels    = lazyPattern(`^(?:[ァ-ン]|\([0-9a-zA-Z一二三四五六七八九十ァ-ン]+\))+$`)
-	itemWithSubitem  = lazyPattern(`^(.*?[0-9一二三四五六七八九十百千号]) *([ァ-ン(].*)$`)
+	circledParagraph = phrase.Pattern(`([①-⑳㉑-㉟㊱-㊿])(?:(` + numeral + `)号?((?:の` + numeral + `)*))?`)
+	subitemLabels    = phrase.Pattern(`^(?:[ァ-ン]|\([0-9a-zA-Z一二三四五六七八九十ァ-ン]+\))+$`)
+	itemWithSubitem  = phrase.Pattern(`^(.*?[0-9一二三四五六七八九十百千号]) *([ァ-ン(].*)$`)
 )
-
-// lazyPattern compiles a pattern when it is first used, which keeps it out of the program's start.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // scanTyped reads a chain with its subitem, and reports whether that is the whole text.
 func scanTyped(text string) (chain Chain, whole bool) {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // OnlyAppendix is the title by which a law cites its 別表 when it has just one.
@@ -99,8 +101,8 @@ func titleNames(title, key string) bool {
 }
 
 var (
-	numberedAppendix = lazyPattern(`^(\D+?)(\d+(?:の\d+)*)(号?)((?:の\d+)*)$`)
-	mergedAppendices = lazyPattern(`^(\D+?)(\d+(?:の\d+)*)(号?)((?:の\d+)*)(から|~|及び|・|、)\D*(\d+(?:の\d+)*)号?((?:の\d+)*)(?:まで)?(?:削除)?$`)
+	numberedAppendix = phrase.Pattern(`^(\D+?)(\d+(?:の\d+)*)(号?)((?:の\d+)*)$`)
+	mergedAppendices = phrase.Pattern(`^(\D+?)(\d+(?:の\d+)*)(号?)((?:の\d+)*)(から|~|及び|・|、)\D*(\d+(?:の\d+)*)号?((?:の\d+)*)(?:まで)?(?:削除)?$`)
 )
 
 // rangeNames reports whether the key of a merged title, as deleted appendices have (別表第二から別表第四まで),

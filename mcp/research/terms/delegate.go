@@ -1,10 +1,10 @@
 package terms
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
@@ -38,25 +38,14 @@ func (d *Definition) findDelegations() {
 	}
 }
 
-// fillDelegates finds the orders that fill in some definitions. It reads each law's citers once.
+// fillDelegates finds the orders that fill in some definitions.
 func (r *reader) fillDelegates(definitions []*Definition) error {
-	byBook := map[*book][]*Definition{}
 	for _, outer := range definitions {
 		for _, d := range [...]*Definition{outer, outer.Adjusts} {
-			if d != nil && len(d.delegations) > 0 && d.IsMainArticle() && d.Delegates == nil && r.Mirror != nil {
-				byBook[d.in] = append(byBook[d.in], d)
+			if d == nil || len(d.delegations) == 0 || d.Delegates != nil || r.Mirror == nil {
+				continue
 			}
-		}
-	}
-	for b, delegating := range byBook {
-		citers, err := r.Mirror.Store.Citers(r.Mirror.Record, r.When(r.day), b.Self.ID, func(c *mirror.Citation) bool {
-			return c.Relation == ref.Implements && c.From.Kind != law.Enactment && slices.ContainsFunc(delegating, func(d *Definition) bool { return d.citedBy(c) })
-		})
-		if err != nil {
-			return err
-		}
-		for _, citer := range citers {
-			if err := r.fillFrom(citer, delegating); err != nil {
+			if err := r.fill(d); err != nil {
 				return err
 			}
 		}
@@ -64,57 +53,78 @@ func (r *reader) fillDelegates(definitions []*Definition) error {
 	return nil
 }
 
-func (d *Definition) citedBy(c *mirror.Citation) bool {
-	return c.Covers(d.Num, d.source.Point().Paragraph)
+// paragraphKey names a paragraph of one of the laws in a call.
+type paragraphKey struct {
+	law string
+	clause.Point
 }
 
-// fillFrom adds the paragraphs of one order to the definitions that they fill in.
-func (r *reader) fillFrom(citer mirror.Citer, delegating []*Definition) error {
-	self := &ref.Law{ID: citer.Law.ID, Num: citer.Revision.Num, Title: citer.Revision.Title}
-	doc, err := r.Mirror.Store.Document(citer.Revision.ID)
+// implementers returns what fills in the paragraph of a definition. A list of terms asks many times.
+func (r *reader) implementers(d *Definition) ([]*cites.Implementer, error) {
+	key := paragraphKey{d.LawID, d.source.Point().Up(1)}
+	if known, ok := r.filling[key]; ok {
+		return known, nil
+	}
+	b, err := r.open(d.LawID, "")
+	if b == nil || b.Doc.Digest() != d.in.Doc.Digest() {
+		return nil, err
+	}
+	paragraph := law.Found{Index: key.Provision, Address: law.Address{Place: d.Place, Paragraph: key.Paragraph}}
+	filling, err := cites.Implementers(r.ctx, r.Session, b.text, paragraph, false)
+	r.filling[key] = filling.Implementers
+	return filling.Implementers, err
+}
+
+// fill adds those paragraphs of the implementing provisions that are about the definition.
+func (r *reader) fill(d *Definition) error {
+	implementers, err := r.implementers(d)
 	if err != nil {
 		return err
 	}
-	order := clause.NewLaw(doc, self)
-	slices.SortFunc(citer.Citations, func(a, b mirror.Citation) int {
-		return cmp.Or(cmp.Compare(doc.Find(a.From), doc.Find(b.From)), cmp.Compare(a.FromParagraph, b.FromParagraph))
-	})
-	for _, d := range delegating {
-		if len(ref.Admitting(d.delegations, self)) == 0 {
+	for _, implementer := range implementers {
+		order, err := r.read(implementer.Revision)
+		if err != nil {
+			return err
+		}
+		i := order.Doc.Find(implementer.From)
+		if i < 0 || len(ref.Admitting(d.delegations, order.Self)) == 0 {
 			continue
 		}
-		for i := range citer.Citations {
-			c := &citer.Citations[i]
-			if !d.citedBy(c) || doc.Find(c.From) < 0 {
-				continue
-			}
-			if err := d.addDelegate(order, clause.Point{Provision: doc.Find(c.From), Paragraph: c.FromParagraph}); err != nil {
-				return err
+		clauses, err := order.Clauses(i)
+		if err != nil {
+			return err
+		}
+		for _, c := range clauses {
+			if c.Node.Tag == "Paragraph" && !c.InTable && len(c.Sentences) > 0 {
+				d.addDelegate(order, c)
 			}
 		}
 	}
 	return nil
+}
+
+// read returns a revision from the mirror.
+func (r *reader) read(revision *mirror.Revision) (*clause.Law, error) {
+	if known := r.stored[revision.ID]; known != nil {
+		return known, nil
+	}
+	doc, err := r.Mirror.Store.Document(revision.ID)
+	if err != nil {
+		return nil, err
+	}
+	r.stored[revision.ID] = clause.NewLaw(doc, &ref.Law{ID: revision.ID.LawID(), Num: revision.Num, Title: revision.Title})
+	return r.stored[revision.ID], nil
 }
 
 // addDelegate adds a paragraph of an order if it cites the definition's own item, and speaks of something
 // that is to be laid down.
-func (d *Definition) addDelegate(order *clause.Law, paragraph clause.Point) error {
-	clauses, err := order.Within(paragraph)
-	if err != nil || len(clauses) == 0 {
-		return err
-	}
-	delegate := Delegate{LawID: order.Self.ID, LawTitle: order.Self.Title, Address: order.Address(paragraph)}
-	delegate.Text = clauses[0].Text() + clauses[0].Below()
-	sentences := sentencesOf(clauses)
-	if len(sentences) == 0 || slices.Contains(d.Delegates, delegate) || !phrase.Has(delegate.Text, "で定める", "で指定する", "の定める") {
-		return nil
-	}
-	cites := slices.ContainsFunc(order.Analysis(sentences[0]).References, func(c ref.Reference) bool {
-		return c.From.Paragraph == paragraph.Paragraph && c.Law != order.Self && c.Num == d.Num && c.Item == d.Item &&
+func (d *Definition) addDelegate(order *clause.Law, paragraph *clause.Clause) {
+	own := d.source.Point()
+	fills := slices.ContainsFunc(order.Analysis(paragraph.Sentences[0]).References, func(c ref.Reference) bool {
+		return c.From.Paragraph == paragraph.Paragraph && c.Law != order.Self && c.Num == d.Num && max(c.Paragraph, 1) == own.Paragraph && c.Item == own.Item &&
 			phrase.Has(c.Sentence[c.End:], "で定める", "で指定する", "の定める")
 	})
-	if cites {
-		d.Delegates = append(d.Delegates, delegate)
+	if fills {
+		d.Delegates = append(d.Delegates, Delegate{order.Self.ID, order.Self.Title, order.Address(paragraph.Point), paragraph.Text() + paragraph.Below()})
 	}
-	return nil
 }

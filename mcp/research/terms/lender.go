@@ -151,10 +151,17 @@ func (r *reader) lent(b *book, l lender, term string, s *clause.Sentence) (*defi
 		}
 	}
 	whole, err := l.Everywhere(term)
-	if len(whole) == 0 {
+	// What an order names in passing is no term of the ordinances that it happens to authorise.
+	if len(whole) == 0 || l.basis == Presumed && whole[0].Form > define.Listed && l.Self.Rank() != ref.Act && !sameFamily(b.Self, l.Self) {
 		return nil, err
 	}
 	return whole[0], err
+}
+
+func sameFamily(a, b *ref.Law) bool {
+	baseA, _ := ref.Family(a.Title)
+	baseB, _ := ref.Family(b.Title)
+	return baseA == baseB
 }
 
 // fillsIn reports whether a reference says which part of the parent law a sentence is about.

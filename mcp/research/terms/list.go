@@ -12,7 +12,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/define"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -69,12 +68,11 @@ func (l *List) Slice(from, to int) ([]*Definition, error) {
 }
 
 func (l *List) read(e *entry) error {
-	doc, err := l.reader.Mirror.Store.Document(e.revision.ID)
+	stored, err := l.reader.read(e.revision)
 	if err != nil {
 		return err
 	}
-	self := &ref.Law{ID: e.revision.ID.LawID(), Num: e.revision.Num, Title: e.revision.Title}
-	b := &book{Glossary: define.NewGlossary(clause.NewLaw(doc, self), nil)}
+	b := &book{Glossary: define.NewGlossary(stored, nil)}
 	all, err := b.In(e.provision)
 	if err != nil {
 		return err

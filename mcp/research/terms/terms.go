@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
@@ -52,14 +53,20 @@ type Definition struct {
 // reader is one call's reading of a law, and of the laws that its terms lead to.
 type reader struct {
 	*source.Session
-	ctx    context.Context //nolint:containedctx // a reader lasts for one call
+	ctx    context.Context // a reader lasts for one call
 	day    law.Day
 	books  map[string]*book // by law id; nil for a law that could not be had
 	unread []string
+
+	stored  map[law.RevisionID]*clause.Law
+	filling map[paragraphKey][]*cites.Implementer
 }
 
 func newReader(ctx context.Context, s *source.Session, day law.Day) *reader {
-	return &reader{Session: s, ctx: ctx, day: day, books: map[string]*book{}}
+	return &reader{
+		Session: s, ctx: ctx, day: day, books: map[string]*book{},
+		stored: map[law.RevisionID]*clause.Law{}, filling: map[paragraphKey][]*cites.Implementer{},
+	}
 }
 
 // book is one law with its definitions.

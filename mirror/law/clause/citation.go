@@ -23,8 +23,6 @@ type Citation struct {
 	Part    string // 前段, 後段, 本文 or ただし書, when only that is cited
 	Asides  []Span // the inside of each pair of brackets after it
 	ListEnd int    // where the last member of its list ends
-
-	division int // the one cited, or -1
 }
 
 // Citations returns the citations in a span of a sentence that are outside the span's own brackets and
@@ -82,32 +80,23 @@ func (s *Sentence) Holds(r *ref.Reference) bool {
 
 // add appends a reference to the list, or lets it narrow the last member: 第五条（見出し）第二項.
 func (l *Law) add(list []Citation, s *Sentence, r *ref.Reference, limit int) []Citation {
-	c := Citation{Span: Span{r.Start, r.End}, Ref: r, division: -1}
-	from := l.Doc.Provisions[s.Clause.Provision].Division
-	if n := len(list) - 1; n >= 0 {
-		if list[n].End == r.Start {
-			c.Start, c.Asides = list[n].Start, list[n].Asides
-			list = list[:n]
-		} else if list[n].division >= 0 && r.Division != "" && r.Form != ref.Relative && joins(s.Text[list[n].End:r.Start]) {
-			from = list[n].division
-		}
+	c := Citation{Span: Span{r.Start, r.End}, Ref: r}
+	if n := len(list) - 1; n >= 0 && list[n].End == r.Start {
+		c.Start, c.Asides = list[n].Start, list[n].Asides
+		list = list[:n]
 	}
 	if r.Certain() && r.Law == l.Self {
-		l.find(&c, from)
+		l.find(&c)
 	}
 	c.readTail(s.Text[:limit])
 	return append(list, c)
 }
 
-// find sets the extent of a citation of the same law, which stands in that division.
-func (l *Law) find(c *Citation, division int) {
+// find sets the extent of a citation of the same law.
+func (l *Law) find(c *Citation) {
 	r := c.Ref
 	if r.Division != "" {
-		first, last := l.citedDivisions(r.Division, division)
-		if first >= 0 {
-			c.Own, c.division = true, last
-			c.Extent = Extent{l.divisionExtent(first).From, l.divisionExtent(last).To}
-		}
+		c.Extent, c.Own = l.divisions(r.Divisions)
 		return
 	}
 	c.From, c.Own = l.Point(r.Address)

@@ -1,6 +1,8 @@
 package clause
 
 import (
+	"slices"
+
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
@@ -75,4 +77,18 @@ func (l *Law) Body(i int) Extent {
 func (l *Law) Amended(i int) bool {
 	suppl := l.Doc.Provisions[i].Suppl
 	return suppl > 0 && l.Doc.Suppls[suppl-1].AmendLawNum != ""
+}
+
+// Division returns the extent of the 編, 章, 節, 款 or 目 around the ith provision.
+func (l *Law) Division(i int, unit string) (Extent, bool) {
+	if !slices.Contains(law.DivisionUnits, unit) {
+		return Extent{}, false
+	}
+	path := ref.DivisionAround(l.Doc.Outline, i, unit, 0)
+	return l.divisions(ref.DivisionRange{First: path, Last: path})
+}
+
+func (l *Law) divisions(cited ref.DivisionRange) (Extent, bool) {
+	first, last, found := cited.In(l.Doc.Outline)
+	return Provisions(first, last+1), found
 }

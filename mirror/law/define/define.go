@@ -63,7 +63,7 @@ const longestLead = 240 * phrase.Wide
 func (d *Definition) Text() string {
 	c := d.Sentence.Clause
 	text := d.Sentence.Text[d.Words.Start:d.Words.End]
-	switch d.Form { //nolint:exhaustive // the rest are a term with its brackets
+	switch d.Form {
 	case Listed:
 		return c.Text() + c.Below()
 	case Stated:

@@ -147,11 +147,7 @@ func (e *extractor) stated(s *clause.Sentence, end int) {
 // statedScope finds the words before 「X」とは that say where it holds. A definition without any shares
 // those of the one before it in its clause, or those of the sentence that opens its list.
 func (e *extractor) statedScope(s *clause.Sentence, start int) (*clause.Sentence, clause.Span) {
-	from := phrase.Opening(s.Text[:start])
-	if from >= 0 {
-		from += phrase.Wide
-	}
-	from = max(from, 0)
+	from := phrase.Inside(s.Text[:start])
 	masked := phrase.Mask(s.Text[from:start])
 	for _, boundary := range [...]string{"。", "いい、", "を、", "とし、"} {
 		if at := strings.LastIndex(masked, boundary); at >= 0 {
@@ -189,9 +185,7 @@ func (e *extractor) named(s *clause.Sentence, end int) {
 	d.Meaning.End = scope.Start
 	if open >= 0 {
 		d.Words.End = closing(s.Text, open)
-		if outer := phrase.Opening(s.Text[:open]); outer >= 0 {
-			d.Words.Start = outer + phrase.Wide
-		}
+		d.Words.Start = phrase.Inside(s.Text[:open])
 		d.Meaning = clause.Span{Start: d.Words.Start, End: open}
 		if comma := strings.LastIndex(phrase.Mask(s.Text[d.Words.Start:open]), "、"); comma >= 0 {
 			d.Meaning.Start += comma + phrase.Wide

@@ -26,10 +26,10 @@ func endsWithCitation(text string) bool {
 	if !strings.ContainsRune("条項号章節款定表文書段で一二三四五六七八九十百", last) && !clause.IsSubitemLabel(last) {
 		return false
 	}
-	return citationEnd.MatchString(text[max(0, len(text)-20*phrase.Wide):])
+	return citationEnd().MatchString(text[max(0, len(text)-20*phrase.Wide):])
 }
 
-var citationEnd = regexp.MustCompile(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
+var citationEnd = phrase.Pattern(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
 
 // term returns the term and where it starts, or "".
 func (h host) term() (string, int) {
@@ -52,6 +52,9 @@ func (h host) term() (string, int) {
 		start = repeated
 	} else if start < len(text) {
 		start = h.phraseStart(text, start)
+	}
+	if !h.isTerm(text, start) {
+		return "", 0
 	}
 	return text[start:], start
 }
@@ -89,7 +92,7 @@ var notOkurigana = []string{
 // kanaWords are written in hiragana inside nouns, most because their kanji are not in common use.
 var kanaWords = []string{
 	"まちづくり", "ものづくり", "づくり", "あつせん", "あっせん", "ぱちんこ", "しゆんせつ", "しゅんせつ", "こども", "たばこ", "あへん", "まぐろ", "はしけ", "てんかん",
-	"ばいじん", "でん", "ばい", "けん", "がん", "じん", "ふん", "せん", "てん", "かん", "きん", "ほう", "ごみ", "ども", "えい", "へい", "ひな", "ほ", "ろ",
+	"ばいじん", "でん", "ばい", "けん", "がん", "じん", "ふん", "せん", "てん", "かん", "きん", "ほう", "ごみ", "ども", "えい", "へい", "ひな", "いす", "漁ろう", "おもちや", "おもちゃ", "ほ", "ろ",
 }
 
 // nounStart returns where the noun that a text ends with starts.
@@ -113,14 +116,14 @@ func nounStart(text string) int {
 		strings.HasPrefix(noun, "各") && len(noun) > 2*phrase.Wide && !phrase.Starts(noun, "各省", "各種", "各庁"):
 		noun = noun[phrase.Wide:]
 	}
-	if at := citationInNoun.FindStringIndex(noun); at != nil && at[1] < len(noun) {
+	if at := citationInNoun().FindStringIndex(noun); at != nil && at[1] < len(noun) {
 		noun = noun[at[1]:]
 	}
 	return len(text) - len(noun)
 }
 
 // citationInNoun matches the start of 第五条中役員 and of 場合役員, which are two words.
-var citationInNoun = regexp.MustCompile(`^(?:.*(?:[条項号]|規定)中|場合|以下)`)
+var citationInNoun = phrase.Pattern(`^(?:.*(?:[条項号]|規定)中|場合|以下)`)
 
 // nounPiece returns the size of the last piece of text if it belongs to the noun that goes on with rest.
 func nounPiece(text, rest string) int {
@@ -145,14 +148,22 @@ func nounPiece(text, rest string) int {
 	return len(text) - len(stem)
 }
 
-// vagueNouns mean nothing without the words before them.
-var vagueNouns = []string{
-	"者", "額", "日", "数", "長", "物", "時", "率", "量", "値", "月", "年", "金額", "価額", "総額", "合計額", "期間", "事項", "場合", "行為", "状態", "関係",
-	"方法", "区域", "事由", "措置", "割合", "写し", "目的", "要件", "部分", "総数", "全部", "一部", "状況", "内容", "日数", "月数", "額等", "者等", "写し等",
-}
+// vagueNouns mean nothing without the words before them, and partNouns little without the noun before them.
+var (
+	vagueNouns = []string{
+		"者", "額", "日", "数", "長", "物", "時", "率", "量", "値", "月", "年", "地", "金額", "価額", "総額", "合計額", "期間", "事項", "場合", "行為", "状態", "関係",
+		"方法", "区域", "事由", "措置", "割合", "写し", "目的", "要件", "部分", "総数", "全部", "一部", "状況", "内容", "日数", "月数", "額等", "者等", "写し等",
+	}
+	partNouns = []string{"事業", "業務", "変更", "前日", "翌日", "末日", "初日", "謄本", "抄本", "合算額", "届出", "申請", "用", "旨"}
+)
 
-// modifier matches the end of the words that qualify a noun: 資本金の, 公共的な, 酒に酔つた.
-var modifier = regexp.MustCompile(`(?:の|な|(?:[にをのがでと]|から)(?:[\p{Han}]{1,4}[ぁ-ん]{0,4}[るたういくすつむ]|ある|ない|よる|おける|した|する))$`)
+var (
+	// modifier matches the end of the words that qualify a noun: 資本金の, 公共的な, 酒に酔つた, 事業を実施しようとする.
+	modifier = phrase.Pattern(`(?:の|な|(?:[にをのがでと]|から)(?:(?:\p{Han}{1,6}[ぁ-ん]{1,4}?て)?\p{Han}{1,6}[ぁ-ん]{0,7}[るたういくすつむき]|ある|ない|よる|おける|[しす][ぁ-ん]{0,6}[たる]))$`)
+	// citationStart matches all of a citation, which nounStart would cut at its の.
+	citationStart = phrase.Pattern(`(?:[第同前次][一二三四五六七八九十百千各]*[条項号](?:の[一二三四五六七八九十百]+)*[ア-ン]?)+$`)
+	quantity      = phrase.Pattern(`^(?:明治|大正|昭和|平成|令和)?[〇一二三四五六七八九十百千万億・]+(?:[年月日円倍割人歳]間?|週間|箇月|年度|時間)?$`)
+)
 
 // phraseStart moves the start of a vague noun back over the words that qualify it.
 func (h host) phraseStart(text string, start int) int {
@@ -160,22 +171,37 @@ func (h host) phraseStart(text string, start int) int {
 	if strings.HasSuffix(before, "他の") && !strings.HasSuffix(before, "その他の") && h.later(text[start-len("他の"):]) {
 		return start - len("他の")
 	}
-	vague := slices.Contains(vagueNouns, text[start:])
-	for {
-		from := max(0, start-12*phrase.Wide)
-		link := modifier.FindStringIndex(text[from:start])
-		if link == nil {
+	for noun := text[start:]; ; {
+		before = text[:start]
+		if !slices.Contains(vagueNouns, noun) && !strings.HasSuffix(before, "的な") && (!slices.Contains(partNouns, noun) || !strings.HasSuffix(before, "の")) {
 			return start
 		}
-		end := from + link[0]
+		end := suffixStart(modifier(), before)
+		if cited := suffixStart(citationStart(), text[:end]); cited < end && end < start {
+			return cited
+		}
 		longer := nounStart(text[:end])
-		if longer == end || endsWithCitation(text[:end]) || strings.HasSuffix(text[:end], "その他") {
+		if end == start || longer == end || strings.HasSuffix(text[:end], "その他") {
 			return start
 		}
-		if !vague && !strings.HasSuffix(text[:start], "的な") {
-			return start
-		}
-		start = longer
-		vague = slices.Contains(vagueNouns, text[longer:end]) || phrase.Starts(text[longer:], "他の")
+		start, noun = longer, text[longer:end]
 	}
+}
+
+// suffixStart returns where the last words of a text start to match a pattern, or the end of the text.
+func suffixStart(pattern *regexp.Regexp, text string) int {
+	from := max(0, len(text)-24*phrase.Wide)
+	if match := pattern.FindStringIndex(text[from:]); match != nil {
+		return from + match[0]
+	}
+	return len(text)
+}
+
+// isTerm reports whether the words that a host ends with can be told from other uses of the same noun.
+func (h host) isTerm(text string, start int) bool {
+	term := text[start:]
+	if h.form == Explained {
+		return len(term) > phrase.Wide || !slices.Contains(vagueNouns, term)
+	}
+	return !slices.Contains(vagueNouns, term) && !quantity().MatchString(term) && !strings.HasSuffix(text, "この法律")
 }

@@ -1,7 +1,6 @@
 package define
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -28,12 +27,12 @@ type Scope struct {
 }
 
 // ownPlace matches the words by which a law names itself, or the part of it that is being read.
-var ownPlace = regexp.MustCompile(`^(?:この|本)(法律|政令|省令|府令|規則|命令|規程|勅令|庁令|官房令|準則|基準|細則|法|令|附則|編|章|節|款|目|条|項|号|別表|表|様式|備考|[イ-ン])`)
+var ownPlace = phrase.Pattern(`^(?:この|本)(法律|政令|省令|府令|規則|命令|規程|勅令|庁令|官房令|準則|基準|細則|法|令|附則|編|章|節|款|目|条|項|号|別表|表|様式|備考|[イ-ン])`)
 
 // namesPlace reports whether words before 「X」とは or a list of terms say where the terms hold.
 func namesPlace(words string) bool {
 	words = strings.TrimLeft(words, "、 　")
-	return ownPlace.MatchString(words) || law.ScanChain(words, law.Statute).Size > 0 ||
+	return ownPlace().MatchString(words) || law.ScanChain(words, law.Statute).Size > 0 ||
 		phrase.Ends(strings.TrimSuffix(words, "、"), "において", "に規定する") || strings.Contains(words, "に基づく命令")
 }
 
@@ -76,7 +75,7 @@ func readScope(l *clause.Law, d *Definition) Scope {
 // provision, and so does one among the items of another rule. Any other serves the whole law.
 func impliedScope(l *clause.Law, d *Definition) Scope {
 	c := d.Sentence.Clause
-	if c.InTable || d.Form > Listed || d.Form == Stated && c.Item != "" || phrase.Opening(d.Sentence.Text[:d.Meaning.Start]) >= 0 {
+	if c.InTable || d.Form > Listed || d.Form == Stated && c.Item != "" && !opensListOfTerms(c.Parent.Text()) || phrase.Opening(d.Sentence.Text[:d.Meaning.Start]) >= 0 {
 		here := c.Up(0)
 		return Scope{Words: l.Label(here), Unstated: true, in: []clause.Extent{here.Extent()}}
 	}
@@ -121,7 +120,12 @@ func (r *scopeReader) take(m member, at clause.Point) {
 		return
 	}
 	r.scope.following = append(r.scope.following, m.Extent)
-	r.scope.Onward = r.scope.Onward || m.From.Provision < at.Provision
+	r.scope.Onward = r.scope.Onward || r.hasArticleBefore(at.Provision, m.From.Provision)
+}
+
+// hasArticleBefore reports whether the provisions from first up to the ith hold more than a 制定文.
+func (r *scopeReader) hasArticleBefore(i, first int) bool {
+	return first < i && r.Doc.Provisions[i-1].Kind != law.Enactment
 }
 
 // except reads places that the scope leaves out, and returns them in words.
@@ -222,7 +226,7 @@ func (r *scopeReader) cited(c *clause.Citation) member {
 // own reads この条 and its kin, or the bare label of a sub-item.
 func (r *scopeReader) own(text string, at int) (member, int) {
 	here := r.sentence.Clause.Point
-	match := ownPlace.FindStringSubmatch(text[at:])
+	match := ownPlace().FindStringSubmatch(text[at:])
 	if match == nil {
 		return r.subitem(text, at)
 	}
@@ -252,12 +256,12 @@ func (r *scopeReader) own(text string, at int) (member, int) {
 func (r *scopeReader) subitem(text string, at int) (member, int) {
 	here := r.sentence.Clause.Point
 	label, size := utf8.DecodeRuneInString(text[at:])
-	if strings.HasPrefix(text[at:], "（") && ref.Qualifiers(text[at:]) > 0 { // （１）, which a point does not tell from its parent
+	if strings.HasPrefix(text[at:], "（") && ref.SubitemSize(text[at:]) > 0 { // （１）, which a point does not tell from its parent
 		end := closing(text, at)
 		return member{Extent: here.Extent(), words: r.Label(here) + text[at:end], found: true}, end
 	}
 	before, _ := utf8.DecodeLastRuneInString(text[:at])
-	if !clause.IsSubitemLabel(label) || ref.Qualifiers(text[at:]) == 0 || before >= 'ァ' && before <= 'ー' {
+	if !clause.IsSubitemLabel(label) || ref.SubitemSize(text[at:]) == 0 || before >= 'ァ' && before <= 'ー' {
 		return member{}, at
 	}
 	m := member{found: true, here: here.Subitem == string(label)}

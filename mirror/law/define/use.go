@@ -63,7 +63,7 @@ func Occurrences(s *clause.Sentence, catalog ref.Catalog, matchers ...*Matcher) 
 
 func startsWord(before, rest string) bool {
 	if phrase.Ends(before, "当該", "その他", "各", "中", "以下", "場合", "・") {
-		return !strings.HasSuffix(before, "中") || citationInNoun.MatchString(before[max(0, len(before)-3*phrase.Wide):])
+		return !strings.HasSuffix(before, "中") || citationInNoun().MatchString(before[max(0, len(before)-3*phrase.Wide):])
 	}
 	first, _ := utf8.DecodeRuneInString(rest)
 	last, _ := utf8.DecodeLastRuneInString(before)
@@ -71,7 +71,7 @@ func startsWord(before, rest string) bool {
 		return true
 	}
 	// この法律 and その者 are not the terms 法律 and 者.
-	return nounPiece(before, rest) == 0 && (!strings.HasSuffix(before, "この") || !ownPlace.MatchString("この"+rest))
+	return nounPiece(before, rest) == 0 && (!strings.HasSuffix(before, "この") || !ownPlace().MatchString("この"+rest))
 }
 
 // endsWord reports whether the words after a term leave it a word of its own.

@@ -1,7 +1,6 @@
 package penalty
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 // Corporate is what a 両罰規定 imposes on the offender's company or employer.
 type Corporate struct {
 	law.Address
+	Party    string // who is punished, in the statute's words: その法人, 事業主
 	Sentence string // in the statute's words: 三億円以下の罰金刑, 各本条の罰金刑
 	// Fine is the offence's own fine when Sentence only points to it: 三十万円以下の罰金.
 	Fine string
@@ -29,25 +29,44 @@ type corporateRule struct {
 }
 
 var (
-	punishesBoth = regexp.MustCompile(`[をヲ]罰(?:する|スル)[のノ]?(?:ほか|外)|対して?も、?(?:各本条|同[条項]|前[条項])の(?:罰金|刑)`)
+	punishesBoth = phrase.Pattern(`[をヲ]罰(?:する|スル)[のノ]?(?:ほか|外)|対して?も、?(?:各本条|同[条項]|前[条項])の(?:罰金|刑)`)
 	// onCompany captures what the company is given: その法人に対して三億円以下の罰金刑を.
-	onCompany = regexp.MustCompile(`[にニ][対對](?:し|シ)[てテ]?[もモは]?、?(?:それぞれ)?([^を]*?(?:刑|罰金|過料|科料))[をヲに]`)
-	fine      = regexp.MustCompile(`[一二三四五六七八九十百千万億]+円以[下内][のノ](?:罰金|過料)(?:(?:又は|若しくは)科料)?|科料`)
+	onCompany  = phrase.Pattern(`[にニ][対對](?:し|シ)[てテ]?[もモは]?、?(?:それぞれ)?([^を]*?(?:刑|罰金|過料|科料))[をヲに]`)
+	partyWords = phrase.Pattern(`(?:ほか、?|外、?|、)([^、]+?)[にニ][対對][しシ]`)
+	fine       = phrase.Pattern(`(?:[一二三四五六七八九十百千万億]+円以上)?[一二三四五六七八九十百千万億]+円以[下内][のノ](?:罰金|過料)(?:(?:又は|若しくは)科料)?|科料`)
 )
 
+// companiesFirst puts the rules on companies before those on others, such as a ship's captain.
+func companiesFirst(a, b corporateRule) int {
+	other := func(r corporateRule) int {
+		if phrase.Has(r.Party, "法人", "事業主") {
+			return 0
+		}
+		return 1
+	}
+	return other(a) - other(b)
+}
+
 func isCorporate(masked string) bool {
-	return punishesBoth.MatchString(masked) && !strings.Contains(masked, "旨の規定")
+	return phrase.Has(masked, "を罰", "ヲ罰", "の罰金刑", "の刑") && punishesBoth().MatchString(masked) && !strings.Contains(masked, "旨の規定")
 }
 
 // readCorporate notes a 両罰規定.
 func (t *Table) readCorporate(p paragraph, s *clause.Sentence) {
 	masked := phrase.Mask(s.Text)
-	verb := punishesBoth.FindStringIndex(masked)[0]
+	verb := punishesBoth().FindStringIndex(masked)[0]
 	rule := corporateRule{paragraph: p.Point}
 	rule.Address = p.law.Address(p.Point)
 	rule.Num = clone(rule.Num)
 	from := max(verb-len("に"), 0)
-	if match := onCompany.FindStringSubmatchIndex(masked[from:]); match != nil {
+	rest := masked[verb:]
+	if !strings.Contains(rest, "罰する") && !strings.Contains(rest, "罰スル") {
+		rest = masked[max(strings.LastIndex(masked[:verb], "、"), 0):]
+	}
+	if party := partyWords().FindStringSubmatch(rest); party != nil {
+		rule.Party = strings.Clone(strings.ReplaceAll(party[1], "\x00", ""))
+	}
+	if match := onCompany().FindStringSubmatchIndex(masked[from:]); match != nil {
 		rule.Sentence = strings.Clone(s.Text[from+match[2] : from+match[3]])
 	} else {
 		rule.Sentence = strings.Clone(s.Text[verb:])
@@ -85,6 +104,12 @@ func (r corporateRule) ofItem(l *clause.Law, item *clause.Clause) corporateRule 
 	first := item.Sentences[0]
 	cited, sentence, split := strings.Cut(first.Text, "　")
 	r.offences = citedOffences(l, first, len(cited))
+	for i := range r.offences {
+		// （前号の場合を除く。） says only what corporateFor does anyway.
+		r.offences[i].limits = slices.DeleteFunc(r.offences[i].limits, func(own limit) bool {
+			return own.excludes && len(own.members) > 0 && r.paragraph.Extent().Covers(own.members[0].From)
+		})
+	}
 	if second := item.Column(2); len(second) > 0 {
 		r.Sentence = strings.Clone(second[0].Text)
 	} else if split {
@@ -100,7 +125,7 @@ func citedOffences(l *clause.Law, s *clause.Sentence, end int) []target {
 	citations := l.Citations(s, clause.Span{End: end})
 	for i := range citations {
 		c := &citations[i]
-		if c.Own && !subjectWords.MatchString(s.Text[c.ListEnd:end]) {
+		if after := s.Text[c.ListEnd:end]; c.Own && (!subjectWords().MatchString(after) || strings.HasPrefix(after, "に規定する違反")) {
 			offences = append(offences, readTarget(l, s, c))
 		}
 	}
@@ -119,8 +144,8 @@ func (t *Table) corporateFor(p *Penalty) []Corporate {
 			continue
 		}
 		c := rule.Corporate
-		if !fine.MatchString(c.Sentence) || strings.Contains(c.Sentence, "本条") {
-			c.Fine = strings.Join(fine.FindAllString(phrase.Plain(p.Sentence), -1), "／")
+		if !fine().MatchString(c.Sentence) || strings.Contains(c.Sentence, "本条") {
+			c.Fine = strings.Join(fine().FindAllString(phrase.Plain(p.Sentence), -1), "／")
 		}
 		if reached == all {
 			settled = append(settled, rule.paragraph)

@@ -1,7 +1,6 @@
 package penalty
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
@@ -28,23 +27,28 @@ const (
 )
 
 var (
-	extendsWords  = regexp.MustCompile(`^(?:各号)?(?:の|に規定する|に掲げる|ノ)(?:罪|違反行為|未遂|犯罪)`)
-	breachWords   = regexp.MustCompile(`^(?:の規定|ノ規定)?(?:[にニ]違[反背]|の違反|に反し)`)
-	mentionWords  = regexp.MustCompile(`^(?:に規定する|に掲げる|に定める|の場合|の規定に該当|に該当)`)
-	subjectWords  = regexp.MustCompile(`^(?:に規定する|に掲げる|に定める|の規定により[^、]{0,12}(?:された|受けた))[^、をに]{0,25}(?:が|は、|であ[つっ]て)`)
-	orderWords    = regexp.MustCompile(`^[^。]{0,60}?(?:命令|処分|指示|禁止|停止|制限)\x00*(?:(?:又は|若しくは)[^、。]{1,40}?)?に(?:違反|従わ|従は)|^[^、。]{0,40}(?:命ぜられ|命令ニ違)`)
-	startsNewLimb = regexp.MustCompile(`(?:、|者|とき|もの|場合)\x00*(?:又は|若しくは|及び|並びに)[^、を]{0,20}$|[者き]\x00*、$|(?:せず|しないで|違反し)、$`)
+	extendsWords  = phrase.Pattern(`^(?:各号)?(?:の|に規定する|に掲げる|ノ)(?:罪|違反行為|未遂|犯罪)`)
+	breachWords   = phrase.Pattern(`^(?:の規定|ノ規定)?(?:[にニ]違[反背]|の違反|に反し)`)
+	mentionWords  = phrase.Pattern(`^(?:に規定する|に掲げる|に定める|の場合|の規定に該当|に該当)`)
+	subjectWords  = phrase.Pattern(`^(?:に規定する|に掲げる|に定める|の規定により[^、]{0,12}(?:された|受けた))[^、をに]{0,25}(?:が|は、|であ[つっ]て)`)
+	orderWords    = phrase.Pattern(`^[^。]{0,60}?(?:命令|処分|指示|禁止|停止|制限)\x00*(?:(?:又は|若しくは)[^、。]{1,40}?)?に(?:違反|従わ|従は)|^[^、。]{0,40}(?:命ぜられ|命令ニ違)`)
+	startsNewLimb = phrase.Pattern(`(?:、|者|とき|もの|場合)\x00*(?:又は|若しくは|及び|並びに)[^、を]{0,20}$|[者き]\x00*、$|(?:せず|しないで|違反し)、$`)
 )
+
+// isOrder reports whether the words after a citation speak of disobeying an order made under it.
+func isOrder(after string) bool {
+	return phrase.Has(after, "命", "処分", "指示", "禁止", "停止", "制限") && orderWords().MatchString(after)
+}
 
 func roleOf(after string) role {
 	switch {
-	case extendsWords.MatchString(after):
+	case extendsWords().MatchString(after):
 		return extends
-	case breachWords.MatchString(after):
+	case breachWords().MatchString(after):
 		return breaches
-	case subjectWords.MatchString(after):
+	case subjectWords().MatchString(after):
 		return describes
-	case mentionWords.MatchString(after):
+	case mentionWords().MatchString(after):
 		return mentions
 	}
 	return invokes
@@ -92,8 +96,8 @@ func demote(list []cited, masked string) {
 		c := &list[i]
 		if i > 0 && c.ListEnd != list[i-1].ListEnd && c.after != list[i-1].after {
 			between := masked[list[i-1].ListEnd:c.Start]
-			breached = breached || list[i-1].role == breaches || strings.Contains(between, "違反して")
-			if startsNewLimb.MatchString(between) && (!breached || c.role != mentions) || !breached && phrase.Ends(between, "又は", "若しくは") {
+			breached = breached || list[i-1].role == breaches || phrase.Has(between, "違反して", "ないで")
+			if startsNewLimb().MatchString(between) && (!breached || c.role != mentions || phrase.Ends(between, "とき、又は", "者又は")) || !breached && phrase.Ends(between, "又は", "若しくは") {
 				limb, breached = i, false
 			}
 		}
@@ -104,7 +108,7 @@ func demote(list []cited, masked string) {
 					list[j].role = describes
 				}
 			}
-		case breached && c.role != extends && !orderWords.MatchString(c.after):
+		case breached && c.role != extends && !isOrder(c.after):
 			c.role = describes
 		}
 	}
@@ -124,6 +128,9 @@ func (o *Offence) readConduct(l *clause.Law, s *clause.Sentence, span clause.Spa
 		case c.Own && c.Ref.Division != "" && c.role != breaches:
 			o.generals = append(o.generals, readGeneral(c.Extent, c.after))
 		case c.role != extends:
+			if !c.Own && c.Ref.Name != "" {
+				o.foreign = append(o.foreign, foreignLink{strings.Clone(c.Ref.Name), strings.Clone(s.Text[c.Start:c.End])})
+			}
 			o.links = append(o.links, linksOf(l, s, c)...)
 		}
 	}
@@ -133,16 +140,16 @@ func (o *Offence) readConduct(l *clause.Law, s *clause.Sentence, span clause.Spa
 // linksOf returns the links that one citation makes: to what it names, and to each provision that its
 // brackets say applies that: （第十条において準用する場合を含む。）.
 func linksOf(l *clause.Law, s *clause.Sentence, c cited) []link {
-	model := link{breach: c.role == breaches, isOrder: c.role != breaches && orderWords.MatchString(c.after)}
+	model := link{breach: c.role == breaches, isOrder: c.role != breaches && isOrder(c.after)}
 	var appliers []link
 	onlyAsApplied := false
 	for _, st := range statements(s, c.Asides) {
-		if st.verb == excludes || !phrase.Has(s.Text[st.Start:st.End], "準用", "適用", "例による", "例によ") {
+		if st.verb == excludes {
 			continue
 		}
 		inner := l.Citations(s, st.Span)
 		for i := range inner {
-			if appliesHost(s.Text[inner[i].ListEnd:st.End]) {
+			if appliesHost(s.Text[inner[i].ListEnd:st.End], st.verb) {
 				appliers = append(appliers, linksOf(l, s, cited{&inner[i], c.role, c.after})...)
 				onlyAsApplied = onlyAsApplied || st.verb == restricts
 			}
@@ -158,7 +165,11 @@ func linksOf(l *clause.Law, s *clause.Sentence, c cited) []link {
 	return append([]link{model}, appliers...)
 }
 
-var appliesHostWords = regexp.MustCompile(`^(?:の規定)?(?:において|で|により|によつて|によって|ニ於テ)[^第]{0,24}?(?:準用|適用|例によ)`)
+var appliesHostWords = phrase.Pattern(`^(?:の規定)?(?:において|で|により|によつて|によって|ニ於テ)[^第]{0,24}?(準用|適用|例によ)`)
 
-// appliesHost reports whether the words after a citation in brackets say that it applies their host.
-func appliesHost(after string) bool { return appliesHostWords.MatchString(after) }
+// appliesHost reports whether the words after a citation in brackets say that it applies their host. One
+// that only changes the host's words (読み替えて適用する場合を含む) lays down no duty of its own.
+func appliesHost(after string, verb int) bool {
+	match := appliesHostWords().FindStringSubmatch(after)
+	return match != nil && (verb == restricts || match[1] != "適用" || !strings.Contains(match[0], "読み替え"))
+}

@@ -1,7 +1,6 @@
 package penalty
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -33,11 +32,12 @@ func items(clauses []*clause.Clause, of *clause.Clause) []item {
 }
 
 var (
-	punishments = regexp.MustCompile(`死刑|懲役|禁錮|禁こ|禁固|拘禁刑|罰金|拘留|科料|過料|各号に(?:定める|掲げる)(?:刑|ところ)|各号の区別`)
-	imposes     = regexp.MustCompile(`(?:[にニ][処處](?:する|ス|断する)|[をヲ]併?科(?:する|ス)|に処することができる|併科することができる)。?$|[にニ][処處](?:ス|し、)`)
-	sameAs      = regexp.MustCompile(`[もは]、?(?:また、?)?(?:[^、]{2,12}と)?同様と?(?:する|である)。$|亦同[シジ]$`)
-	attempt     = regexp.MustCompile(`未遂罪?は、?(?:これを)?罰する。$|未遂罪ハ之ヲ罰ス`)
-	personsList = regexp.MustCompile(`^(?:次に|次の各号に|左に)掲げる者(?:\x00*)(?:が|は、.{20})`)
+	punishments   = phrase.Pattern(`死刑|懲役|禁錮|禁こ|禁固|拘禁刑|罰金|拘留|科料|過料|各号に(?:定める|掲げる)(?:刑|ところ)|各号の区別|各本?条の刑`)
+	imposes       = phrase.Pattern(`(?:[にニ][処處](?:する|ス|断する)|[をヲ]併?科(?:する|ス)|に処することができる|併科することができる)。?$|[にニ][処處](?:ス|し、)`)
+	afterOffender = phrase.Pattern(`[をヲハ]、?((?:[一二三四五六七八九十百千万億]+(?:年|箇?月|円)以[上下内]|死刑|無期|拘留|科料))`)
+	sameAs        = phrase.Pattern(`[もは]、?(?:また、?)?(?:[^、]{2,12}と)?同様と?(?:する|である)。$|亦同[シジ]$`)
+	attempt       = phrase.Pattern(`未遂罪?は、?(?:これを)?罰する。$|未遂罪ハ之ヲ罰ス`)
+	personsList   = phrase.Pattern(`^(?:次に|次の各号に|左に)掲げる者(?:\x00*)(?:が|は、.{20})`)
 )
 
 // read notes the offences or the 両罰規定 of a paragraph.
@@ -55,43 +55,72 @@ func (t *Table) read(p paragraph) {
 			t.readCorporate(p, s)
 		case sentence != "":
 			t.readOffences(p, s, conduct, sentence)
-		case sameAs.MatchString(masked):
-			t.readSame(p, s, sameAs.FindStringIndex(masked)[0], first)
-		case attempt.MatchString(masked):
+		case phrase.Has(masked, "同様", "亦同") && sameAs().MatchString(masked):
+			t.readSame(p, s, sameAs().FindStringIndex(masked)[0], first)
+		case phrase.Has(masked, "未遂") && attempt().MatchString(masked):
 			t.readAttempt(p, s)
 		}
 	}
 }
 
+// conjunctions hides the は、 of 又は、, which ends no topic.
+var conjunctions = strings.NewReplacer("又は", "又わ", "若しくは", "若しくわ")
+
 // splitPunishment returns where the conduct in a sentence ends, and the punishment. That is "" unless the
 // sentence imposes one.
 func splitPunishment(text, masked string) (conductEnd int, sentence string) {
-	verb := imposes.FindStringIndex(masked)
-	if verb == nil || strings.Contains(masked, "旨の規定") || phrase.Quoted(text[:verb[0]]) {
+	verb := imposesAt(masked)
+	if verb < 0 || strings.Contains(masked, "旨の規定") || phrase.Quoted(text[:verb]) {
 		return 0, ""
 	}
-	head := masked[:verb[0]]
-	start := 0
-	for _, topic := range [...]string{"は、", "者は", "ときは", "ものは", "も、", "者ハ", "トキハ", "者を", "モノハ"} {
+	if strings.Contains(masked[verb:], "併科することができる") && !strings.Contains(masked, "に処") {
+		return 0, ""
+	}
+	conductEnd, start := punishmentStart(conjunctions.Replace(masked[:verb]))
+	if start == 0 {
+		return 0, ""
+	}
+	conduct := phrase.TrimEnd(text[:conductEnd], "は、これ", "はこれ", "も、これ", "ハ之")
+	sentence, _, _ = strings.Cut(text[start:], "但シ")
+	return len(conduct), strings.Clone(phrase.TrimEnd(sentence, "に処する。", "ニ処ス", "ニ處ス", "を科する。", "。"))
+}
+
+// imposesAt returns the offset of the に of に処する and its kin, or -1.
+func imposesAt(masked string) int {
+	first := len(masked)
+	for _, verb := range [...]string{"に処", "ニ処", "に處", "ニ處", "を科", "ヲ科", "を併科", "ヲ併科"} {
+		if at := phrase.Index(masked[:first], verb); at >= 0 {
+			first = at
+		}
+	}
+	if match := imposes().FindStringIndex(masked[first:]); match != nil {
+		return first + match[0]
+	}
+	return -1
+}
+
+// punishmentStart finds, in the words before 処する, the particle that follows the offender, and where the
+// punishment starts after it. Both are 0 if there is none.
+func punishmentStart(head string) (particle, start int) {
+	for _, topic := range [...]string{"は、", "者は", "ときは", "ものは", "も、", "者ハ", "トキハ", "モノハ"} {
 		at := strings.LastIndex(head, topic)
-		if at >= 0 && at+len(topic) > start && punishments.MatchString(head[at:]) {
-			conductEnd = at + len(strings.TrimRight(topic, "はもハを、"))
+		if at >= 0 && at+len(topic) > start && punishments().MatchString(head[at:]) {
+			particle = at + len(strings.TrimRight(topic, "はもハ、"))
 			start = at + len(topic)
 		}
 	}
-	if start == 0 || strings.Contains(masked[verb[0]:], "併科することができる") && !strings.Contains(masked, "に処") {
-		return 0, ""
+	// …ときは、その役員を二十万円以下の過料に処する
+	if object := afterOffender().FindStringSubmatchIndex(head[start:]); object != nil && !punishments().MatchString(head[start:start+object[0]]) {
+		return start + object[0], start + object[2]
 	}
-	sentence = strings.TrimPrefix(strings.TrimPrefix(text[start:], "これを"), "之ヲ")
-	return conductEnd, strings.Clone(phrase.TrimEnd(sentence, "に処する。", "ニ処ス", "ニ處ス", "を科する。", "。"))
+	return particle, start
 }
 
 // readOffences notes the offence of a sentence, or that of each item that the sentence introduces.
 func (t *Table) readOffences(p paragraph, s *clause.Sentence, conductEnd int, sentence string) {
 	lead := s.Text[:conductEnd]
 	masked := phrase.Mask(s.Text)
-	listsConduct := len(p.items) > 0 && phrase.Has(masked, "各号", "次に掲げる", "左に掲げる", "次のいずれ", "左ノ")
-	if !listsConduct || personsList.MatchString(masked[:conductEnd]) || !phrase.Has(masked, "次", "左") {
+	if len(p.items) == 0 || !phrase.Has(masked, "次の", "次に", "左の", "左に", "左ノ", "左ニ") || personsList().MatchString(masked[:conductEnd]) {
 		o := t.add(p.law, p.Clause, lead, sentence)
 		o.readConduct(p.law, s, clause.Span{End: conductEnd})
 		return
@@ -105,7 +134,7 @@ func (t *Table) readOffences(p paragraph, s *clause.Sentence, conductEnd int, se
 }
 
 // plainLead matches the openings that say no more than that an item's conduct is punished.
-var plainLead = regexp.MustCompile(`^[次左]の各号の(?:いずれか|一)に該当する(?:者|場合に?|とき|場合において)(?:は、(?:その|当該)違反行為をした者)?$`)
+var plainLead = phrase.Pattern(`^[次左]の各号の(?:いずれか|一)に該当する(?:者|場合に?|とき|場合において)(?:は、(?:その|当該)違反行為をした者)?$`)
 
 func (t *Table) readItem(p paragraph, item item, shared *Offence, lead, sentence string) {
 	conduct := item[0].Text()
@@ -113,7 +142,7 @@ func (t *Table) readItem(p paragraph, item item, shared *Offence, lead, sentence
 		return
 	}
 	sentences := item[0].Sentences
-	if own := item[0].Column(2); len(own) > 0 && punishments.MatchString(own[0].Text) {
+	if own := item[0].Column(2); len(own) > 0 && punishments().MatchString(own[0].Text) {
 		sentences = item[0].Column(1)
 		conduct, sentence = sentences[0].Text, strings.Clone(own[0].Text)
 	} else if len(sentences) > 0 {
@@ -123,7 +152,7 @@ func (t *Table) readItem(p paragraph, item item, shared *Offence, lead, sentence
 	}
 	o := t.add(p.law, item[0], conduct+item[0].Below(), sentence)
 	o.links, o.bases = slices.Clone(shared.links), slices.Clone(shared.bases)
-	if !plainLead.MatchString(lead) {
+	if !plainLead().MatchString(lead) {
 		o.Offender = strings.Clone(lead)
 	}
 	for _, sub := range item[1:] {
@@ -131,6 +160,19 @@ func (t *Table) readItem(p paragraph, item item, shared *Offence, lead, sentence
 	}
 	for _, s := range sentences {
 		o.readConduct(p.law, s, clause.Span{End: len(s.Text)})
+	}
+}
+
+// dropLinksBetweenOffences removes what an offence only borrows from another: 前条第一項の目的で.
+func (t *Table) dropLinksBetweenOffences() {
+	penal := map[clause.Point]bool{}
+	for _, o := range t.offences {
+		penal[o.point.Up(1)] = true
+	}
+	for _, o := range t.offences {
+		o.links = slices.DeleteFunc(o.links, func(l link) bool {
+			return !l.breach && penal[clause.Point{Provision: l.From.Provision, Paragraph: max(l.From.Paragraph, 1)}]
+		})
 	}
 }
 

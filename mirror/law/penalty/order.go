@@ -1,11 +1,11 @@
 package penalty
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // order is a paragraph under which an order is made, with the duties whose breach allows it.
@@ -67,9 +67,9 @@ func (r orderReader) orders(t *target) ([]order, error) {
 
 var (
 	// failureWords follow the duty whose breach is the ground of an order.
-	failureWords = regexp.MustCompile(`^[^、。]{0,40}?(?:に違反|に違背|の違反|を遵守し(?:てい)?な|を遵守せず|に適合し(?:てい)?な|に適合せず|に従[わつっ](?:てい)?[なず]|を怠|を講じ(?:てい)?な|を(?:し|行[わつっ])(?:てい)?な[いかく]|をせず|を履行しな)`)
+	failureWords = phrase.Pattern(`^[^、。]{0,40}?(?:に違反|に違背|の違反|を遵守し(?:てい)?な|を遵守せず|に適合し(?:てい)?な|に適合せず|に従[わつっ](?:てい)?[なず]|を怠|を講じ(?:てい)?な|を(?:し|行[わつっ])(?:てい)?な[いかく]|をせず|を履行しな)`)
 	// earlierStep follows the provision for a step that comes before the order: 前項の規定による勧告.
-	earlierStep = regexp.MustCompile(`^(?:の規定による|の|に規定する|の規定により)[^、。]{0,10}?(?:勧告|指示|命令|公表)|^(?:の|に規定する)場合において`)
+	earlierStep = phrase.Pattern(`^(?:の規定による|の|に規定する|の規定により)[^、。]{0,10}?(?:勧告|指示|命令|公表)|^(?:の|に規定する)場合において`)
 )
 
 // grounds returns the duties whose breach a paragraph acts on, itself or through an earlier step.
@@ -96,7 +96,7 @@ func (r orderReader) grounds(paragraph clause.Point) ([]link, error) {
 func (r orderReader) groundsIn(s *clause.Sentence) ([]link, error) {
 	var grounds []link
 	for _, c := range readRoles(r.Law, s, clause.Span{End: len(s.Text)}) {
-		if c.Own && c.From.Provision == c.To.Provision && earlierStep.MatchString(c.after) {
+		if c.Own && c.From.Provision == c.To.Provision && earlierStep().MatchString(c.after) {
 			step := readTarget(r.Law, s, c.Citation)
 			earlier, err := r.orders(&step)
 			if err != nil {
@@ -105,7 +105,7 @@ func (r orderReader) groundsIn(s *clause.Sentence) ([]link, error) {
 			for _, o := range earlier {
 				grounds = append(grounds, o.grounds...)
 			}
-		} else if c.role == breaches || c.role != describes && failureWords.MatchString(c.after) {
+		} else if c.role == breaches || c.role != describes && failureWords().MatchString(c.after) {
 			grounds = append(grounds, linksOf(r.Law, s, c)...)
 		}
 	}

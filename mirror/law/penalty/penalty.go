@@ -25,6 +25,7 @@ type Offence struct {
 
 	point    clause.Point
 	links    []link
+	foreign  []foreignLink
 	bases    []target // the offences that it builds on: 過失により前項の罪を犯した者
 	generals []general
 }
@@ -77,6 +78,11 @@ func Read(l *clause.Law) (*Table, error) {
 				t.read(paragraph{l, c, items(clauses, c)})
 			}
 		}
+	}
+	t.dropLinksBetweenOffences()
+	slices.SortStableFunc(t.corporate, companiesFirst)
+	if err := t.linkAppliedLaws(l); err != nil {
+		return nil, err
 	}
 	return t, t.readOrders(l)
 }

@@ -1,7 +1,11 @@
 // Package phrase looks for any of several wordings in a statute's sentence, and sees past its brackets.
 package phrase
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 // Wide is the size in bytes of every kana, common kanji and full-width mark.
 const Wide = 3
@@ -82,6 +86,14 @@ func Opening(s string) int {
 	return -1
 }
 
+// Inside returns the offset just past the round bracket that is still open at the end of s, or 0.
+func Inside(s string) int {
+	if open := Opening(s); open >= 0 {
+		return open + Wide
+	}
+	return 0
+}
+
 // Quoted reports whether the end of s is inside 「」.
 func Quoted(s string) bool {
 	depth := 0
@@ -122,3 +134,8 @@ func Mask(s string) string {
 
 // Plain returns s without its round brackets and what they hold.
 func Plain(s string) string { return strings.ReplaceAll(Mask(s), "\x00", "") }
+
+// Pattern compiles a regular expression when it is first used, which keeps it out of the program's start.
+func Pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
