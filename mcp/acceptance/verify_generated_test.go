@@ -68,11 +68,20 @@ func (w writer) anyLaw() (*source.Text, string) {
 			name = w.pick(e.Title, e.Abbr)
 		}
 		if id, err := w.session.ResolveLocally(name, ""); err == nil && id.Law != nil && len(name) > len("民") {
-			if text, err := w.session.Load(w.tb.Context(), id, ""); err == nil && text.Find(law.Place{Num: "1"}) >= 0 {
+			if text, err := w.session.Load(w.tb.Context(), id, ""); err == nil && text.Find(law.Place{Num: "1"}) >= 0 && !w.isExcerpt(text) {
 				return text, name
 			}
 		}
 	}
+}
+
+// isExcerpt reports whether e-Gov has only a part of a law, so that no number is known to be wrong.
+func (w writer) isExcerpt(text *source.Text) bool {
+	excerpt, err := text.MainIsExcerpt()
+	if err != nil {
+		w.tb.Fatal(err)
+	}
+	return excerpt
 }
 
 var arabic = regexp.MustCompile(`[0-9]+`)

@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,17 +14,33 @@ type checkedText struct {
 		ID    string `json:"law_id"`
 		Title string
 	}
+	NextCursor string `json:"next_cursor"`
 }
 
 type checkedCitation struct {
 	Raw, Status, Article, Item, Reason string
 	LawID                              string `json:"law_id"`
 	Offset, Paragraph                  int
+	Now                                struct{ Article string }
 }
 
-func verifyText(tb testing.TB, rig *mcptest.Rig, text string) (checked checkedText) {
+// verifyText returns all pages of the answer, in the order of the text.
+func verifyText(tb testing.TB, rig *mcptest.Rig, text string, writtenOn ...string) (checked checkedText) {
 	tb.Helper()
-	rig.Call(tb, "verify_text", args{"text": text}).Check(want{}).Decode(&checked)
+	call := args{"text": text}
+	for _, day := range writtenOn {
+		call["written_on"] = day
+	}
+	for {
+		var page checkedText
+		rig.Call(tb, "verify_text", call).Check(want{}).Decode(&page)
+		checked.Citations, checked.Laws = append(checked.Citations, page.Citations...), append(checked.Laws, page.Laws...)
+		if page.NextCursor == "" {
+			break
+		}
+		call["cursor"] = page.NextCursor
+	}
+	slices.SortStableFunc(checked.Citations, func(a, b checkedCitation) int { return a.Offset - b.Offset })
 	runes := []rune(text)
 	for _, c := range checked.Citations {
 		if got := string(runes[c.Offset:min(len(runes), c.Offset+len([]rune(c.Raw)))]); got != c.Raw {
@@ -41,6 +58,7 @@ func (c checkedText) String() string {
 		for _, l := range c.Laws {
 			if l.ID == citation.LawID {
 				line += " " + l.Title + " " + strings.TrimRight(citation.Article+"-"+digits(citation.Paragraph)+"-"+citation.Item, "-")
+				break
 			}
 		}
 		all = append(all, strings.TrimSpace(line))
@@ -138,7 +156,7 @@ func TestVerifyTextReadsCitationsAsPeopleWriteThem(t *testing.T) {
 
 		// Parts of a law.
 		"労基法139条": "found 労働基準法 139",
-		"民法第0条、民法709条0項、民法100000条":                   "not_found 民法; not_found 民法; not_found 民法",
+		"民法第0条、民法709条0項、民法100000条":                   "not_found 民法; not_found 民法 709; not_found 民法",
 		"労働基準法の一部を改正する法律第1条":                         "not_checked",
 		"「昭和二十二年法律第五十四号（私的独占の禁止及び公正取引の確保に関する法律）」第3条": "found 昭和二十二年法律第五十四号（私的独占の禁止及び公正取引の確保に関する法律） 3",
 		"甲は民法第415条及び第5条に基づき請求する":                     "found 民法 415; not_checked",
@@ -149,10 +167,10 @@ func TestVerifyTextReadsCitationsAsPeopleWriteThem(t *testing.T) {
 		"消費税法100条":      "not_found 消費税法 100",
 		"労働基準法附則143条3項": "found 労働基準法 143-3",
 		"民法附則（平成29年法律第44号）第10条": "found 民法 10",
-		"印紙税法別表第一、別表第九":         "found 印紙税法 別表(1); not_found 印紙税法",
+		"印紙税法別表第一、別表第九":         "found 印紙税法 別表(1); not_found 印紙税法 別表第九",
 		"民法第3編第5章と民法第9編":        "found 民法; not_found 民法",
 		"民法709条ただし書":            "not_found 民法 709",
-		"会社法2条3号の2イ、同条3号の2ヌ":    "found 会社法 2-1-3の2; not_found 会社法 2-1-3の2",
+		"会社法2条3号の2イ、同条3号の2ヌ":    "found 会社法 2-1-3の2イ; not_found 会社法 2-1-3の2ヌ",
 
 		// Captions and quotations.
 		"民法709条（不法行為による損害賠償）":                tort,

@@ -9,7 +9,10 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/provision"
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/verify"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -26,19 +29,22 @@ type listedCitation struct {
 }
 
 type verifyCitationsResponse struct {
-	Summary struct {
-		Total       int  `json:"total"`
-		Found       int  `json:"found"`
-		NotFound    int  `json:"not_found"`
-		Ambiguous   int  `json:"ambiguous"`
-		AllFound    bool `json:"all_found"`
-		WithNotices int  `json:"with_notices"`
-	} `json:"summary"`
-	Results   []citationResult `json:"results"`
-	Method    string           `json:"method"`
-	Note      string           `json:"note"`
-	Meta      callMeta         `json:"meta"`
-	Freshness *freshness       `json:"freshness,omitempty"`
+	Summary    citationSummary  `json:"summary"`
+	Results    []citationResult `json:"results"`
+	NextCursor string           `json:"next_cursor,omitempty"`
+	Method     string           `json:"method"`
+	Note       string           `json:"note"`
+	Meta       callMeta         `json:"meta"`
+	Freshness  *freshness       `json:"freshness,omitempty"`
+}
+
+type citationSummary struct {
+	Total       int  `json:"total"`
+	Found       int  `json:"found"`
+	NotFound    int  `json:"not_found"`
+	Ambiguous   int  `json:"ambiguous"`
+	AllFound    bool `json:"all_found"`
+	WithNotices int  `json:"with_notices"`
 }
 
 type citationResult struct {
@@ -83,6 +89,7 @@ func verifyCitationsTool(src *source.Source) mcp.Tool {
 				mcp.String("label", "呼び出し側の目印。そのまま返す"),
 			)).Required(),
 			At(),
+			mcp.Cursor(),
 		},
 	}, verifyCitations)
 }
@@ -91,32 +98,44 @@ func verifyCitations(ctx context.Context, r request, args verifyCitationsArgs) (
 	if err := needLaws(args.Citations); err != nil {
 		return response, err
 	}
+	entries := make([]verify.Entry, len(args.Citations))
+	for i, c := range args.Citations {
+		entries[i] = verify.Entry{LawName: c.LawName, LawID: c.LawID, Citation: c.citation()}
+	}
+	verdicts, from, err := verify.List(ctx, r.Session, entries, args.At)
+	if err != nil {
+		return response, err
+	}
 	given, _ := r.Args.Get("citations")
 	inputs, _ := given.([]any)
-	v, summary := r.verifier(args.At), &response.Summary
-	for i, c := range args.Citations {
-		result := citationResult{Index: i, Input: inputs[i]}
-		verdict, err := v.checkListed(ctx, c, &result)
-		if err != nil {
-			return response, err
-		}
-		switch result.finding = *verdict; result.Status {
-		case statusFound:
-			summary.Found++
-		case statusAmbiguous:
-			summary.Ambiguous++
-		default:
-			summary.NotFound++
-		}
-		if len(result.Notices) > 0 {
-			summary.WithNotices++
-		}
-		response.Results = append(response.Results, result)
+	results := make([]citationResult, len(verdicts))
+	for i, v := range verdicts {
+		results[i] = r.citationResult(v, args.Citations[i], args.At)
+		results[i].Index, results[i].Input = i, inputs[i]
+		response.Summary.count(results[i])
 	}
-	summary.Total, summary.AllFound = len(inputs), summary.Found == len(inputs)
 	response.Method, response.Note = "per_citation_lookup", verifyCitationsNote
-	response.Meta, response.Freshness = r.callMeta(args.At, v.from), r.freshness()
-	return response, nil
+	response.Meta, response.Freshness = r.callMeta(args.At, from), r.freshness()
+	return mcp.Paged(r.Call, fmt.Sprint(inputs, args.At), len(results), func(page mcp.Page) (verifyCitationsResponse, error) {
+		response.Results, response.NextCursor = results[page.From:page.To], page.NextCursor
+		return response, nil
+	})
+}
+
+func (s *citationSummary) count(result citationResult) {
+	s.Total++
+	switch result.Status {
+	case verify.Found:
+		s.Found++
+	case verify.Ambiguous:
+		s.Ambiguous++
+	default:
+		s.NotFound++
+	}
+	if len(result.Notices) > 0 {
+		s.WithNotices++
+	}
+	s.AllFound = s.Found == s.Total
 }
 
 // needLaws drops blank names and ids, and refuses the citations that are left with neither.
@@ -140,124 +159,59 @@ func needLaws(citations []listedCitation) error {
 		WithHint("それぞれの引用に、法令名か法令 ID を指定してください")
 }
 
-// checkListed judges a citation, and fills in as much of the result as exists.
-func (v *verifier) checkListed(ctx context.Context, c listedCitation, result *citationResult) (*finding, error) {
-	text, verdict, err := v.listedLaw(ctx, c)
-	if text == nil {
-		return verdict, err
+var resolvedBy = map[source.Via]string{source.ViaID: "law_id", source.ViaDictionary: "abbreviation", source.ViaAbbreviation: "abbreviation"}
+
+func (r request) citationResult(v verify.Verdict, c listedCitation, at law.Day) citationResult {
+	if v.Text != nil { // suggested calls use the caller's name for the law, or else its title
+		v.Text.Identity.Name = cmp.Or(c.LawName, v.Text.Revision.Title)
 	}
-	named := verifiedLawOf(text.Identity.Listed)
-	result.Law, result.RevisionID, result.Basis = &named, text.Revision.ID, text.Basis
-	switch text.Identity.Via {
-	case source.ViaID:
-		result.ResolvedBy = "law_id"
-	case source.ViaDictionary, source.ViaAbbreviation:
-		result.ResolvedBy = "abbreviation"
+	worded := wording.FindingOf(v, r.Core)
+	result := citationResult{finding: r.finding(worded), Notices: r.notices(worded.Notices...)}
+	r.adviseCaller(&result.finding, v, c, at)
+	if v.Text == nil {
+		return result
+	}
+	result.Law, result.RevisionID, result.Basis = new(verifiedLawOf(worded.Law.Listed)), worded.Law.Revision, worded.Law.Basis
+	result.ResolvedBy = cmp.Or(resolvedBy[v.Text.Identity.Via], "exact_title")
+	if found := v.Found; found.Provision != nil {
+		result.Article = &verifiedArticle{string(found.Num), found.Place.Label(), worded.Caption, orNull(found.Suppl)}
+		if found.Kind != law.Article {
+			result.Article.Num = found.Place.String()
+		}
+		result.Paragraph, result.Item = found.Paragraph, found.Item
+	}
+	return result
+}
+
+// adviseCaller gives a finding the code and the suggested calls that the TypeScript server has for it.
+func (r request) adviseCaller(f *finding, v verify.Verdict, c listedCitation, at law.Day) {
+	search := searchLawAction(cmp.Or(c.LawName, c.LawID))
+	switch v.Ground {
+	case verify.PartialName, verify.UnlistedName, verify.BadID:
+		f.Actions = []mcp.Action{search}
+	case verify.NoSuchLaw:
+		if at != "" && c.LawName != "" {
+			f.Actions = []mcp.Action{mcp.Suggest("get_law_revisions", "各版の施行日を確かめられます", mcp.Example("law_name", c.LawName))}
+		}
+		f.Actions = append(f.Actions, search)
+	case verify.UnknownName, verify.OutOfScope, verify.Missing:
+		failure, _ := errors.AsType[*mcp.Error](r.failure(v.Err)) // it knows the errors of these grounds
+		f.Reason, f.Actions = cmp.Or(f.Reason, failure.Message), failure.NextActions
+		if failure.Code != mcp.CodeRangeNotFound {
+			f.Code = failure.Code
+		}
 	default:
-		result.ResolvedBy = "exact_title"
 	}
-	name := cmp.Or(c.LawName, text.Revision.Title)
-	at, err := v.locate(text, name, c.addressArgs)
-	if at.Provision != nil {
-		result.Article = &verifiedArticle{string(at.Place.Num), at.Place.Label(), law.Caption(at.Provision), orNull(at.Place.Suppl)}
-		if at.Place.Kind != law.Article {
-			result.Article.Num = at.Place.String()
+	if v.Ground != verify.Missing {
+		return
+	}
+	if e, ok := errors.AsType[*provision.MissingError](v.Err); ok && e.Miss == law.SeveralParagraphs {
+		example := mcp.Example("law_name", v.Text.Identity.Name).With("article", c.Article).With("paragraph", append(e.Candidates, 1)[0])
+		if c.SupplIndex > 0 {
+			example = example.With("suppl_index", c.SupplIndex)
 		}
-		result.Paragraph, result.Item = at.Paragraph, at.Item
+		f.Actions = []mcp.Action{mcp.Suggest("add_paragraph", "この引用に paragraph を加えると、号まで確かめられます", onDay(example, at))}
+	} else if !slices.ContainsFunc(f.Actions, func(a mcp.Action) bool { return a.Action == "get_toc" }) {
+		f.Actions = append(f.Actions, *r.action(new(wording.Contents(v.Text))))
 	}
-	if err == nil {
-		result.Notices, err = v.provisionNotices(text, at)
-		return &finding{Status: statusFound}, err
-	}
-	if verdict, err = misplaced(err); err != nil {
-		return nil, err
-	}
-	result.Notices = v.lawNotices(text)
-	if verdict.Status == statusAmbiguous && at.Provision != nil {
-		verdict.Actions = []mcp.Action{addParagraph(text, name, c.addressArgs, at.Provision)}
-	} else if !slices.ContainsFunc(verdict.Actions, func(a mcp.Action) bool { return a.Action == "get_toc" }) {
-		verdict.Actions = append(verdict.Actions, tocAction(text, name))
-	}
-	return verdict, nil
-}
-
-// addParagraph proposes the first paragraph that has the item.
-func addParagraph(text *source.Text, name string, a addressArgs, provision *law.Node) mcp.Action {
-	item, _, _ := law.ParseItem(a.Item.Text)
-	example := mcp.Example("law_name", name).With("article", a.Article).With("paragraph", append(paragraphsWith(provision, item), 1)[0])
-	if a.SupplIndex > 0 {
-		example = example.With("suppl_index", a.SupplIndex)
-	}
-	return mcp.Suggest("add_paragraph", "この引用に paragraph を加えると、号まで確かめられます", withDay(example, text))
-}
-
-// listedLaw returns the law that a citation names, or else the verdict on it.
-func (v *verifier) listedLaw(ctx context.Context, c listedCitation) (*source.Text, *finding, error) {
-	name := cmp.Or(c.LawID, c.LawName)
-	if narrow := law.Narrow(c.LawID); c.LawID != "" && !law.IsID(narrow[:min(len(narrow), 15)]) && !law.LooksLikeLawNum(c.LawID) {
-		e := mcp.Errorf(mcp.CodeLawNotFound, "law_id %s の法令はありません", c.LawID).WithHint("法令 ID は 129AC0000000089 のような 15 文字です")
-		return nil, failed(statusNotFound, e.WithActions(searchLawAction(cmp.Or(c.LawName, c.LawID)))), nil
-	}
-	id, err := v.resolve(ctx, name)
-	if e, ok := errors.AsType[*source.NameError](err); ok && (e.Total > 0 || v.unanswered(e)) {
-		verdict := findingf(statusAmbiguous, "%s", e).among(e.Candidates...)
-		if verdict.Actions = []mcp.Action{searchLawAction(name)}; v.unanswered(e) {
-			verdict.Reason += "。e-Gov に接続できないため、実在するかは確かめられていません"
-		}
-		return nil, verdict, nil
-	}
-	if err == nil && id.Via == source.ViaTopic {
-		return nil, topicFinding(id), nil
-	}
-	var text *source.Text
-	if err == nil {
-		text, err = v.load(ctx, id)
-	}
-	if err != nil {
-		verdict, failure := v.absent(err)
-		if verdict != nil && id.ID != "" {
-			verdict.Actions = v.afterMissingText(c)
-		}
-		return nil, verdict, failure
-	}
-	if c.LawID == "" {
-		return text, nil, nil
-	}
-	text.Identity.Via = source.ViaID
-	if verdict, err := v.contradiction(ctx, c.LawName, text); verdict != nil || err != nil {
-		return nil, verdict, err
-	}
-	return text, nil, nil
-}
-
-func (v *verifier) afterMissingText(c listedCitation) (actions []mcp.Action) {
-	if v.at != "" && c.LawName != "" {
-		actions = append(actions, mcp.Suggest("get_law_revisions", "各版の施行日を確かめられます", mcp.Example("law_name", c.LawName)))
-	}
-	return append(actions, searchLawAction(cmp.Or(c.LawName, c.LawID)))
-}
-
-// contradiction returns the verdict on a name that is not that of the law that an id led to, or nil.
-func (v *verifier) contradiction(ctx context.Context, name string, text *source.Text) (*finding, error) {
-	if name == "" || bears(text.Identity.Header, name) {
-		return nil, nil
-	}
-	meant := text.Identity.Listed
-	other, err := v.resolve(ctx, name)
-	switch {
-	case err == nil && other.ID == meant.ID:
-		return nil, nil
-	case err == nil:
-		return findingf(statusAmbiguous, "law_id %s は %s ですが、law_name は %s を指しています", meant.ID, meant.Title, cmp.Or(other.Title, other.ID)).among(meant, other.Listed), nil
-	}
-	if _, err := v.absent(err); err != nil {
-		return nil, err
-	}
-	return findingf(statusAmbiguous, "law_id %s は %s で、law_name の「%s」と一致しません", meant.ID, meant.Title, name).among(meant), nil
-}
-
-// bears reports whether a name is a law's title or one of e-Gov's abbreviations of it.
-func bears(h law.Header, name string) bool {
-	key := law.NameKey(source.CleanName(name))
-	return slices.ContainsFunc(append(h.Abbreviations(), h.Title, law.InnerTitle(h.Title)), func(own string) bool { return law.NameKey(own) == key })
 }

@@ -15,31 +15,31 @@ func TestVerifyText(t *testing.T) {
 	verifyBothWays(t, func(t *testing.T, rig *mcptest.Rig) {
 		rig.Run(t, "verify_text", []mcptest.Case{
 			{Name: "each status", Args: text("星空保全法3条、99条、8条、4条（消滅時効）。同法13条は「十年間行使しないとき」と定める。インボイス30条、最判平成9年7月11日"), Want: want{
-				"citations.*.status": "found,not_found,deleted,caption_mismatch,quote_mismatch,ambiguous,not_checked", "citations.3.reason": "~第13条の見出し",
+				"citations.*.status": "not_found,deleted,caption_mismatch,quote_mismatch,ambiguous,not_checked,found", "citations.2.reason": "~第13条のこと",
 				"summary.total": "7", "summary.not_checked": "1", "summary.all_found": "false", "laws.*.law_revision_id": egovtest.SampleActCurrent}},
 			{Name: "offsets count characters", Args: text("𠮷田😀は**星空法**第４条の２を読む"), Want: want{"citations.0.offset": "6", "citations.0.raw": "星空法**第４条の２", "citations.0.article": "4の2"}},
 			{Name: "titles with kana", Args: text("本件の当事者は星の日に関する法律2項と、屋外照明の明るさの測定方法を定める省令1条を守る"),
 				Want: want{"citations.*.status": "found,found", "citations.*.law_id": egovtest.SampleNoArticle + "," + egovtest.SampleOrdinance}},
 			{Name: "a longer name", Args: text("離島星空保全法1条、本件星空保全法1条、都市星空保全法1条"),
-				Want: want{"citations.*.law_id": egovtest.SampleLonger + "," + egovtest.SampleAct + "," + mcptest.Absent, "citations.2.status": "ambiguous"}},
+				Want: want{"citations.*.law_id": mcptest.Absent + "," + egovtest.SampleLonger + "," + egovtest.SampleAct, "citations.0.status": "ambiguous"}},
 			{Name: "an adverb before a name", Args: text("毎月星空保全法1条、契約締結後星空保全法1条、海上星空保全法1条"),
-				Want: want{"citations.*.status": "found,found,ambiguous"}},
+				Want: want{"citations.*.status": "ambiguous,found,found"}},
 			{Name: "a noun before a name", Args: text("賠償責任消費税法30条"), Want: want{
 				"citations.*.status": "ambiguous", "citations.0.reason": "~「賠償責任」が題名の一部か", "citations.0.candidates.0.title": "消費税法", "citations.0.law_id": mcptest.Absent}},
 			{Name: "a name that begins a line", Args: text("これは二十文字を超える長さの見出しで論点は賠償責任\n消費税法30条。これも二十文字を超える長さの行で離島\n星空保全法1条"),
 				Want: want{"citations.*.law_id": mcptest.Absent + "," + egovtest.SampleLonger, "citations.*.status": "ambiguous,found"}},
 			{Name: "neither reading has the article", Args: text("賠償責任消費税法99条"), Want: want{"citations.*.code": "LAW_NOT_FOUND", "citations.0.reason": "~「消費税法」のことなら"}},
 			{Name: "subordinate laws", Args: text("星保法1条、同法施行令3条、星保法施行規則99条"),
-				Want: want{"citations.*.law_id": egovtest.SampleAct + "," + egovtest.SampleOrder + "," + egovtest.SampleRule, "citations.2.status": "not_found"}},
-			{Name: "law numbers", Args: text("星空保全法（平成27年法律第901号）1条。星空保全法（平成20年法律第909号）1条"), Want: want{"citations.*.status": "found,ambiguous"}},
+				Want: want{"citations.*.law_id": egovtest.SampleRule + "," + egovtest.SampleAct + "," + egovtest.SampleOrder, "citations.0.status": "not_found"}},
+			{Name: "law numbers", Args: text("星空保全法（平成27年法律第901号）1条。星空保全法（平成20年法律第909号）1条"), Want: want{"citations.*.status": "ambiguous,found"}},
 			{Name: "former title and repealed law", Args: text("伝書鳩通信事業法2条、夜間広告塔臨時措置法1条"),
-				Want: want{"citations.*.status": "found,found", "citations.*.notices.0.kind": "renamed,repealed", "summary.with_notices": "2"}},
+				Want: want{"citations.*.status": "found,found", "citations.*.notices.0.kind": "repealed,renamed", "summary.with_notices": "2"}},
 			{Name: "附則", Args: text("星空保全法附則2条。星空保全法附則30条。星空保全法附則9条。星空保全法附則（令和元年法律第911号）2項。星空保全法30条"),
-				Want: want{"citations.*.status": "found,ambiguous,not_found,found,not_found", "citations.3.suppl_index": "2"}},
+				Want: want{"citations.*.status": "not_found,not_found,ambiguous,found,found", "citations.4.suppl_index": "2"}},
 			{Name: "at", Args: mcptest.Args{"text": "星空保全法13条は「三年間行使しないとき」と定める", "at": "2021-01-01"}, Want: want{"citations.0.quote_checked": "true", "meta.at": "2021-01-01"}},
 			{Name: "repeats are short", Args: text("星空保全法13条と99条。星空保全法13条と99条"), Want: want{
-				"citations.0.notices.0.message": "~当分の間", "citations.2.notices.0": `{"kind":"transitional","message":"offset 0 の引用と同じ"}`,
-				"citations.3.same_as": "9", "citations.3.reason": mcptest.Absent, "citations.3.code": "ARTICLE_NOT_FOUND"}},
+				"citations.2.notices.0.message": "~当分の間", "citations.3.caption": mcptest.Absent, "citations.3.notices.0": `{"kind":"transitional","message":"offset 0 の引用と同じ"}`,
+				"citations.1.same_as": "9", "citations.1.reason": mcptest.Absent, "citations.1.code": "ARTICLE_NOT_FOUND"}},
 			{Name: "a heading that runs into its text", Args: text("第1条（目的）この規則は、星空保全法3条による。"), Want: want{"citations.*.status": "found", "summary.internal": "1"}},
 			{Name: "omit_found", Args: mcptest.Args{"text": "星空保全法1条、99条", "omit_found": true}, Want: want{"citations.*.raw": "99条", "summary.total": "2"}},
 			{Name: "no citations", Args: text("今夜は晴れる。"), Want: want{"citations": "[]", "summary.total": "0"}},
@@ -76,7 +76,7 @@ func TestVerifyTextReadsEveryProvisionOfANumber(t *testing.T) {
 
 func TestVerifyTextShowsWhatIsAboutToChange(t *testing.T) {
 	mcptest.Mirrored(t, verifyWorld()).Call(t, "verify_text", mcptest.Args{"text": "第1条（許可）\n甲は星空保全法第3条、第4条及び第2条に従う。\n第2条（期間）"}).Check(mcptest.Want{
-		"citations.*.status": "found,found,not_checked", "citations.0.notices": mcptest.Absent, "citations.1.notices.0.kind": "pending_amendment", "summary.internal": "2",
+		"citations.*.status": "not_checked,found,found", "citations.1.notices": mcptest.Absent, "citations.2.notices.0.kind": "pending_amendment", "summary.internal": "2",
 	})
 	mcptest.Live(t, verifyWorld()).Call(t, "verify_text", mcptest.Args{"text": "星空保全法第4条"}).Check(mcptest.Want{
 		"citations.0.notices": mcptest.Absent, "note": "~ミラーから読んだ法令についてだけ",
@@ -85,8 +85,8 @@ func TestVerifyTextShowsWhatIsAboutToChange(t *testing.T) {
 
 func TestVerifyTextBoundsItsRequests(t *testing.T) {
 	rig := mcptest.Mirrored(t, verifyWorld())
-	rig.Call(t, "verify_text", mcptest.Args{"text": "星空保全法1条、同法施行令1条、星保法施行規則1条、就業規則5条、月面規則1条、令和元年法律第1号"}).
-		Check(mcptest.Want{"summary.found": "3", "summary.not_checked": "3"})
+	rig.Call(t, "verify_text", mcptest.Args{"text": "星空保全法1条、同法施行令1条、星保法施行規則1条、就業規則5条"}).
+		Check(mcptest.Want{"summary.found": "3", "summary.not_checked": "1"})
 	if n := rig.EGov.Count(""); n > 0 {
 		t.Errorf("requests with a fresh mirror: %v", rig.EGov.Requests())
 	}
@@ -95,7 +95,7 @@ func TestVerifyTextBoundsItsRequests(t *testing.T) {
 		unknown += law.Kanji(i+1) + "番岬法1条、2条。"
 	}
 	for _, rig := range []*mcptest.Rig{rig, mcptest.Live(t, verifyWorld())} {
-		rig.Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "40", "summary.not_checked": "20"})
+		rig.Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "60"})
 		if n := rig.EGov.Count(""); n > 2 {
 			t.Errorf("%d requests for unknown names", n)
 		}

@@ -10,15 +10,15 @@ import (
 
 // Captions are the captions (見出し) of one law.
 type Captions struct {
-	articles map[string]string // by folded caption: the first article that has it
+	articles map[string]law.Num // by folded caption: the first article that has it
 	all      strings.Builder
 }
 
 // Add notes an article's caption.
-func (c *Captions) Add(article, caption string) {
+func (c *Captions) Add(article law.Num, caption string) {
 	key := fold(caption)
 	if c.articles == nil {
-		c.articles = map[string]string{}
+		c.articles = map[string]law.Num{}
 	}
 	if _, seen := c.articles[key]; !seen && key != "" {
 		c.articles[key] = article
@@ -40,24 +40,32 @@ func Describes(bracket, caption string) bool {
 // IsRemark reports whether a bracket cannot be meant as a caption, unless an article has just that one.
 func IsRemark(bracket string) bool { return remark.MatchString(bracket) }
 
-// Contradicts reports whether a bracket gives an article a caption on another subject. headings are
-// the article's caption and the titles of the divisions around it. If the bracket is another
+var everyLaw = wordsOf("目的 定義 趣旨 総則 通則 雑則 罰則 適用 範囲 適用範囲 適用除外 施行期日 経過措置 委任 その他")
+
+// IsDistinctive reports whether a caption says enough to tell one law's article from another's.
+func IsDistinctive(caption string) bool {
+	return utf8.RuneCountInString(caption) > 1 && !everyLaw.has(caption)
+}
+
+// Contradicts reports whether a claim's bracket gives an article a caption on another subject. headings
+// are the article's caption and the titles of the divisions around it. If the bracket is another
 // article's caption, that article is returned.
 //
 // A paraphrase (使用者責任 for 使用者等の責任) is no contradiction, and neither is a word that the law's
-// captions never use (慰謝料).
-func (c *Captions) Contradicts(bracket, headings string, text Wording) (wrong bool, owner string) {
-	if Describes(bracket, headings) {
+// captions never use (慰謝料). An editor's gloss is one only if it is another article's caption too.
+func (c *Captions) Contradicts(claim Claim, headings []string, text Wording) (wrong bool, owner law.Num) {
+	bracket, around := claim.Bracket, strings.Join(headings, "")
+	if Describes(bracket, around) {
 		return false, ""
 	}
-	if owner, ok := c.articles[fold(bracket)]; ok {
-		return true, owner
-	}
-	if IsRemark(bracket) {
+	own := share(bracket, fold(around)+text.whole)
+	owner, taken := c.articles[fold(bracket)]
+	switch {
+	case taken:
+		return !claim.Gloss || own < 0.75, owner
+	case claim.Gloss, IsRemark(bracket):
 		return false, ""
-	}
-	own := share(bracket, fold(headings)+text.whole)
-	if particle.MatchString(bracket) { // shaped as a caption is
+	case particle.MatchString(bracket): // shaped as a caption is
 		return own < 1.0/3, ""
 	}
 	return own < 0.5 && share(bracket, c.all.String()) >= 0.75, ""

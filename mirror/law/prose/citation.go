@@ -1,8 +1,10 @@
 // Package prose finds the citations in a draft, contract or set of work rules, and compares the
 // captions and wording that it attributes to a provision with the real ones. It does no I/O.
 //
-// Package ref spells out 条項号 chains. This package adds what statutes never do: layout and markup,
-// names without numbers, a document's own articles, and sources that are not statutes.
+// Package law spells out 条項号 chains. This package adds what statutes never do. Scan drops layout and
+// markup (clean.go), finds the text's own articles (own.go), and then reads from left to right: names
+// (name.go) and what they are called later (alias.go), numbers (chain.go, shorthand.go), whose numbers
+// they are (provision.go, relative.go, guess.go), and what follows them (tail.go, quote.go).
 package prose
 
 import (
@@ -28,6 +30,7 @@ const (
 	Circular              // 通達, 告示 and guidelines
 	Precedent             // case law
 	Document              // this document, or another private one
+	Unplaced              // 前条 or 第2項, where the article that it is counted from cannot be told
 )
 
 // Source is a law, or whatever else a citation names.
@@ -37,6 +40,8 @@ type Source struct {
 	Name string
 	// Number is the law number written with the name.
 	Number string
+	// Before is the number of the amending law that a Former text is from before, if that is written.
+	Before string
 	// Known is set when Name is in the catalog.
 	Known bool
 	// Tail is the known name that an unknown one ends with: the 保険法 of 失業保険法.
@@ -58,42 +63,51 @@ func (s Source) RunIn() (word string, titular bool) {
 // Confidence says how sure it is that a citation belongs to its source.
 type Confidence uint8
 
-// The degrees of confidence. The last two take the law that was named last.
+// The degrees of confidence. All but the first are guesses.
 const (
 	Stated   Confidence = iota
 	Likely              // 710条 in a memo on 民法
+	Doubtful            // 110条 in a memo on 民法 and 民事訴訟法
 	Unlikely            // 第5条 in what may be a contract
 )
+
+// Claim is all that a citation says, without where and how it is written. Repeats are equal.
+type Claim struct {
+	Source
+	law.Address
+	SupplNumber string // the amending law whose 附則 is meant
+	// Step counts articles from the one in Address: -1 for 前条.
+	Step     int
+	Division string // 第3編第5章
+	// MoreSubitems are the labels that are listed after Subitem: the ハ of イからハまで.
+	MoreSubitems string
+	Part         Part
+	// Impossible marks a number that no law has (第0条), and Unreadable one that is none (第三十二十条).
+	Impossible, Unreadable bool
+	// Shorthand marks an article without the word 条: 所法36①.
+	Shorthand bool
+
+	// Bracket is the words in brackets right after it: a caption or a remark.
+	Bracket string
+	// Gloss marks a Bracket in 《》 or (( )), where editors put a title of their own.
+	Gloss bool
+	// Quote is wording attributed to it or to one of the Siblings members of its list before it.
+	Quote string
+}
 
 // Citation is one cited provision. A list or range has one for each member that it spells out.
 type Citation struct {
 	Raw    string
 	Offset int // of Raw, in characters
-	Source
+	Claim
 	Confidence Confidence
-
-	SupplNumber string // the amending law whose 附則 is meant
-	law.Address
-	Division string // 第3編第5章
-	Proviso  bool   // ただし書
-	// Impossible marks a number that no law has: 第0条, 第100000条.
-	Impossible bool
-
-	// Bracket is the words in brackets right after it: a caption or a remark.
-	Bracket string
+	// Others are the laws that a guess may mean instead of Source. They are shared.
+	Others []Source
 	// Nested marks a citation inside the Bracket of an earlier one. Captions do cite.
-	Nested bool
-	// Quote is wording attributed to it or to one of the Siblings members of its list before it.
-	Quote    string
+	Nested   bool
 	Siblings int
 
 	start, end int // in the cleaned text
-}
-
-// Placeless returns the citation without where and how it is written, so that repeats are equal.
-func (c Citation) Placeless() Citation {
-	c.Raw, c.Offset, c.Siblings, c.Nested, c.start, c.end = "", 0, 0, false, 0, 0
-	return c
 }
 
 // Result is what a text cites, in text order.

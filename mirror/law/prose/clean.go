@@ -13,20 +13,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// gap is the white space that stood before a character.
-type gap uint8
-
-const (
-	noGap gap = iota
-	space
-	wrap // a line break after a long line, which may fall inside a word
-	line
-	paragraph
-)
-
-// wrapWidth is the least length, in characters, of a line that an editor or a PDF has broken.
-const wrapWidth = 20
-
 // page is a text without its layout and markup, in one spelling of digits and brackets.
 type page struct {
 	text     string
@@ -36,6 +22,8 @@ type page struct {
 	gaps   []gap
 	// closers and openers pair the brackets, from the offset of one to just past the other.
 	closers, openers map[int]int
+	// The offsets at which lines and sentences begin, in order. A wrap begins neither.
+	lines, sentences []int
 }
 
 type cell struct {
@@ -49,6 +37,7 @@ func newPage(text string) *page {
 	cells := visible(p.original)
 	closeUp(cells)
 	spellDigits(cells)
+	mendNumbers(cells)
 	out := make([]byte, 0, len(text))
 	p.origin, p.gaps = make([]int32, 0, len(text)+1), make([]gap, 0, len(text)+1)
 	put := func(c cell) {
@@ -67,57 +56,63 @@ func newPage(text string) *page {
 	}
 	p.text, p.gaps = string(out), append(p.gaps, paragraph)
 	p.pairBrackets()
+	p.findStarts()
 	return p
 }
 
-// visible drops white space, Markdown and invisible characters.
+// visible drops white space, page numbers, Markdown and invisible characters.
 func visible(text []rune) []cell {
-	cells := make([]cell, 0, len(text))
-	pending, lineStart, quoted := paragraph, 0, false
-	for i := 0; i < len(text); i++ {
-		r := text[i]
-		switch {
-		case r == '\r' && i+1 < len(text) && text[i+1] == '\n':
-		case r == '\n' || r == '\r' || r == '\f' || r == '\u2028':
-			switch {
-			case pending >= wrap:
-				pending = paragraph
-			case len(cells)-lineStart >= wrapWidth:
-				pending = wrap
-			default:
-				pending = line
-			}
-			lineStart, quoted = len(cells), false
-		case r >= 'ぁ' && r <= 'ゖ' || r >= '一' && r <= '鿿':
-			cells, pending = append(cells, cell{r, int32(i), pending}), noGap //nolint:gosec // texts are short
-		case unicode.IsSpace(r):
-			pending = max(pending, space)
-		case (r == '#' || r == '>') && pending >= wrap, strings.ContainsRune("*_`\\[]§", r) && markupSize(text[i:]) == 0,
-			unicode.In(r, unicode.Cf, unicode.Variation_Selector):
-		case markupSize(text[i:]) > 0:
-			size := markupSize(text[i:])
-			if spacingMarkup.MatchString(string(text[i : i+size])) {
-				pending = max(pending, space)
-			}
-			i += size - 1
-		case strings.ContainsRune("\u3099\u309aﾞﾟ", r) && len(cells) > 0:
-			last := &cells[len(cells)-1]
-			last.r = first(norm.NFKC.String(string([]rune{last.r, r})))
-		default:
-			if i > 1 && text[i-1] == '[' && isNumeral(plain(text[i-2])) { // a footnote: 3条の2[1]
-				pending = max(pending, space)
-			}
-			if r == '"' {
-				if quoted = !quoted; quoted {
-					r = '“'
-				} else {
-					r = '”'
-				}
-			}
-			cells, pending = append(cells, cell{plain(r), int32(i), pending}), noGap //nolint:gosec // texts are short
+	w := cellWriter{cells: make([]cell, 0, len(text)), pending: paragraph}
+	lines := splitLines(text)
+	flowing := flows(lines)
+	for n, l := range lines {
+		w.quoted = false
+		for i := l.start; i < l.end; {
+			i += w.read(text[:l.end], i)
 		}
+		w.pending = max(w.pending, gapAfter(lines, n, flowing))
 	}
-	return cells
+	return w.cells
+}
+
+type cellWriter struct {
+	cells   []cell
+	pending gap  // stands before the next cell
+	quoted  bool // a straight quotation mark is open
+}
+
+// read takes the character or the markup at a position of a line, and returns its length.
+func (w *cellWriter) read(text []rune, i int) int {
+	r := text[i]
+	if size := markupSize(text[i:]); size > 0 {
+		if spacingMarkup.MatchString(string(text[i : i+size])) {
+			w.pending = max(w.pending, space)
+		}
+		return size
+	}
+	switch {
+	case law.IsHiragana(r), r >= '一' && r <= '鿿':
+		w.put(r, i)
+	case unicode.IsSpace(r):
+		w.pending = max(w.pending, space)
+	case r == '[' && i > 0 && isNumeral(plain(text[i-1])): // a footnote: 3条の2[1]
+		w.pending = max(w.pending, space)
+	case (r == '#' || r == '>') && w.pending >= wrap, strings.ContainsRune("*_`\\[]§", r), unicode.In(r, unicode.Cf, unicode.Variation_Selector):
+	case strings.ContainsRune("\u3099\u309aﾞﾟ", r) && len(w.cells) > 0:
+		last := &w.cells[len(w.cells)-1]
+		last.r = first(norm.NFKC.String(string([]rune{last.r, r})))
+	case r == '"':
+		w.quoted = !w.quoted
+		w.put(map[bool]rune{true: '「', false: '」'}[w.quoted], i)
+	default:
+		w.put(plain(r), i)
+	}
+	return 1
+}
+
+func (w *cellWriter) put(r rune, origin int) {
+	w.cells = append(w.cells, cell{r, int32(origin), w.pending}) //nolint:gosec // texts are short
+	w.pending = noGap
 }
 
 // spacingMarkup matches the markup that parts the words on either side of it.
@@ -151,9 +146,9 @@ func plain(r rune) rune {
 		r = folded
 	}
 	switch r {
-	case '(', '【', '〔':
+	case '(', '【', '〔', '《', '«', '≪':
 		return '（'
-	case ')', '】', '〕':
+	case ')', '】', '〕', '》', '»', '≫':
 		return '）'
 	case '『', '“':
 		return '「'
@@ -167,106 +162,6 @@ func plain(r rune) rune {
 		return '~'
 	}
 	return r
-}
-
-const (
-	kanjiDigits = "〇一二三四五六七八九"
-	units       = "条條項号號"
-)
-
-func isDigit(r rune) bool { return r >= '0' && r <= '9' }
-
-func isNumeral(r rune) bool {
-	return isDigit(r) || r >= '〇' && strings.ContainsRune(kanjiDigits+"十百千", r)
-}
-
-// closeUp removes the spaces inside a name or number whose characters are all set apart, as justified
-// text and OCR leave them: 失 業 保 険 法 1 7 条.
-func closeUp(cells []cell) {
-	apart := false // whether the cell before had a gap before it
-	for i := 1; i+1 < len(cells); i++ {
-		before, c, next := cells[i-1].r, cells[i], cells[i+1]
-		lone := (apart || i == 1) && c.gap == space && next.gap != noGap
-		apart = c.gap != noGap
-		switch {
-		case !lone || strings.ContainsRune(units+"第", before) || strings.ContainsRune(units+"第", c.r) || isNumeral(before) != isNumeral(c.r):
-		case isNumeral(c.r) && afterBranchMark(cells, i) && strings.ContainsRune(units, next.r): // 32条の 2 1 項
-		case isNumeral(c.r), inWord(before) && inWord(c.r):
-			cells[i].gap = noGap
-		}
-	}
-}
-
-// spellDigits rewrites the 七〇九条 of vertical writing as 709条.
-func spellDigits(cells []cell) {
-	for i := 0; i < len(cells); i++ {
-		end, digits := i, true
-		for end < len(cells) && isNumeral(cells[end].r) && (end == i || cells[end].gap == noGap) {
-			digits = digits && strings.ContainsRune(kanjiDigits, cells[end].r)
-			end++
-		}
-		numbers := end < len(cells) && strings.ContainsRune(units, cells[end].r) || i > 1 && cells[i-1].r == 'の' && cells[i-2].r == '条'
-		if digits && numbers && end-i > 1 {
-			for n := i; n < end; n++ {
-				cells[n].r = '0' + rune(strings.IndexRune(kanjiDigits, cells[n].r)/wide) //nolint:gosec // a digit
-			}
-		}
-		i = max(i, end-1)
-	}
-}
-
-// thousandsComma reports whether the ith cell is the comma of 1,050条.
-func thousandsComma(cells []cell, i int) bool {
-	return cells[i].r == '、' && i > 1 && i+4 < len(cells) && cells[i-1].r == '1' && !isDigit(cells[i-2].r) && cells[i+1].r == '0' && cells[i+4].r == '条'
-}
-
-// endsNumber reports whether the gap before the ith cell has to stay, so that 32条の2 1項 is not
-// read as 32条の21項. A line break inside the number of an article does not.
-func endsNumber(cells []cell, i int) bool {
-	if i == 0 || cells[i].gap == noGap || !isNumeral(cells[i-1].r) || strings.ContainsRune(units+"年月日", cells[i].r) && !afterBranchMark(cells, i) {
-		return false
-	}
-	if !isNumeral(cells[i].r) {
-		return cells[i].gap != wrap && cells[i].r != 'の' && !strings.ContainsRune(units, cells[i].r)
-	}
-	if cells[i].gap == line { // a narrow column, unless the number has a line to itself, as a page's does
-		return beginsLine(cells, i) || !strings.ContainsRune("第法律令則", beforeNumber(cells, i)) || afterNumber(cells, i) != '条'
-	}
-	return cells[i].gap != wrap || !strings.ContainsRune("第法律令則条項", beforeNumber(cells, i))
-}
-
-func afterBranchMark(cells []cell, i int) bool { return beforeNumber(cells, i) == 'の' }
-
-// numberStart returns the first cell of the number that ends at the ith, looking back eight at most.
-func numberStart(cells []cell, i int) int {
-	start := i
-	for start > max(0, i-8) && isNumeral(cells[start-1].r) {
-		start--
-	}
-	return start
-}
-
-// beginsLine reports whether a line begins within the number that ends at the ith cell.
-func beginsLine(cells []cell, i int) bool {
-	return slices.ContainsFunc(cells[numberStart(cells, i):i], func(c cell) bool { return c.gap != noGap && c.gap != space })
-}
-
-// beforeNumber returns the character before the number that ends at the ith cell.
-func beforeNumber(cells []cell, i int) rune {
-	if start := numberStart(cells, i); start > 0 {
-		return cells[start-1].r
-	}
-	return 0
-}
-
-// afterNumber returns the character after the number that begins at the ith cell.
-func afterNumber(cells []cell, i int) rune {
-	for _, c := range cells[i:min(len(cells), i+8)] {
-		if !isNumeral(c.r) {
-			return c.r
-		}
-	}
-	return 0
 }
 
 func (p *page) pairBrackets() {
@@ -305,3 +200,64 @@ func (p *page) enclosed(at int, open string, limit int) (inside string, end int)
 	}
 	return p.text[at+wide : end-wide], end
 }
+
+// findStarts finds where lines and sentences begin. A full stop inside brackets ends no sentence.
+func (p *page) findStarts() {
+	bracketEnd, stopped := 0, false
+	for i, r := range p.text {
+		if p.gaps[i] >= line {
+			p.lines = append(p.lines, i)
+		}
+		if stopped || p.gaps[i] >= line {
+			p.sentences = append(p.sentences, i)
+		}
+		if r == '（' {
+			bracketEnd = max(bracketEnd, p.closers[i])
+		}
+		stopped = r == '。' && i >= bracketEnd
+	}
+}
+
+// spanAround returns the bounds of the line or sentence that has an offset, given their starts.
+func (p *page) spanAround(starts []int, at int) (start, end int) {
+	next, _ := slices.BinarySearch(starts, at+1)
+	if end = len(p.text); next < len(starts) {
+		end = starts[next]
+	}
+	if next == 0 {
+		return 0, end
+	}
+	return starts[next-1], end
+}
+
+func (p *page) lineStart(at int) int {
+	start, _ := p.spanAround(p.lines, at)
+	return start
+}
+
+func (p *page) sentenceStart(at int) int {
+	start, _ := p.spanAround(p.sentences, at)
+	return start
+}
+
+// inHeading reports whether an offset is in a Markdown heading.
+func (p *page) inHeading(at int) bool {
+	start := int(p.origin[p.lineStart(at)])
+	before := string(p.original[max(0, start-8):start])
+	return strings.Contains(before[strings.LastIndexAny(before, "\r\n")+1:], "#")
+}
+
+// bracketClosed reports whether a bracket that was open at one offset has closed before another.
+func (p *page) bracketClosed(from, to int) bool {
+	for i, r := range p.text[min(from, to):min(to, from+maxBracket*wide)] {
+		if r == '）' && p.openers[from+i+wide] < from {
+			return true
+		}
+	}
+	return false
+}
+
+// after returns as much of the text from an offset as a citation can take up.
+func (p *page) after(at int) string { return p.text[at:min(len(p.text), at+maxName)] }
+
+func (p *page) parted(at int) bool { return p.gaps[at] != noGap && p.gaps[at] != wrap }

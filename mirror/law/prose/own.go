@@ -10,32 +10,40 @@ import (
 type ownArticles struct {
 	// private is set for a contract or a set of rules, whose bare 第5条 is its own.
 	private bool
-	has     map[law.Num]bool
+	// worded is set if it says so, with 本契約 or この規則, and does not only have numbered headings.
+	worded bool
+	has    map[law.Num]bool
 	// headings are the offsets of the numbers that open its articles. lookalikes are set like
 	// headings, but out of sequence.
 	headings, lookalikes map[int]bool
 }
 
-var privateWords = wordsOf("本契約 この契約 本規約 この規約 本規則 この規則 本規程 この規程 本約款 本覚書 本協定 本定款 甲は 乙は 甲及び乙 甲および乙")
+var (
+	privateWords = wordsOf("本契約 この契約 本規約 この規約 本規則 この規則 本規程 この規程 本約款 本覚書 本協定 本定款 この定款 甲は 乙は 甲及び乙 甲および乙")
+	// cellMarks may stand before a heading that is in a table.
+	cellMarks = wordsOf("| |第|")
+)
 
 func (s *scanner) findOwnArticles() ownArticles {
-	own := ownArticles{private: privateWords.within(s.text), has: map[law.Num]bool{}, headings: map[int]bool{}, lookalikes: map[int]bool{}}
+	own := ownArticles{worded: privateWords.within(s.text), has: map[law.Num]bool{}, headings: map[int]bool{}, lookalikes: map[int]bool{}}
+	own.private = own.worded
 	previous := 0
 	for start := range s.text {
 		if s.gaps[start] < wrap {
 			continue
 		}
-		at := start
+		at := start + cellMarks.starts(s.text[start:])
 		if _, end := s.enclosed(at, "（", maxCaption); end > 0 && s.gaps[end] < wrap {
 			at = end
 		}
 		number, ok := s.headingAt(at)
-		if !ok {
+		if !ok || !own.worded && !strings.HasPrefix(s.text[at:], "第") {
 			continue
 		}
 		n := number.Head()
 		inSequence := n == 1 || previous > 0 && n >= previous && n <= previous+2
-		if afterLaw := endsName(last(s.text[:at])) && s.names.endingAt(s.text[:at]) > wide; inSequence && (!afterLaw || previous > 0) || own.private && previous == 0 && !afterLaw {
+		afterLaw := endsName(last(s.text[:at])) && s.names.endingAt(s.text[:at]) > wide
+		if inSequence && (!afterLaw || previous > 0) || own.private && previous == 0 && !afterLaw {
 			own.headings[at], own.has[number], own.private, previous = true, true, true, n
 		} else {
 			own.lookalikes[at] = true
@@ -47,7 +55,7 @@ func (s *scanner) findOwnArticles() ownArticles {
 // headingAt reads 第5条 where a space, or a caption that no sentence goes on from, follows it.
 func (s *scanner) headingAt(at int) (law.Num, bool) {
 	c := scanChain(s.text[at:])
-	if !strings.HasPrefix(s.text[at:], "第") || c.Top != law.ArticleLevel || c.Paragraph != 0 || c.Item != "" {
+	if c.Step != law.Absolute || c.InSuppl() || c.Top != law.ArticleLevel || c.Paragraph != 0 || c.Item != "" {
 		return "", false
 	}
 	end := at + c.Size

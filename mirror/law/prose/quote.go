@@ -106,7 +106,7 @@ func isWording(quote string) bool {
 }
 
 var (
-	elision = regexp.MustCompile(`[…‥⋯~。]+|\.{2,}|・{2,}|（(?:中略|略|前略|後略|以下略|省略)）|中略`)
+	elision = regexp.MustCompile(`[…‥⋯~。]+|\.{2,}|・{2,}|（(?:中略|略|前略|後略|以下略|省略)）|中略|（[※注][0-9]*）`)
 	// spellings are folded, so they are written as fold leaves them.
 	spellings = strings.NewReplacer("ゐ", "い", "ゑ", "え", "但し", "たたし", "及ひ", "およひ", "又は", "または", "若しくは", "もしくは",
 		"並ひに", "ならひに", "且つ", "かつ", "行なう", "行う", "行なわ", "行わ", "行なつ", "行つ", "行ない", "行い", "因り", "より", "因る", "よる", "因つて", "よつて",
@@ -156,8 +156,12 @@ type Wording struct{ whole, withoutBrackets, letters string }
 
 // NewWording prepares a text.
 func NewWording(text string) Wording {
+	return Wording{fold(text), fold(withoutBrackets(text)), letters(text)}
+}
+
+func withoutBrackets(text string) string {
 	depth := 0
-	return Wording{fold(text), fold(strings.Map(func(r rune) rune {
+	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '（':
 			depth++
@@ -167,7 +171,7 @@ func NewWording(text string) Wording {
 			return r
 		}
 		return -1
-	}, text)), letters(text)}
+	}, text)
 }
 
 // Missing returns the first part of a quotation that the text does not have in that order, or "".
