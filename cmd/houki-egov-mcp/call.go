@@ -20,7 +20,7 @@ func runCall(ctx context.Context, a *app) (err error) {
 	case result.Err != nil:
 		a.logf("[ERROR] %v%s", result.Err, renderAdvice(result.Err))
 	default:
-		a.printf("%s", render(result.JSON))
+		a.printf("%s", render(result))
 	}
 	if result.Err != nil {
 		return errReported

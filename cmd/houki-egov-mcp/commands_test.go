@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/cache"
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 )
@@ -216,18 +217,23 @@ func TestCall(t *testing.T) {
 
 func TestRender(t *testing.T) {
 	for answer, want := range map[string]string{
-		`{"z":1,"a":null,"tags":["甲","乙"],"text":"一\n二\u001b"}`:                        "z: 1\ntags: 甲, 乙\ntext:\n  一\n  二\ufffd",
-		`{"rows":[{"名":"a|b"},{"名":"民法","n":2}]}`:                                      "rows:\n  | 名   | n |\n  | ---- | - |\n  | a\\|b |   |\n  | 民法 | 2 |",
-		`{"rows":[{"law":{"id":1}}]}`:                                                  "rows:\n  [1]:\n    law:\n      id: 1",
-		`{"markdown":"# 題\n","meta":{"a":1},"next_cursor":"x","freshness":{}}`:         "# 題\n\nnext_cursor: x",
-		`{"hits":[{"law_title":"甲法","snippet":"文"}],"notices":[{"message":"別の条文です"}]}`: "1. 甲法\n   文\n\n> **注意** 別の条文です",
-		`{"markdown":"本文","freshness":{"warning":"古い","staleness":"outdated"}}`:        "本文\n\n⚠ 古い",
+		`{"z":1,"a":null,"tags":["甲","乙"],"text":"一\n二\u001b"}`: "z: 1\ntags: 甲, 乙\ntext:\n  一\n  二\ufffd",
+		`{"rows":[{"名":"a|b"},{"名":"民法","n":2}]}`:               "rows:\n  | 名   | n |\n  | ---- | - |\n  | a\\|b |   |\n  | 民法 | 2 |",
+		`{"rows":[{"law":{"id":1}}]}`:                           "rows:\n  [1]:\n    law:\n      id: 1",
 	} {
-		if got := render([]byte(answer)); got != want {
+		if got := render(mcp.Result{JSON: []byte(answer)}); got != want {
 			t.Errorf("%s gives\n%s\nwant\n%s", answer, got, want)
 		}
 	}
+	if got := render(mcp.Result{Value: worded{}}); got != "本文\n\n⚠ 古い" {
+		t.Errorf("a response with its own text gives %q", got)
+	}
 }
+
+type worded struct{}
+
+func (worded) Text() string    { return "本文\n" }
+func (worded) Warning() string { return "古い" }
 
 func TestSizesAndTimes(t *testing.T) {
 	got := []string{cache.Size(1023), cache.Size(1843), cache.Size(2288858), cache.Size(5003636000), duration(518 * time.Millisecond), duration(1500 * time.Millisecond), duration(170 * time.Second)}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -60,28 +59,33 @@ func (v value) field(name string) value {
 	return value{}
 }
 
-// render lays out any tool's answer for a person: its own Markdown if it has some, and otherwise
-// its fields, with tables for lists.
-func render(answer []byte) string {
+// render lays out a tool's response for a person: as its own text if it has one, and otherwise field by
+// field, with tables for lists.
+func render(result mcp.Result) string {
+	var text string
+	if response, ok := result.Value.(interface{ Text() string }); ok {
+		text = response.Text()
+	}
+	if text == "" {
+		text = renderFields(result.JSON)
+	}
+	text = strings.TrimRight(text, "\n")
+	if response, ok := result.Value.(interface{ Warning() string }); ok && !strings.Contains(text, response.Warning()) {
+		text += "\n\n⚠ " + response.Warning()
+	}
+	return printable(text)
+}
+
+func renderFields(answer []byte) string {
 	dec := json.NewDecoder(bytes.NewReader(answer))
 	dec.UseNumber()
-	root := readValue(dec)
 	var b strings.Builder
-	markdown := cmp.Or(root.field("markdown").text, renderHits(root))
-	if markdown != "" {
-		b.WriteString(strings.TrimRight(markdown, "\n") + "\n\n")
-	}
-	for _, field := range root.children {
-		switch {
-		case field.name == "freshness":
-		case markdown == "" || field.name == "saved" || strings.HasPrefix(field.name, "next_") && !field.isArray:
+	for _, field := range readValue(dec).children {
+		if field.name != "freshness" { // its warning is all that a person needs
 			field.write(&b, "")
 		}
 	}
-	if warning := root.field("freshness").field("warning").text; warning != "" && !strings.Contains(markdown, warning) {
-		b.WriteString("⚠ " + warning)
-	}
-	return printable(strings.TrimRight(b.String(), "\n"))
+	return b.String()
 }
 
 // printable keeps a text from sending commands to the terminal.

@@ -182,15 +182,11 @@ func (r request) lawMarkdown(text *source.Text, all law.Matches, args getLawArgs
 	if caption := law.Caption(first.Provision); caption != "" && first.Kind == law.Article {
 		heading += "\n" + caption
 	}
-	body := law.Markdown(first.Node)
-	for _, other := range all[1:] {
-		body += "\n\n" + namesakeHeading(other) + law.Markdown(other.Node)
-	}
 	var selection string
 	if strings.TrimSpace(args.Rows.Text) != "" {
 		selection = "表は「" + args.Rows.Text + "」に当たる行だけです。"
 	}
-	lines := newPassage(body)
+	lines := newPassage(matchesMarkdown(all))
 	if args.Brackets == "fold" {
 		lines.fold()
 	}
@@ -203,6 +199,15 @@ func (r request) lawMarkdown(text *source.Text, all law.Matches, args getLawArgs
 		response.Markdown = r.page(heading, lines[page.From:page.To].markdown(), note, response.Meta, response.Notices)
 		return response, nil
 	})
+}
+
+// matchesMarkdown returns the body of everything that has one number.
+func matchesMarkdown(all law.Matches) string {
+	body := law.Markdown(all[0].Node)
+	for _, other := range all[1:] {
+		body += "\n\n" + namesakeHeading(other) + law.Markdown(other.Node)
+	}
+	return body
 }
 
 // namesakeHeading sets an article, paragraph or item off from an earlier one of the same number.

@@ -12,8 +12,9 @@ import (
 // Instructions tell the client's model how to choose among the tools. Here and in descriptions, a
 // tool that is not core has a sentence to itself, which a server without that tool drops.
 const Instructions = `日本の法令（e-Gov 法令検索）を読むサーバーです。通達・判例・条例はありません。
-- 法令名と条が分かる: get_law。章ごと: get_toc（大きな法令は depth: 2 から）→ get_law_range。
+- 法令名と条が分かる: get_law。章ごと: get_toc → get_law_range。
 - 法令名を探す: search_law。語句そのものを探す: search_fulltext。質問から条文を探す: find_articles。
+- 条文の罰則・定義・委任先・経過措置をまとめて: explain_article。用語の定義: find_definitions。準用・読替え後の条文: read_as_applied。
 - 参照先・委任先: get_article_references。引用元: get_citing_articles。
 - 改正履歴: get_law_revisions。新旧対照: compare_revisions。期間内の改正: list_changes。
 - 過去や将来の条文は at（YYYY-MM-DD）で指定します
@@ -43,6 +44,7 @@ func All(src *source.Source) []mcp.Tool {
 		heavy(getCitingArticlesTool(src)),
 		heavy(verifyTextTool(src)),
 		findDefinitionsTool(src),
+		explainArticleTool(src),
 	}
 }
 

@@ -84,7 +84,11 @@ func repeal(status mirror.Status) string {
 // Notices words what there is to say about a provision and its law. coreOnly keeps the links to the
 // views that the TypeScript server also has.
 func Notices(n provision.Notes, coreOnly bool) []Notice {
-	return slices.Concat(textNotices(n.Law), behindAt(n), placeNotices(n), Pending(n.Found, n.Forecast, !coreOnly), transitionalNotices(n, coreOnly))
+	notices := slices.Concat(textNotices(n.Law), behindAt(n), placeNotices(n), Pending(n.Found, n.Forecast, !coreOnly), transitionalNotices(n, coreOnly))
+	if reworded := RewordedNotice(n.Rewording, n.Law.Text); reworded != nil {
+		notices = append(notices, *reworded)
+	}
+	return notices
 }
 
 // placeNotices words what is unusual about where a provision stands.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/transitional"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -86,6 +87,8 @@ type Notes struct {
 	// Transitional is every rule in the 附則 on it, and Leading the first few with their words.
 	Transitional []transitional.Rule
 	Leading      []transitional.Reading
+	// Rewording is the provisions that change its words in some setting.
+	Rewording cites.Rewording
 	// Ahead is set if a pending revision is behind, and may or may not change it.
 	Ahead source.OpenAhead
 }
@@ -102,6 +105,9 @@ func NotesOn(ctx context.Context, s *source.Session, text *source.Text, found la
 		return n, err
 	}
 	if n.Forecast, err = history.Pending(ctx, s, text, found); err != nil {
+		return n, err
+	}
+	if n.Rewording, err = cites.RewordedBy(s, text, found); err != nil {
 		return n, err
 	}
 	return n, n.addTransitional(ctx, s)

@@ -47,7 +47,7 @@ type Rule struct {
 	// Lasting says that it applies 当分の間.
 	Lasting bool
 
-	year int // the latest that it is known to reach
+	year int // the latest that it may reach
 }
 
 // Of returns every rule on an article of the 本則, a paragraph of one, or an appendix. None is left out for
@@ -136,7 +136,15 @@ func Read(ctx context.Context, s *source.Session, text *source.Text, rule Rule) 
 func (m *matcher) described(rule Rule, e entry) Rule {
 	rule.Index, rule.Place = e.index, m.text.Provisions[e.index].Place
 	rule.Amendment = m.amendment(e)
-	rule.year = max(e.Year, ref.Year(cmp.Or(rule.Amendment, m.text.Revision.Num))+e.Years)
+	rule.year = max(e.Year, ref.Year(cmp.Or(rule.Amendment, m.text.Revision.Num)))
+	if e.Years > 0 { // the period may begin on any day that its 附則 mentions
+		for _, other := range m.book.entries {
+			if m.text.Provisions[other.index].Suppl == rule.Place.Suppl {
+				rule.year = max(rule.year, other.Year)
+			}
+		}
+		rule.year += e.Years
+	}
 	if days := m.daysOf(rule.Amendment); days.From == days.To && days.complete {
 		rule.EnforcedOn = days.From
 	}
