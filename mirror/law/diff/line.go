@@ -162,23 +162,3 @@ func measure(lines []*line) []string {
 	}
 	return keys
 }
-
-// Text returns a provision's plain text, with its caption and title: one line for each paragraph, item
-// or table row.
-func Text(provision *law.Node) string {
-	var out strings.Builder
-	var write func([]*line)
-	write = func(lines []*line) {
-		for _, l := range lines {
-			if out.WriteString(l.label); l.label != "" && l.text != "" {
-				out.WriteString("　")
-			}
-			if out.WriteString(l.text); l.label != "" || l.text != "" {
-				out.WriteByte('\n')
-			}
-			write(l.children)
-		}
-	}
-	write(linesOf(provision))
-	return strings.TrimSuffix(out.String(), "\n")
-}
