@@ -15,6 +15,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 const (
@@ -40,7 +41,7 @@ var variables = []struct{ name, help string }{
 	{envLimitDays, "差分で追う日数の上限。超えると全件をダウンロードする。既定: 90"},
 	{envConcurrency, "e-Gov API への同時リクエスト数。既定: 4"},
 	{envOffline, "1 なら --offline と同じ"},
-	{envBaseURL, "e-Gov の代わりの接続先（プロキシなど）。既定: " + egov.Origin},
+	{envBaseURL, "e-Gov の代わりの接続先（プロキシなど）。既定: " + site.Origin},
 	{envToken, "--http の Bearer トークン。ループバック以外のアドレスでは必須"},
 	{envTools, "core なら、TypeScript 版にある 14 のツールだけを出す。既定: all"},
 }
@@ -93,7 +94,7 @@ func (a *app) readSettings(lenient bool) error {
 		return usageError{error: fmt.Errorf("%s は core か all で指定してください: %s", envTools, tools)}
 	}
 	options.BaseURL = strings.TrimSpace(a.Getenv(envBaseURL))
-	if u, err := url.Parse(cmp.Or(options.BaseURL, egov.Origin)); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+	if u, err := url.Parse(cmp.Or(options.BaseURL, site.Origin)); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return usageError{error: fmt.Errorf("%s は http:// か https:// で始まる URL で指定してください", envBaseURL)}
 	}
 	options.Offline, options.Version = offline || a.args.has(flagOffline), versionNumber()

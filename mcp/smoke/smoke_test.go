@@ -17,12 +17,13 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 	"github.com/houki-egov/houki-egov-mcp/sync"
 )
 
 func live(t *testing.T) *mcptest.Rig {
 	return mcptest.Live(t, egovtest.New(law.DayOf(time.Now())), func(o *egov.Options, c *source.Config) {
-		*o = egov.Options{BaseURL: cmp.Or(os.Getenv("HOUKI_EGOV_BASE_URL"), egov.Origin), Version: "smoke"}
+		*o = egov.Options{BaseURL: cmp.Or(os.Getenv("HOUKI_EGOV_BASE_URL"), site.Origin), Version: "smoke"}
 		c.Now, c.Cache = time.Now, cache.New(t.TempDir(), cache.Options{})
 	})
 }

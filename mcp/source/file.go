@@ -11,6 +11,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // File is an attachment, or a whole law as one file.
@@ -133,10 +134,10 @@ func (s *Session) downloadFile(ctx context.Context, key, title string, at law.Da
 	}
 	if fileType == "html" && file.MayBePage() && (title == "" || !bytes.Contains(file.Body, []byte(title))) {
 		const cause = "法令の HTML ではなく、メンテナンス中の案内やプロキシのページが返りました"
-		return nil, &egov.Error{Kind: egov.APIError, Retryable: true, URL: egov.LawFileURL(fileType, key, at), Cause: cause}
+		return nil, &egov.Error{Kind: egov.APIError, Retryable: true, URL: site.LawFileURL(fileType, key, at), Cause: cause}
 	}
 	if named := string(revisionNamed(file.Name)); named != "" && !strings.HasPrefix(named, key) {
-		return nil, &egov.Error{Kind: egov.APIError, URL: egov.LawFileURL(fileType, key, at), Cause: key + " を求めたのに " + named + " が返りました"}
+		return nil, &egov.Error{Kind: egov.APIError, URL: site.LawFileURL(fileType, key, at), Cause: key + " を求めたのに " + named + " が返りました"}
 	}
 	return file, nil
 }

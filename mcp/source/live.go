@@ -13,6 +13,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // How long an answer that can change is served without asking again. None outlives its day in Japan.
@@ -111,7 +112,7 @@ func (s *Session) download(ctx context.Context, key string, at law.Day) (data *e
 		_, err = law.Split(string(data.XML))
 	}
 	if err != nil {
-		return nil, nil, &egov.Error{Kind: egov.APIError, URL: egov.Origin + "/api/2/law_data/" + key, Cause: err.Error(), Err: err}
+		return nil, nil, &egov.Error{Kind: egov.APIError, URL: site.LawDataURL(key), Cause: err.Error(), Err: err}
 	}
 	xml, data.XML, data.Revision.ID = data.XML, nil, string(id)
 	s.Cache.Put(cache.XMLKey(id), xml)
@@ -182,7 +183,7 @@ func (s *Session) unreachable(cause string) error {
 	if s.Client.Offline() {
 		return &egov.Error{Kind: egov.Unavailable, Cause: "OFFLINE", Err: egov.ErrOffline}
 	}
-	return &egov.Error{Kind: egov.Unavailable, Retryable: true, URL: egov.Origin, Cause: cause}
+	return &egov.Error{Kind: egov.Unavailable, Retryable: true, URL: site.Origin, Cause: cause}
 }
 
 // changedSince reports whether the mirror has seen a revision take effect since a day that is not

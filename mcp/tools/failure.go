@@ -14,6 +14,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // failure is the one place where errors from below get their codes. What it does not know, it
@@ -170,7 +171,7 @@ func (r request) egovFailure(e *egov.Error, load *source.LoadError) *mcp.Error {
 			WithHint(r.held(load)).WithRetryable(false).WithDetail(mcp.Detail{Cause: e.Cause})
 	}
 	later := mcp.Action{Action: "retry_later", Reason: "一時的な障害の可能性があります。しばらくしてからやり直してください"}
-	site := mcp.Suggest("visit_egov_site", "e-Gov 法令検索で直接確かめられます", mcp.Example("url", egov.Origin+"/"))
+	site := mcp.Suggest("visit_egov_site", "e-Gov 法令検索で直接確かめられます", mcp.Example("url", site.Origin+"/"))
 	failure := mcp.Errorf(mcp.CodeSourceAPIError, "%s", e).WithRetryable(e.Retryable).WithHint(load.Held).
 		WithDetail(mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Cause})
 	switch {

@@ -5,8 +5,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/verify"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // finding is what both verifying tools say of a citation.
@@ -27,7 +27,7 @@ type verifiedLaw struct {
 }
 
 func verifiedLawOf(l source.Listed) verifiedLaw {
-	return verifiedLaw{l.ID, l.Title, l.Num, l.Type, egov.LawURL(l.ID)}
+	return verifiedLaw{l.ID, l.Title, l.Num, l.Type, site.LawURL(l.ID)}
 }
 
 var (

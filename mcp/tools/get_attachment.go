@@ -13,6 +13,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 type getAttachmentArgs struct {
@@ -72,7 +73,7 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 	} else {
 		response.Kind, response.Note = "zip", "添付ファイルをまとめた zip の URL です。"+a.note()
 		response.attachmentEntry = attachmentEntry{
-			FileName: string(id) + ".zip", FileType: "zip", ContentType: contentTypes["zip"], URL: egov.AttachmentURL(string(id), ""),
+			FileName: string(id) + ".zip", FileType: "zip", ContentType: contentTypes["zip"], URL: site.AttachmentURL(string(id), ""),
 		}
 	}
 	get := r.download(ctx, a, i)
@@ -145,7 +146,7 @@ func (r request) pickAttachment(a attached, args getAttachmentArgs) (int, error)
 	case a.Unlisted != nil && !r.Client.Offline():
 		// The file may be one that only e-Gov's list has, and an outage is never "not found".
 		if _, ok := errors.AsType[*egov.Error](a.Unlisted); !ok {
-			a.Unlisted = &egov.Error{Kind: egov.Timeout, Retryable: true, URL: egov.Origin + "/api/2/law_data/" + string(revision.ID)}
+			a.Unlisted = &egov.Error{Kind: egov.Timeout, Retryable: true, URL: site.Origin + "/api/2/law_data/" + string(revision.ID)}
 		}
 		return 0, &source.LoadError{Held: fmt.Sprintf("本文にある図は %d 件です。%s", len(all), someOf(all)), Err: a.Unlisted}
 	case len(all) == 0:

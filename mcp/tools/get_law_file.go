@@ -8,8 +8,8 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 type getLawFileArgs struct {
@@ -68,12 +68,12 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 		return response, err
 	}
 	response = getLawFileResponse{
-		FileType: args.FileType, ContentType: contentTypes[args.FileType], URL: egov.LawFileURL(args.FileType, id.ID, args.At),
+		FileType: args.FileType, ContentType: contentTypes[args.FileType], URL: site.LawFileURL(args.FileType, id.ID, args.At),
 		standing: standing{Freshness: r.freshness()},
 	}
 	serves := "現時点で最新の履歴"
 	if text != nil && (early || id.Revision != "") {
-		response.URL, serves = egov.LawFileURL(args.FileType, string(text.Revision.ID), ""), "履歴 "+string(text.Revision.ID)
+		response.URL, serves = site.LawFileURL(args.FileType, string(text.Revision.ID), ""), "履歴 "+string(text.Revision.ID)
 	} else if args.At != "" {
 		serves = string(args.At) + " 以前で最新の履歴"
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 type relatedArgs struct {
@@ -84,5 +84,5 @@ func relatedLawOf(l *cites.Relative) relatedLaw {
 		via = "title"
 	}
 	entry, _ := abbrev.ByTitle(l.Title)
-	return relatedLaw{l.Kinship, l.ID, l.Title, l.Num, l.Type, entry.Abbr, egov.LawURL(l.ID), via, standingKinds[l.Standing]}
+	return relatedLaw{l.Kinship, l.ID, l.Title, l.Num, l.Type, entry.Abbr, site.LawURL(l.ID), via, standingKinds[l.Standing]}
 }

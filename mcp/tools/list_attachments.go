@@ -15,8 +15,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 type listAttachmentsArgs struct {
@@ -107,7 +107,7 @@ func listAttachments(ctx context.Context, r request, args listAttachmentsArgs) (
 	if len(a.entries) == 0 {
 		return response, nil
 	}
-	response.ZipURL = new(egov.AttachmentURL(string(a.text.Revision.ID), ""))
+	response.ZipURL = new(site.AttachmentURL(string(a.text.Revision.ID), ""))
 	save := mcp.Suggest("get_attachment", "ファイルを保存できます", withDay(mcp.Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text))
 	if !r.savable(r.download(ctx, a, 0)) {
 		save.Reason, save.Example = "ファイルの URL と、オフラインで使う方法を確かめられます", save.Example.Without("save")
@@ -165,7 +165,7 @@ func describeAttachment(text *source.Text, a source.Attachment) (attachmentEntry
 	fileType := strings.ToLower(strings.TrimPrefix(path.Ext(a.Src), "."))
 	entry := attachmentEntry{
 		Src: &a.Src, FileName: lastSegment(a.Src), FileType: fileType, ContentType: cmp.Or(contentTypes[fileType], "application/octet-stream"),
-		URL: egov.AttachmentURL(string(text.Revision.ID), a.Src), Updated: a.Updated,
+		URL: site.AttachmentURL(string(text.Revision.ID), a.Src), Updated: a.Updated,
 	}
 	for _, figure := range a.Figures {
 		place := text.Provisions[figure.Provision].Place

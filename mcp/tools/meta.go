@@ -9,8 +9,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // callMeta is the meta of a response that is not about one law.
@@ -49,7 +49,7 @@ func (r request) callMeta(at law.Day, from source.Provenance) callMeta {
 
 // identityMeta is the meta of a law whose text was not loaded.
 func (r request) identityMeta(id source.Identity, at law.Day, from source.Provenance) lawMeta {
-	return lawMeta{LawID: id.ID, Title: id.Title, LawNum: id.Num, URL: egov.LawURL(id.ID), callMeta: r.callMeta(at, from)}
+	return lawMeta{LawID: id.ID, Title: id.Title, LawNum: id.Num, URL: site.LawURL(id.ID), callMeta: r.callMeta(at, from)}
 }
 
 func (r request) meta(text *source.Text) lawMeta {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 type referenceEntry struct {
@@ -99,7 +99,7 @@ func articleOf(c *cites.Citing) implementingArticle {
 func delegationEntryOf(d *cites.Delegation, self string) delegationEntry {
 	e := delegationEntry{Kind: "delegation", Raw: d.Uses[0].Raw, Count: len(d.Uses), Target: d.To}
 	if d.Law != nil {
-		e.TargetLaw = &delegateLaw{d.To, d.Law.ID, d.Law.Title, egov.LawURL(d.Law.ID), d.Law.ID == self}
+		e.TargetLaw = &delegateLaw{d.To, d.Law.ID, d.Law.Title, site.LawURL(d.Law.ID), d.Law.ID == self}
 	}
 	if d.Articles != nil {
 		e.Articles = make([]implementingArticle, len(d.Articles))

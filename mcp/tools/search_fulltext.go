@@ -14,8 +14,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/query"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 type searchFulltextArgs struct {
@@ -180,7 +180,7 @@ func hitsOf(found []query.Hit) []hit {
 		hits[i] = hit{
 			MatchType: "law_meta", LawID: f.LawID, RevisionID: r.ID, LawTitle: r.Title, LawNum: r.Num, LawType: r.Type,
 			Caption: orNull(f.Caption), ChapterPath: orNull(f.Path), Snippet: f.Snippet, Rank: rank, Score: math.Round(f.Score*1e6) / 1e6,
-			ScoreReasons: append([]string{base}, f.Signals.Names()...), URL: egov.LawURL(f.LawID), hitStanding: standingOfHit(f),
+			ScoreReasons: append([]string{base}, f.Signals.Names()...), URL: site.LawURL(f.LawID), hitStanding: standingOfHit(f),
 		}
 		if f.Place != nil {
 			hits[i].MatchType, hits[i].ArticleNum = "article", orNull(f.Place.String())

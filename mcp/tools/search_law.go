@@ -7,8 +7,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 type searchLawArgs struct {
@@ -72,7 +72,7 @@ func (r request) searchTitles(ctx context.Context, q source.TitleQuery) (respons
 	response.Query.Keyword, response.Query.LawType, response.Query.Resolved = q.Keyword, q.Type, found.Resolved
 	response.standing = standing{r.freshness(), append(r.staleNotices(found.Provenance), r.notices(wording.TitleNotices(found)...)...)}
 	for _, l := range found.Laws {
-		response.Results = append(response.Results, searchLawResult{l.ID, l.Title, l.Num, l.Type, l.Promulgated, egov.LawURL(l.ID), standingKinds[l.Standing]})
+		response.Results = append(response.Results, searchLawResult{l.ID, l.Title, l.Num, l.Type, l.Promulgated, site.LawURL(l.ID), standingKinds[l.Standing]})
 	}
 	if found.Total > 0 {
 		return response, nil

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 const (
@@ -61,7 +62,7 @@ func (c *Client) Laws(ctx context.Context, q Query) (*LawList, error) {
 		if q.Limit > 0 {
 			limit = min(limit, q.Limit-offset)
 		}
-		path := withQuery("/api/2/laws", "law_title", q.Title, "law_num", q.Num, "law_id", q.ID, "law_type", q.Type,
+		path := site.WithQuery("/api/2/laws", "law_title", q.Title, "law_num", q.Num, "law_id", q.ID, "law_type", q.Type,
 			"asof", string(q.AsOf), "limit", strconv.Itoa(limit))
 		if q.Limit == 0 || offset > 0 { // a short list is left in its plain form, which errors quote
 			path += "&offset=" + strconv.Itoa(offset) + "&omit_current_revision_info=true"
@@ -98,7 +99,7 @@ func (c *Client) AllLaws(ctx context.Context, asOf law.Day) ([]Law, error) {
 		return nil, err
 	}
 	if len(list.Laws) == 0 {
-		return nil, &Error{Retryable: true, URL: Origin + "/api/2/laws", Cause: "法令の一覧が空です"}
+		return nil, &Error{Retryable: true, URL: site.Origin + "/api/2/laws", Cause: "法令の一覧が空です"}
 	}
 	return list.Laws, nil
 }
@@ -125,11 +126,11 @@ func (c *Client) LawData(ctx context.Context, key string, asOf law.Day) (*LawDat
 	}
 	base := "/api/2/law_data/" + url.PathEscape(key)
 	// Errors name the law and the day, not the format that we happen to ask for.
-	public := Origin + withQuery(base, "asof", string(asOf))
-	path := withQuery(base, "asof", string(asOf), "response_format", "json", "law_full_text_format", "xml")
+	public := site.Origin + site.WithQuery(base, "asof", string(asOf))
+	path := site.WithQuery(base, "asof", string(asOf), "response_format", "json", "law_full_text_format", "xml")
 	a, err := getJSON(ctx, c, path, func(a *answer) error {
 		if a.Revision.ID == "" {
-			public = Origin + base
+			public = site.Origin + base
 			return &Error{Cause: "応答に law_revision_id がありません"}
 		}
 		if len(a.Text) == 0 {

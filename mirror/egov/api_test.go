@@ -11,6 +11,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 func serve(t *testing.T, w *egovtest.World, changes ...func(*egov.Options)) (*egovtest.Server, *egov.Client) {
@@ -215,13 +216,13 @@ func TestFileSizeLimit_SPEC_EGOV_COMMON_ERRORS_030(t *testing.T) {
 
 func TestPublicURLs(t *testing.T) {
 	for got, want := range map[string]string{
-		egov.LawURL("A"):                            "/law/A",
-		egov.RevisionURL("A_20200401_B"):            "/law/A/20200401_B",
-		egov.AttachmentURL("R", "./pict/a.jpg"):     "/api/2/attachment/R?src=.%2Fpict%2Fa.jpg",
-		egov.AttachmentURL("R", "a b+c"):            "/api/2/attachment/R?src=a%20b%2Bc",
-		egov.AttachmentURL("R", ""):                 "/api/2/attachment/R",
-		egov.LawFileURL("docx", "A", "2020-04-01"):  "/api/2/law_file/docx/A?asof=2020-04-01",
-		egov.LawFileURL("xml", "../laws?x=1#y", ""): "/api/2/law_file/xml/..%2Flaws%3Fx=1%23y",
+		site.LawURL("A"):                            "/law/A",
+		site.RevisionURL("A_20200401_B"):            "/law/A/20200401_B",
+		site.AttachmentURL("R", "./pict/a.jpg"):     "/api/2/attachment/R?src=.%2Fpict%2Fa.jpg",
+		site.AttachmentURL("R", "a b+c"):            "/api/2/attachment/R?src=a%20b%2Bc",
+		site.AttachmentURL("R", ""):                 "/api/2/attachment/R",
+		site.LawFileURL("docx", "A", "2020-04-01"):  "/api/2/law_file/docx/A?asof=2020-04-01",
+		site.LawFileURL("xml", "../laws?x=1#y", ""): "/api/2/law_file/xml/..%2Flaws%3Fx=1%23y",
 	} {
 		if got != "https://laws.e-gov.go.jp"+want {
 			t.Errorf("got %s, want %s", got, want)

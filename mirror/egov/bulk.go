@@ -10,6 +10,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // Progress is told how many bytes of a zip have arrived. e-Gov never says how many will, and the
@@ -58,7 +59,7 @@ func (c *Client) download(ctx context.Context, day law.Day, path string, progres
 	var d Download
 	attempts, err := c.do(ctx, request{
 		method: http.MethodGet, bulk: true, attempts: c.opts.BulkAttempts,
-		path: withQuery("/bulkdownload", "file_section", section, "update_date", day.Compact(), "only_xml_flag", "true"),
+		path: site.WithQuery("/bulkdownload", "file_section", section, "update_date", day.Compact(), "only_xml_flag", "true"),
 		read: func(resp *http.Response) (err error) {
 			d = Download{Status: resp.StatusCode}
 			switch {

@@ -12,6 +12,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 func TestDownloadRetries_SPEC_EGOV_CLI_BULK_DOWNLOAD_003_004_005(t *testing.T) {
@@ -31,7 +32,7 @@ func TestDownloadRetries_SPEC_EGOV_CLI_BULK_DOWNLOAD_003_004_005(t *testing.T) {
 			fault.Times = 3
 			s.Fail(fault)
 			d, err := c.DownloadFull(t.Context(), path, nil)
-			if _, statErr := os.Stat(path); statErr == nil || d.Attempts != 2 || !strings.HasPrefix(failure(t, err).URL, egov.Origin) {
+			if _, statErr := os.Stat(path); statErr == nil || d.Attempts != 2 || !strings.HasPrefix(failure(t, err).URL, site.Origin) {
 				t.Fatalf("%+v, %v, file: %v", d, err, statErr)
 			}
 			var seen int64

@@ -14,11 +14,13 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // Options configure a Client. The zero value of each field is the right one for the real service.
 type Options struct {
-	BaseURL      string // where requests go; Origin by default
+	BaseURL      string // where requests go; site.Origin by default
 	Version      string // the program's version, for the User-Agent
 	Offline      bool   // fail every call with ErrOffline, and never dial
 	Concurrency  int    // API requests in flight; 4
@@ -76,7 +78,7 @@ func (c *Client) readClock(header http.Header) {
 
 // New returns a client. It makes no request.
 func New(o Options) *Client {
-	o.BaseURL = strings.TrimRight(cmp.Or(strings.TrimSpace(o.BaseURL), Origin), "/")
+	o.BaseURL = strings.TrimRight(cmp.Or(strings.TrimSpace(o.BaseURL), site.Origin), "/")
 	o.Version = cmp.Or(o.Version, "dev")
 	o.Concurrency = cmp.Or(o.Concurrency, 4)
 	o.BulkAttempts = cmp.Or(o.BulkAttempts, 3)

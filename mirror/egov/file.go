@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // MaxFileBytes is the size of the largest attachment or law file that is downloaded.
@@ -16,13 +17,13 @@ const MaxFileBytes = 50 << 20
 // Attachment downloads one attachment of a revision or, if src is "", a zip of them all. A missing
 // one is CodeNoAttachment, and one past MaxFileBytes is TooLarge.
 func (c *Client) Attachment(ctx context.Context, revisionID, src string) (*File, error) {
-	return c.file(ctx, attachmentPath(revisionID, src), "")
+	return c.file(ctx, site.AttachmentPath(revisionID, src), "")
 }
 
 // LawFile downloads a law as xml, json, html, rtf or docx. Its key, asOf and errors are those of
 // LawData, and a file past MaxFileBytes is TooLarge.
 func (c *Client) LawFile(ctx context.Context, fileType, key string, asOf law.Day) (*File, error) {
-	return c.file(ctx, lawFilePath(fileType, key, asOf), fileType)
+	return c.file(ctx, site.LawFilePath(fileType, key, asOf), fileType)
 }
 
 func (c *Client) file(ctx context.Context, path, fileType string) (*File, error) {

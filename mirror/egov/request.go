@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // maxPause is the longest Retry-After that a call waits out. Beyond it, calls fail at once.
@@ -64,7 +66,7 @@ func (c *Client) do(ctx context.Context, r request) (attempts int, err error) {
 		if !ok {
 			return attempts, err
 		}
-		failure.URL = Origin + r.path
+		failure.URL = site.Origin + r.path
 		if attempts >= r.attempts || !c.worthRepeating(r, failure) {
 			return attempts, failure
 		}

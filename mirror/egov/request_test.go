@@ -16,6 +16,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 func TestFailures_SPEC_EGOV_COMMON_ERRORS_027(t *testing.T) {
@@ -56,7 +57,7 @@ func TestFailures_SPEC_EGOV_COMMON_ERRORS_027(t *testing.T) {
 			if got := (outcome{e.Kind, e.Retryable, e.Status, s.Count("")}); got != tc.want || egov.CodeOf(err) != "" {
 				t.Errorf("got %+v (%v), want %+v", got, err, tc.want)
 			}
-			if e.URL != egov.Origin+"/api/2/law_data/"+egovtest.SampleAct+"?asof=2021-01-01" || strings.Contains(e.Error(), s.URL) {
+			if e.URL != site.Origin+"/api/2/law_data/"+egovtest.SampleAct+"?asof=2021-01-01" || strings.Contains(e.Error(), s.URL) {
 				t.Errorf("not the public URL: %v", e)
 			}
 		})

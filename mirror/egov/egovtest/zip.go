@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/durable"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // Row is a revision as a zip lists it.
@@ -108,7 +108,7 @@ func (a Archive) CSV() []byte {
 		records = append(records, []string{
 			typeNames[r.firstType()], r.Num, r.Title, r.Kana, strings.Join(r.FormerTitles, ","), r.Promulgated.Era(),
 			r.AmendTitle, r.AmendNum, cmp.Or(r.AmendPromulgated, r.Promulgated).Era(),
-			r.Enforced.Era(), r.Comment, r.LawID, egov.RevisionURL(r.ID()), flag,
+			r.Enforced.Era(), r.Comment, r.LawID, site.RevisionURL(r.ID()), flag,
 		})
 	}
 	out := bytes.NewBufferString("\ufeff")

@@ -1,4 +1,6 @@
-package egov
+// Package site writes the addresses of e-Gov 法令検索. It makes no request, so the front ends can use it
+// without the client.
+package site
 
 import (
 	"net/url"
@@ -19,25 +21,30 @@ func RevisionURL(revisionID string) string {
 	return LawURL(lawID) + "/" + url.PathEscape(rest)
 }
 
+// LawDataURL returns the API's address for the text of a law or a revision.
+func LawDataURL(key string) string { return Origin + "/api/2/law_data/" + url.PathEscape(key) }
+
 // AttachmentURL returns the public URL of an attachment or, if src is "", of the zip of them all.
-func AttachmentURL(revisionID, src string) string { return Origin + attachmentPath(revisionID, src) }
+func AttachmentURL(revisionID, src string) string { return Origin + AttachmentPath(revisionID, src) }
 
 // LawFileURL returns the public URL of a law as one file. The key is a law id or a revision id,
 // and asOf may be "".
 func LawFileURL(fileType, key string, asOf law.Day) string {
-	return Origin + lawFilePath(fileType, key, asOf)
+	return Origin + LawFilePath(fileType, key, asOf)
 }
 
-func attachmentPath(revisionID, src string) string {
-	return withQuery("/api/2/attachment/"+url.PathEscape(revisionID), "src", src)
+// AttachmentPath is AttachmentURL without the origin.
+func AttachmentPath(revisionID, src string) string {
+	return WithQuery("/api/2/attachment/"+url.PathEscape(revisionID), "src", src)
 }
 
-func lawFilePath(fileType, key string, asOf law.Day) string {
-	return withQuery("/api/2/law_file/"+url.PathEscape(fileType)+"/"+url.PathEscape(key), "asof", string(asOf))
+// LawFilePath is LawFileURL without the origin.
+func LawFilePath(fileType, key string, asOf law.Day) string {
+	return WithQuery("/api/2/law_file/"+url.PathEscape(fileType)+"/"+url.PathEscape(key), "asof", string(asOf))
 }
 
-// withQuery appends pairs of name and value in the order given, leaving out the empty values.
-func withQuery(path string, pairs ...string) string {
+// WithQuery appends pairs of name and value in the order given, leaving out the empty values.
+func WithQuery(path string, pairs ...string) string {
 	separator := "?"
 	for i := 0; i < len(pairs); i += 2 {
 		if pairs[i+1] != "" {
