@@ -47,7 +47,7 @@ func listChangesTool(src *source.Source) mcp.Tool {
 		Name:  "list_changes",
 		Title: "改正・新法・廃止の一覧",
 		Description: "改正・新法・廃止を、変わる条とその見出しとともに施行日の順に返します。from と to、promulgated_since、amending_law のどれかが必要です。" +
-			"articles が null なら直前の版が手元にありません。law_names を省くにはミラーが必要です。条文は compare_revisions（to に law_revision_id）で読めます。",
+			"articles が null なら直前の版が手元にありません。law_names を省くにはミラーが必要です。条文は compare_revisions（from に previous_revision_id、to に law_revision_id）で読めます。",
 		SavesFiles: true,
 		Schema: mcp.Schema{
 			mcp.Date("from", "施行日の範囲の初日（YYYY-MM-DD）"),

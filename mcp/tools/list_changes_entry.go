@@ -23,6 +23,7 @@ type listedChange struct {
 	Amendment    *string           `json:"amendment_law_title"`
 	AmendmentNum string            `json:"amendment_law_num,omitempty"`
 	Promulgated  law.Day           `json:"promulgated_on,omitempty"`
+	Previous     law.RevisionID    `json:"previous_revision_id,omitempty"`
 	// Articles are those of the 本則, and the appendices, under their old and new numbers.
 	Articles      []string `json:"articles"`
 	SupplArticles []string `json:"suppl_articles,omitempty"`
@@ -41,7 +42,7 @@ const entryPartChars = 14_000
 func listedChanges(e history.Entry, provisions []history.Provision, known bool) []listedChange {
 	head := listedChange{
 		Kind: e.Kind, LawID: e.Law.ID, Title: e.Law.Title, EnforcedOn: e.Day, Provisional: e.Provisional,
-		Condition: wording.EntryCondition(e), Promulgated: e.Promulgated(),
+		Condition: wording.EntryCondition(e), Promulgated: e.Promulgated(), Previous: e.Previous,
 	}
 	if e.Revision != nil {
 		head.RevisionID, head.Amendment = &e.Revision.ID, orNull(history.AmendingTitle(e.Revision))

@@ -44,7 +44,8 @@ func TestTheComplianceRegister(t *testing.T) {
 	}
 	mcptest.Mirrored(t, registerWorld(), mcptest.Offline).Run(t, "list_changes", []mcptest.Case{
 		{Name: "captions and kinds", Args: mcptest.Args{"from": "2026-04-01", "to": "2030-01-01", "law_names": act}, Want: mcptest.Want{
-			"changes.*.kind": "amendment,amendment", "changes.0.promulgated_on": "2025-05-23", "changes.0.captions.modified.0": "4（設置の許可）",
+			"changes.*.kind": "amendment,amendment", "changes.0.promulgated_on": "2025-05-23", "changes.1.previous_revision_id": egovtest.SampleActPending,
+			"changes.0.captions.modified.0":   "4（設置の許可）",
 			"changes.0.captions.renumbered.0": "~15→16", "changes.1.captions.deleted.0": "~4の3", "complete": "true",
 		}},
 		{Name: "everything under an Act", Args: mcptest.Args{"from": "2026-04-01", "to": "2026-12-31", "law_names": act, "with_subordinates": true}, Want: mcptest.Want{
