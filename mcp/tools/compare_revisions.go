@@ -102,20 +102,17 @@ func compareRevisions(ctx context.Context, r request, args compareArgs) (respons
 		},
 		standing: standing{Freshness: r.freshness(), Notices: r.notices(notices...)},
 	}
-	var saved string
 	if args.Save {
 		if response.Saved, err = r.saveComparison(c, notices); err != nil {
 			return response, err
 		}
-		saved = "新旧対照表の全体の保存先: " + response.Saved.Path + "\n"
 	}
 	heading := wording.ComparisonHeading(c)
 	return pageOfParts(comparisonParts(c), args.Cursor, func(parts []tablePart, nextCursor string) compareResponse {
 		var table string
 		response.Changes, table = joinParts(parts)
 		response.NextCursor = nextCursor
-		note := saved + pageFooter(nil, nextCursor)
-		response.Markdown = r.page(heading, table, strings.TrimSpace(note), response.Meta, response.Notices)
+		response.Markdown = r.page(heading, table, strings.TrimSpace(pageFooter(nil, nextCursor)), response.Meta, response.Notices)
 		return response
 	})
 }
