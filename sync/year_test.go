@@ -35,6 +35,9 @@ type year struct {
 	silent    map[string]law.Day
 	heard     law.Day
 	withoutV1 bool
+
+	lanterns    lanterns
+	redLanterns [lanternArticles]bool // the articles that have been served as amended
 }
 
 func (y *year) chance(percent int) bool { return y.rand.IntN(100) < percent }
@@ -192,6 +195,7 @@ func TestAYearOfEGov(t *testing.T) {
 			for range 10 {
 				y.enact("2025-04-01", "2025-04-01")
 			}
+			y.enactLanterns()
 			_, err := y.syncer.Refresh(t.Context())
 			noError(t, err)
 			away := 0
@@ -202,6 +206,7 @@ func TestAYearOfEGov(t *testing.T) {
 				} else if y.chance(3) {
 					y.enact(y.today, y.today.Add(y.rand.IntN(30)))
 				}
+				y.amendLanterns()
 				y.upsetOrHeal()
 				y.driftClock()
 				if away = max(0, away-1); away == 0 && y.chance(5) {
@@ -216,9 +221,12 @@ func TestAYearOfEGov(t *testing.T) {
 						y.heard = y.today
 					}
 				}
-				y.read(func(store *mirror.Store, rec *mirror.Record) { y.check(store, rec, start, healthy) })
+				y.read(func(store *mirror.Store, rec *mirror.Record) {
+					y.check(store, rec, start, healthy)
+					y.checkLanterns(store, rec)
+				})
 			}
-			for _, event := range []string{"fixed date", "immediate effect", "deadline", "guessed date", "early arrival", "moved date", "correction", "silent correction", "new law in no zip", "wrong clock", "repeal", "trouble", "missed run"} {
+			for _, event := range []string{"fixed date", "immediate effect", "deadline", "guessed date", "early arrival", "moved date", "correction", "silent correction", "new law in no zip", "wrong clock", "behind", "repeal", "trouble", "missed run"} {
 				if y.events[event] == 0 && seed < 2 {
 					t.Errorf("the year had no %s", event)
 				}
