@@ -60,14 +60,20 @@ func (rec *Record) After(day law.Day) Record {
 	return after
 }
 
-// Retreat gives up the days since the newest full archive, and asks for such an archive again. It is
-// for a mirror that has lost what e-Gov said about some laws.
-func (rec *Record) Retreat() {
+// ForgetDays gives up the days since the newest full archive.
+func (rec *Record) ForgetDays() {
 	full := rec.NewestFull()
 	rec.Days = slices.DeleteFunc(slices.Clone(rec.Days), func(p Period) bool { return p.From > full })
 	if n := len(rec.Days); n > 0 {
 		rec.Days[n-1].To = min(rec.Days[n-1].To, full)
 	}
-	rec.LastSyncDate, rec.Quiet, rec.StatusesOn, rec.DownloadedOn, rec.CheckedAt, rec.NeedsFull = full, nil, "", "", "", true
-	rec.HistoriesOn = ""
+	rec.LastSyncDate, rec.Quiet = full, nil
+	rec.StatusesOn, rec.DownloadedOn, rec.HeldSince, rec.CheckedAt = "", "", "", ""
+}
+
+// Retreat is ForgetDays for a mirror that has lost what e-Gov said about some laws. It also asks for a
+// full archive again.
+func (rec *Record) Retreat() {
+	rec.ForgetDays()
+	rec.HistoriesOn, rec.NeedsFull = "", true
 }

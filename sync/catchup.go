@@ -73,7 +73,7 @@ func (s *Syncer) Refresh(ctx context.Context) (Result, error) {
 func (s *Syncer) catchUp(ctx context.Context, unattended bool) (Result, error) {
 	var held error
 	result, err := s.write(ctx, false, func(r *run) error {
-		if r.Record.DataDate() > r.today && !r.Record.WrongClock {
+		if r.Record.DataDate() > r.today && !r.mayBeTheClock() {
 			r.Observer.Warn(fmt.Errorf("last_sync_date %s が今日（%s）より先なので、同期しません。この端末の時計を確かめてください", r.Record.DataDate(), r.today))
 			return nil
 		}
@@ -81,6 +81,9 @@ func (s *Syncer) catchUp(ctx context.Context, unattended bool) (Result, error) {
 			return err
 		}
 		r.readClock()
+		if err := r.forgetTheFuture(); err != nil {
+			return err
+		}
 		// The daemon retries, and must not fetch the same 300 MB each time: e-Gov builds it once a day.
 		r.hasFull = unattended && r.Record.DownloadedOn == r.today
 		if err := r.startFromFull(ctx, unattended); err != nil {

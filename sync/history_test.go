@@ -290,6 +290,33 @@ func TestWhatWasPinnedMovesIntoTheMirror(t *testing.T) {
 	}
 }
 
+// The first release wrote this bundle on 2027-01-04, after --prefetch of two of the sample's laws.
+func TestAFormat1BundleBringsWhatWasPrefetched(t *testing.T) {
+	s := newSite(t, egovtest.Sample())
+	s.egov.SetToday("2027-01-04")
+	s = s.replica(filepath.Join("testdata", "formats", "prefetched-1.bundle"))
+	s.wantSound()
+	rig := mcptest.Live(t, s.egov.World, mcptest.Offline, mcptest.In(s.syncer.Dir))
+	for name, want := range map[string]string{"伝書鳩通信事業法 伝書鳩": egovtest.SampleRenamed, "夜間広告塔臨時措置法 広告塔": egovtest.SampleRepealed} {
+		rig.Call(t, "search_fulltext", mcptest.Args{"keyword": name, "at": "2018-01-01"}).Check(mcptest.Want{"hits.0.law_id": want})
+	}
+}
+
+func TestALawWithHundredsOfRevisions(t *testing.T) {
+	s := mirrored(t)
+	for n := 1; n <= 300; n++ {
+		day := law.Day("2018-01-01").Add(n / 2 * 7) // two a day
+		s.amend(n, day, day, func(r *egovtest.Revision) { r.Text += "\n第二条 前条の日は、星空保全法第四条の例による。" })
+	}
+	s.mustDownloadHistory()
+	s = s.replica(s.bundle(""))
+	s.wantSound()
+	for _, day := range []law.Day{"2018-01-01", "2019-06-30", "2026-03-09"} {
+		want, _ := s.egov.InForce(egovtest.SampleNoArticle, day)
+		s.wantXML(day, want)
+	}
+}
+
 func TestAFormat1MirrorAnswersWithoutBeingWritten(t *testing.T) {
 	s := newSite(t, egovtest.Sample())
 	s.egov.SetToday("2026-03-14")

@@ -1,6 +1,7 @@
 package sync_test
 
 import (
+	"errors"
 	"net/http"
 	"strings"
 	"testing"
@@ -186,6 +187,21 @@ func TestEGovsClockDecidesWhichDaysAreOver(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDaysThatAFastClockRecordedAreAskedForAgain(t *testing.T) {
+	s := mirrored(t)
+	w, err := s.syncer.Dir.Lock()
+	noError(t, err)
+	spoilt := w.State.Snapshot
+	for day := egovtest.SampleToday; day < "2026-03-22"; day = day.Add(1) {
+		spoilt.AddQuiet(day)
+	}
+	noError(t, errors.Join(w.Publish(spoilt), w.Close()))
+	pending := s.amend(1, "2026-03-11", "2026-09-01")
+	s.syncOn("2026-03-13")
+	s.wantDataDate("2026-03-12")
+	s.wantXML("2026-09-01", pending)
 }
 
 func TestWithoutAPIv1TheListingConfirmsAQuietDay(t *testing.T) {

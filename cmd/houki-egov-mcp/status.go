@@ -137,6 +137,9 @@ func (a *app) printSync(rec *mirror.Record, census mirror.Census) {
 	days, staleness := rec.Age(a.Now())
 	a.printf("  sync:\n    last_sync_date:  %s\n    last_full_dl_at: %s\n    days_since_sync: %d\n    staleness:       %s",
 		rec.DataDate(), rec.LastFullDLAt, days, staleness)
+	if rec.HistoriesOn != "" {
+		a.printf("    history:         %s 以降の全法令（%s に取得）", mirror.HistoryBegins, rec.HistoriesOn)
+	}
 	if staleness == mirror.Outdated {
 		a.printf("  ⚠ ミラーは %d 日前のもので、その後の改正が入っていません。更新するには: %s", days, a.command(flagSync))
 	} else if days >= 1 {
