@@ -109,10 +109,13 @@ func compareRevisions(ctx context.Context, r request, args compareArgs) (respons
 	}
 	heading := wording.ComparisonHeading(c)
 	return pageOfParts(comparisonParts(c), args.Cursor, func(parts []tablePart, nextCursor string) compareResponse {
-		var table string
+		var table, note string
 		response.Changes, table = joinParts(parts)
 		response.NextCursor = nextCursor
-		response.Markdown = r.page(heading, table, strings.TrimSpace(pageFooter(nil, nextCursor)), response.Meta, response.Notices)
+		if nextCursor != "" {
+			note = "続きがあります。"
+		}
+		response.Markdown = r.page(heading, table, note, response.Meta, response.Notices)
 		return response
 	})
 }
