@@ -110,7 +110,16 @@ func NotesOn(ctx context.Context, s *source.Session, text *source.Text, found la
 	if n.Rewording, err = cites.RewordedBy(s, text, found); err != nil {
 		return n, err
 	}
-	return n, n.addTransitional(ctx, s)
+	if err := n.addTransitional(ctx, s); err != nil {
+		return n, err
+	}
+	n.Rewording.By = slices.DeleteFunc(n.Rewording.By, n.isTransitional)
+	return n, nil
+}
+
+// isTransitional reports whether a provision is among the transitional rules, which have their own notice.
+func (n *Notes) isTransitional(by cites.Applier) bool {
+	return by.Revision.ID == n.Law.Text.Revision.ID && slices.ContainsFunc(n.Transitional, func(rule transitional.Rule) bool { return rule.Place == by.From })
 }
 
 // leadingRules is how many transitional rules a notice names.

@@ -45,7 +45,7 @@ const (
 func harbourAct() (before, after egovtest.Revision) {
 	enacted := egovtest.Revision{LawID: "401AC0000000003", Num: "平成元年法律第三号", Title: "港法", Enforced: "1989-04-01"}
 	before = enacted.Amend(egovtest.Amendment{AmendID: "505AC0000000010", AmendNum: "令和五年法律第十号"}, "2023-04-01")
-	const appendix = "別表第一 料金表\n|小型船|千円|"
+	const appendix = "別表第一 （第一条関係）\n|小型船|千円|"
 	before.Text = "第一章 港\n" + fmt.Sprintf(fees+lights, "一", "二") + claims + suppls + appendix
 	after = before.Amend(egovtest.Amendment{AmendID: "508AC0000000001", AmendNum: "令和八年法律第一号", AmendPromulgated: "2026-01-05"}, "2026-04-01")
 	after.Text = "第一章 港\n（目的）\n第一条 この法律は、港の安全を図る。\n" + fmt.Sprintf(fees+lights, "二", "三") + claims + suppls +
