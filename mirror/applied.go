@@ -47,7 +47,7 @@ func ApplicationEdges(all []readas.Application) (edges []Edge) {
 		citations := appendExceptions(appendExceptions([]Citation{c}, s.Law, s.Except, Excepted), s.Law, except, Excepted)
 		for _, list := range listsOf(s.Law.ID, &c) {
 			for _, c := range citations {
-				edges = append(edges, Edge{Link{Law: list}, c})
+				edges = append(edges, Edge{Link(list), c})
 			}
 		}
 	}

@@ -1,11 +1,11 @@
 package mirror
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -32,10 +32,6 @@ type Citation struct {
 
 	// Sentence is ref.SentenceMark of the citing sentence, and Offset the place in it.
 	Sentence, Offset int
-	// Lasting holds the opening words of a transitional rule that applies 当分の間, or "".
-	Lasting string
-	// Year is the latest year that a transitional rule mentions, or 0.
-	Year int
 }
 
 // Details is what only some citations have. A graph of ref.Rules 1 has none.
@@ -88,22 +84,19 @@ func (c *Citation) Covers(article law.Num, paragraph int) bool {
 	return paragraph == 0 || (article != c.Article || paragraph >= c.Paragraph) && (article != last || lastParagraph == 0 || paragraph <= lastParagraph)
 }
 
-// Link groups the citations that one law makes.
-type Link struct {
-	Law string // the cited law's id, with a suffix for a list of applications
-	// Modified is 0, or the article number, without its branches, that transitional rules modify.
-	Modified int
-}
+// Link names one list of the graph: the cited law's id, with a suffix for a list of applications.
+type Link string
 
 // Applies reports whether the link is the list of all applications of a law.
-func (l Link) Applies(id string) bool { return l.Law == id+appliedSuffix }
+func (l Link) Applies(id string) bool { return string(l) == id+appliedSuffix }
 
-// key puts the laws that cite one law side by side.
+// key puts the laws that cite one law side by side. Under ref.Rules 1, a list with # held a law's own
+// transitional rules, and its key had no citing law.
 func (l Link) key(citing string) string {
-	if l.Modified != 0 {
-		return l.Law + "#" + strconv.Itoa(l.Modified)
+	if strings.Contains(string(l), "#") {
+		return string(l)
 	}
-	return l.Law + "<" + citing
+	return string(l) + "<" + citing
 }
 
 // Analysed is a revision whose citations are stored. Its position among a law's is its bit in a RevisionSet.
@@ -176,18 +169,19 @@ type storedCitation struct {
 }
 
 func (s *storedCitation) fields(c *codec) {
-	kinds := s.Year<<5 | int(s.From.Kind)<<2 | int(s.Relation)
+	kinds := int(s.From.Kind)<<2 | int(s.Relation)
 	if s.Details != (Details{}) {
 		kinds |= hasDetails
 	}
 	for _, n := range [...]*int{&kinds, &s.From.Suppl, &s.FromParagraph, &s.Paragraph, &s.ThroughParagraph, &s.Sentence, &s.Offset} {
 		c.int(n)
 	}
-	s.Year, s.From.Kind, s.Relation = kinds&^hasDetails>>5, law.Kind(kinds>>2&7), ref.Relation(kinds&3) //nolint:gosec // as they were written
+	s.From.Kind, s.Relation = law.Kind(kinds>>2&7), ref.Relation(kinds&3) //nolint:gosec // as they were written
 	c.number(&s.Article)
 	c.number(&s.ThroughArticle)
 	text(c, &s.From.Num)
-	text(c, &s.Lasting, &s.revisions)
+	var unused string // ref.Rules 1 had the words of a transitional rule here
+	text(c, &unused, &s.revisions)
 	if kinds&hasDetails != 0 {
 		s.Details.fields(c)
 	}
@@ -225,8 +219,12 @@ func linkFields(probes *[]ref.Probe, links *[]Link) func(*codec) {
 			*p = ref.Probe(previous) //nolint:gosec // as it was written
 		})
 		list(c, links, func(l *Link) {
-			text(c, &l.Law)
-			c.int(&l.Modified)
+			article := 0 // of a list of transitional rules, under ref.Rules 1
+			text(c, l)
+			c.int(&article)
+			if article != 0 {
+				*l += Link("#" + strconv.Itoa(article))
+			}
 		})
 	}
 }
@@ -297,10 +295,10 @@ func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error
 			byLink[edge.Link] = append(byLink[edge.Link], &all[len(all)-1])
 		}
 	}
-	links := slices.SortedFunc(maps.Keys(byLink), func(a, b Link) int { return cmp.Or(cmp.Compare(a.Law, b.Law), a.Modified-b.Modified) })
+	links := slices.Sorted(maps.Keys(byLink))
 	for _, link := range c.stored {
 		if byLink[link] == nil {
-			cited = append(cited, link.Law)
+			cited = append(cited, string(link))
 			if err := d.putLink(link.key(id), nil); err != nil {
 				return nil, err
 			}
@@ -312,7 +310,7 @@ func (d *Draft) PutCitations(id string, c *Citations) (cited []string, err error
 				citation.fields(c)
 			}
 		})
-		cited = append(cited, link.Law)
+		cited = append(cited, string(link))
 		if err := d.putLink(link.key(id), value); err != nil {
 			return nil, err
 		}

@@ -56,7 +56,7 @@ func (d *Draft) CountCitations(ids []string) error {
 		to   law.Num
 	}
 	for _, id := range ids {
-		if strings.ContainsAny(id, appliedSuffix+rewordedSuffix) {
+		if strings.ContainsAny(id, appliedSuffix+rewordedSuffix+"#") {
 			continue
 		}
 		var cited Cited
@@ -92,6 +92,6 @@ func (d *Draft) CountCitations(ids []string) error {
 }
 
 func (s *Store) scanCiters(id string, read func(citing string, value []byte) error) error {
-	prefix := Link{Law: id}.key("")
+	prefix := Link(id).key("")
 	return s.scan(citationsBucket, prefix, func(k, v []byte) error { return read(string(k[len(prefix):]), v) })
 }

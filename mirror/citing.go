@@ -96,23 +96,6 @@ func (s *Store) Parents(id law.RevisionID) ([]string, error) {
 	return nil, err
 }
 
-// Transitional returns the citations by which a revision's 附則 modify how one of its main articles
-// or, unless it is 0, a paragraph of it applies.
-func (s *Store) Transitional(id law.RevisionID, article law.Num, paragraph int) ([]Citation, error) {
-	var stored []storedCitation
-	err := s.get(citationsBucket, Link{id.LawID(), article.Head()}.key(""), func(v []byte) error {
-		return eachCitation(v, func(c *storedCitation) {
-			if c.Covers(article, paragraph) {
-				stored = append(stored, *c)
-			}
-		})
-	})
-	if err != nil {
-		return nil, optional(err)
-	}
-	return s.ofRevision(id, stored)
-}
-
 // RefLaw returns the law as references know it: by its latest title, and by every other that it has had.
 func (l *Law) RefLaw() ref.Law {
 	latest := &l.Revisions[len(l.Revisions)-1]

@@ -47,35 +47,15 @@ func (g *lawGraph) add(r *mirror.Revision, doc *law.Document) error {
 	return err
 }
 
-// widestRule is the most articles that one transitional rule is filed under.
-const widestRule = 60
-
 func (g *lawGraph) digest(self *ref.Law, doc *law.Document, i int, a *ref.Analysis) provisionEdges {
 	place := doc.Provisions[i].Place
-	// The 附則 of an amendment cites articles by the numbers of its own day, so it is kept only as a
-	// transitional rule, which is shown with its date.
-	ofItsDay := place.Suppl > 0 && doc.Suppls[place.Suppl-1].AmendLawNum != ""
 	g.edges = g.edges[:0]
 	for j := range a.References {
-		r := &a.References[j]
-		if !leadsElsewhere(r, self.ID) {
-			continue
-		}
-		edge := mirror.Edge{Link: mirror.Link{Law: r.Law.ID}, Citation: mirror.CitationOf(r, place)}
-		if !ofItsDay {
-			g.keep(edge, r)
-		}
-		if r.Modifies && r.Law.ID == self.ID && r.Num != "" {
-			edge.Lasting, edge.Year = r.Lasting(), r.LatestYear()
-			first := r.Num.Head()
-			for edge.Modified = first; edge.Modified <= min(max(first, r.Through.Num.Head()), first+widestRule); edge.Modified++ {
-				g.keep(edge, r)
-			}
+		if r := &a.References[j]; leadsElsewhere(r, self.ID) {
+			g.keep(mirror.Edge{Link: mirror.Link(r.Law.ID), Citation: mirror.CitationOf(r, place)}, r)
 		}
 	}
-	if !ofItsDay {
-		g.edges = append(g.edges, mirror.ApplicationEdges(readas.Read(doc.Outline, self, i, a))...)
-	}
+	g.edges = append(g.edges, mirror.ApplicationEdges(readas.Read(doc.Outline, self, i, a))...)
 	out := provisionEdges{sets: make([]*mirror.RevisionSet, len(g.edges))}
 	for j, edge := range g.edges {
 		out.sets[j] = g.setOf(edge)
@@ -114,7 +94,7 @@ func (g *lawGraph) keep(edge mirror.Edge, r *ref.Reference) {
 	for j := len(g.edges) - 1; j >= max(0, len(g.edges)-64); j-- {
 		if old := &g.edges[j]; old.Article == edge.Article && old.Paragraph == edge.Paragraph && old.Relation <= edge.Relation &&
 			old.ThroughArticle == edge.ThroughArticle && old.ThroughParagraph == edge.ThroughParagraph && old.Link == edge.Link && old.Divisions == edge.Divisions &&
-			(old.Item == edge.Item || edge.Item == "" && old.Relation < edge.Relation) && len(old.Lasting) >= len(edge.Lasting) {
+			(old.Item == edge.Item || edge.Item == "" && old.Relation < edge.Relation) {
 			return
 		}
 	}

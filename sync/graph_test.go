@@ -141,10 +141,6 @@ func TestGraphIsTheSameWhateverTheOrderOfArrival(t *testing.T) {
 			if noError(t, err); counts.Laws != 2 || counts.Article("1") != (mirror.CitedArticle{Number: law.WholeNum(1), Own: 1, Others: 3}) {
 				t.Errorf("counts %+v", counts)
 			}
-			rules, err := store.Transitional(law.RevisionID(beacons.ID()), law.WholeNum(2), 0)
-			if noError(t, err); len(rules) != 1 || rules[0].From != (law.Place{Suppl: 1, Num: "1"}) || rules[0].Lasting == "" {
-				t.Errorf("transitional rules %+v", rules)
-			}
 		})
 	}
 }

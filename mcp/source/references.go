@@ -199,18 +199,3 @@ func (s *Session) Parents(ctx context.Context, text *Text) (parents []Listed, er
 	}
 	return parents, err
 }
-
-// Transitional returns the citations by which a text's 附則 modify how a main article, or a paragraph
-// of it unless that is 0, applies.
-func (s *Session) Transitional(text *Text, article law.Num, paragraph int) (rules []mirror.Citation, err error) {
-	if text.InStore() && s.Mirror.Record.GraphIsCurrent() {
-		return s.Mirror.Store.Transitional(text.Revision.ID, article, paragraph)
-	}
-	err = ref.Modifying(text.Document, text.Self(), article, func(from law.Place, r *ref.Reference) {
-		if c := mirror.CitationOf(r, from); c.Covers(article, paragraph) {
-			c.Lasting, c.Year = r.Lasting(), r.LatestYear()
-			rules = append(rules, c)
-		}
-	})
-	return rules, err
-}

@@ -23,9 +23,8 @@ type glossary struct {
 	all    []definition
 	names  suffixes // to an index into latest
 	latest []int    // into all
-	// Fingerprints of the definitions in the 本則 and in the 附則 being read.
-	main, suppl uint64
-	supplScope  int
+	// fingerprint stands for the definitions that hold throughout the law.
+	fingerprint uint64
 }
 
 func (g *glossary) add(d definition) {
@@ -38,23 +37,9 @@ func (g *glossary) add(d definition) {
 	}
 	d.earlier, g.latest[slot] = g.latest[slot], len(g.all)
 	g.all = append(g.all, d)
-	if d.local {
-		return
+	if !d.local && d.scope == 0 {
+		g.fingerprint = xxh3.HashStringSeed(d.law.Num+d.law.ID, xxh3.HashStringSeed(d.name, g.fingerprint+uint64(d.doubt)))
 	}
-	hash := &g.main
-	if d.scope != 0 {
-		if hash = &g.suppl; g.supplScope != d.scope {
-			g.suppl, g.supplScope = 0, d.scope
-		}
-	}
-	*hash = xxh3.HashStringSeed(d.law.Num+d.law.ID, xxh3.HashStringSeed(d.name, *hash+uint64(d.doubt)))
-}
-
-func (g *glossary) fingerprint(scope int) uint64 {
-	if scope != 0 && scope == g.supplScope {
-		return g.main + g.suppl
-	}
-	return g.main
 }
 
 // endingAt returns the longest name in force in a provision that text ends with, and its size.

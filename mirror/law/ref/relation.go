@@ -82,32 +82,3 @@ func modifies(after string) bool {
 	}
 	return false
 }
-
-// lastingBytes is about 200 characters, which holds most such rules whole.
-const lastingBytes = 600
-
-// Lasting returns the opening of the reference's sentence if that applies 当分の間, or "".
-func (r *Reference) Lasting() string {
-	switch {
-	case !phrase.Has(r.Sentence, "当分の間", "当分ノ"):
-		return ""
-	case len(r.Sentence) <= lastingBytes:
-		return strings.Clone(r.Sentence)
-	}
-	return strings.ToValidUTF8(r.Sentence[:lastingBytes], "") + "…"
-}
-
-// LatestYear returns the latest year that the reference's sentence mentions, or 0.
-func (r *Reference) LatestYear() int {
-	for _, era := range [...]string{"令和", "平成"} {
-		latest := 0
-		for rest := r.Sentence; strings.Contains(rest, era); rest = rest[len(era):] {
-			rest = rest[strings.Index(rest, era):]
-			latest = max(latest, Year(rest))
-		}
-		if latest > 0 {
-			return latest
-		}
-	}
-	return 0
-}

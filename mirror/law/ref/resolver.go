@@ -107,7 +107,8 @@ type memoEntry[T any] struct {
 }
 
 // Digest returns the digest of each provision of a revision, computing only those that differ, in
-// their words or their surroundings, from every provision seen before.
+// their words or their surroundings, from every provision seen before. It leaves out the 附則 of
+// amendments, which cite articles by the numbers of their own day.
 func (m *Memo[T]) Digest(r *Resolver, digest func(i int, a *Analysis) T) ([]T, error) {
 	if m.seen == nil {
 		m.seen = make(map[surroundings]memoEntry[T], len(r.doc.Provisions))
@@ -115,13 +116,10 @@ func (m *Memo[T]) Digest(r *Resolver, digest func(i int, a *Analysis) T) ([]T, e
 	r.names, r.read = glossary{}, len(r.doc.Provisions)
 	digests := make([]T, len(r.doc.Provisions))
 	for i, p := range r.doc.Provisions {
-		key := surroundings{sum: p.Sum, place: p.Place, names: r.names.fingerprint(r.scope(p.Suppl)), origin: xxh3.HashString(r.self.Title)}
-		if p.Suppl > 0 {
-			suppl := r.doc.Suppls[p.Suppl-1]
-			if key.origin += xxh3.HashString(suppl.AmendLawNum); suppl.Extract {
-				key.origin++
-			}
+		if r.amends(p.Suppl) {
+			continue
 		}
+		key := surroundings{sum: p.Sum, place: p.Place, names: r.names.fingerprint, origin: xxh3.HashString(r.self.Title)}
 		for d := p.Division; d >= 0; d = r.doc.Divisions[d].Parent { // which この章 means
 			key.origin = xxh3.HashStringSeed(string(r.doc.Divisions[d].Num), key.origin)
 		}
@@ -226,36 +224,4 @@ func Delegations(doc *law.Document, i int) ([]Delegation, error) {
 	r := NewResolver(doc, &Law{ID: "self"}, NewLaws(nil))
 	err := r.analyse(i)
 	return r.reader.Delegations, err
-}
-
-// Modifying visits the references by which a document's 附則 modify how one of its articles applies.
-// It reads neither the 本則 nor a catalog, so it suits a single question about a law that has no graph.
-func Modifying(doc *law.Document, self *Law, article law.Num, visit func(from law.Place, r *Reference)) error {
-	r := NewResolver(doc, self, NewLaws([]Law{*self}))
-	label := article.KanjiLabel("条")
-	for i, p := range doc.Provisions {
-		if p.Suppl == 0 {
-			continue
-		}
-		if i == 0 || doc.Provisions[i-1].Suppl != p.Suppl {
-			r.read = i
-		}
-		xml, err := doc.XML(i)
-		if err != nil {
-			return err
-		}
-		if !phrase.Has(xml, label, "から第", "ノ") {
-			continue
-		}
-		a, err := r.Provision(i)
-		if err != nil {
-			return err
-		}
-		for j := range a.References {
-			if ref := &a.References[j]; ref.Modifies && ref.Law == self && ref.Suppl == 0 && (ref.Num == article || article.Between(ref.Num, ref.Through.Num)) {
-				visit(p.Place, ref)
-			}
-		}
-	}
-	return nil
 }
