@@ -75,7 +75,7 @@ func listsOf(id string, c *Citation) []string {
 
 // scopeCitation returns what a scope takes in, if that is certain and in a 本則.
 func scopeCitation(s *readas.Scope) (c Citation, ok bool) {
-	if s.Doubt != ref.None || s.Law == nil || s.Law.ID == "" {
+	if s.LawID() == "" {
 		return c, false
 	}
 	c.Sentence, c.Offset = ref.SentenceMark(s.Sentence), s.Start

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
@@ -27,6 +28,7 @@ func articleSchema(paragraph string) mcp.Schema {
 		mcp.String("article", "本則の条番号（例: 57の2、第五十七条の二）").NotBlank("条番号（例: 57の2）を指定してください"),
 		mcp.Integer("paragraph", paragraph),
 		At(),
+		mcp.Cursor(),
 	}
 }
 
@@ -46,9 +48,12 @@ func (r request) openArticle(ctx context.Context, args articleArgs) (text *sourc
 		return nil, at, meta, s, err
 	}
 	at = all.Best()
-	s.Freshness = r.freshness()
-	s.Notices, err = r.provisionNotices(text, at)
-	return text, at, articleMeta{r.meta(text), at.Place.String(), orNull(cmp.Or(at.Paragraph, args.Paragraph))}, s, err
+	notes, err := provision.NotesOn(ctx, r.Session, text, at)
+	if err != nil {
+		return nil, at, meta, s, err
+	}
+	s = standing{r.freshness(), r.notices(wording.Notices(notes, r.Core)...)}
+	return text, at, articleMeta{r.meta(text), at.Place.String(), orNull(cmp.Or(at.Paragraph, args.Paragraph))}, s, nil
 }
 
 type referencesResponse struct {
@@ -57,7 +62,15 @@ type referencesResponse struct {
 	Delegations []delegationEntry `json:"delegations"`
 	Coverage    coverage          `json:"coverage"`
 	NextActions []mcp.Action      `json:"next_actions"`
+	// Totals and NextCursor are set when the answer takes several pages.
+	Totals     *referenceTotals `json:"totals,omitempty"`
+	NextCursor string           `json:"next_cursor,omitempty"`
 	standing
+}
+
+type referenceTotals struct {
+	References  int `json:"references"`
+	Delegations int `json:"delegations"`
 }
 
 type coverage struct {
@@ -82,35 +95,89 @@ func getArticleReferences(ctx context.Context, r request, args articleArgs) (res
 		return response, err
 	}
 	references, delegations, err := cites.Outgoing(ctx, r.Session, text, at)
-	response = referencesResponse{
-		Meta: meta, standing: state, References: []referenceEntry{}, Delegations: []delegationEntry{},
-		Coverage: coverage{"regex", wording.ReferenceCoverage(r.Mirror != nil)},
+	if err != nil {
+		return response, err
 	}
-	var actions, searches []mcp.Action
+	response = referencesResponse{Meta: meta, standing: state, Coverage: coverage{"regex", wording.ReferenceCoverage(r.Mirror != nil)}}
+	suggested := suggestions{}
+	var cited []suggesting[referenceEntry]
 	for i := range references {
-		response.References = append(response.References, referenceEntryOf(&references[i]))
+		entry := suggesting[referenceEntry]{entry: referenceEntryOf(&references[i])}
 		if action := r.action(wording.ReferenceLink(&references[i], text, at.Place)); action != nil {
-			actions = append(actions, *action)
+			entry.actions = suggested.unseen(*action)
 		}
+		cited = append(cited, entry)
 	}
-	for i := range delegations {
-		response.Delegations = append(response.Delegations, delegationEntryOf(&delegations[i], text.Identity.ID))
-		actions = append(actions, r.actions(wording.DelegationLinks(&delegations[i], text.At))...)
-		if keyword, label := wording.DelegationSearch(&delegations[i], text, at.Place); keyword != "" {
-			searches = append(searches, mcp.Suggest("search_fulltext", label, onDay(mcp.Example("keyword", keyword), text.Day())))
+	delegated := r.delegationEntries(delegations, text, at.Place, suggested)
+	total := len(delegated) + len(cited)
+	return mcp.Paged(r.Call, fmt.Sprint(text.Revision.ID, at.Label(), total), total, func(page mcp.Page) (referencesResponse, error) {
+		response.NextCursor, response.Totals = page.NextCursor, nil
+		if page.To-page.From < total {
+			response.Totals = &referenceTotals{len(references), len(delegations)}
 		}
-	}
-	response.NextActions = distinctActions(append(actions, searches...))
-	return response, err
+		var own, others []mcp.Action
+		response.Delegations, others = entriesAndActions(takePart(&page, delegated))
+		response.References, own = entriesAndActions(takePart(&page, cited))
+		response.Delegations = joinDelegations(response.Delegations)
+		response.NextActions = append(own, others...)
+		return response, nil
+	})
 }
 
-// distinctActions keeps the first of the actions that have the same example.
-func distinctActions(actions []mcp.Action) []mcp.Action {
-	distinct, seen := []mcp.Action{}, map[string]bool{}
-	for _, a := range actions {
-		if key := fmt.Sprint(a.Example); !seen[key] {
-			seen[key], distinct = true, append(distinct, a)
+// delegationEntries returns the delegations, each cut into pieces that have few enough articles for a page.
+func (r request) delegationEntries(all []cites.Delegation, text *source.Text, from law.Place, suggested suggestions) (entries []suggesting[delegationEntry]) {
+	const articlesInPiece = 40
+	for i := range all {
+		whole := delegationEntryOf(&all[i], text.Identity.ID)
+		actions := r.actions(wording.DelegationLinks(&all[i], text.At))
+		if keyword, label := wording.DelegationSearch(&all[i], text, from); keyword != "" {
+			actions = append(actions, mcp.Suggest("search_fulltext", label, onDay(mcp.Example("keyword", keyword), text.Day())))
+		}
+		for first := 0; first == 0 || first < len(whole.Articles); first += articlesInPiece {
+			piece := whole
+			piece.Articles = whole.Articles[first:min(first+articlesInPiece, len(whole.Articles))]
+			entries = append(entries, suggesting[delegationEntry]{piece, suggested.unseen(actions...)})
 		}
 	}
-	return distinct
+	return entries
+}
+
+// joinDelegations puts together the pieces of each delegation that are on one page.
+func joinDelegations(pieces []delegationEntry) []delegationEntry {
+	joined := []delegationEntry{}
+	for _, piece := range pieces {
+		if n := len(joined); n > 0 && joined[n-1].Raw == piece.Raw {
+			joined[n-1].Articles = slices.Concat(joined[n-1].Articles, piece.Articles)
+		} else {
+			joined = append(joined, piece)
+		}
+	}
+	return joined
+}
+
+// suggesting is an entry with the calls that go on the same page.
+type suggesting[T any] struct {
+	entry   T
+	actions []mcp.Action
+}
+
+func entriesAndActions[T any](all []suggesting[T]) ([]T, []mcp.Action) {
+	entries, actions := []T{}, []mcp.Action{}
+	for _, s := range all {
+		entries, actions = append(entries, s.entry), append(actions, s.actions...)
+	}
+	return entries, actions
+}
+
+// suggestions holds the examples of the calls that have been suggested.
+type suggestions map[string]bool
+
+// unseen returns those of the actions whose examples are new, and notes them.
+func (seen suggestions) unseen(actions ...mcp.Action) (fresh []mcp.Action) {
+	for _, a := range actions {
+		if key := fmt.Sprint(a.Example); !seen[key] {
+			seen[key], fresh = true, append(fresh, a)
+		}
+	}
+	return fresh
 }

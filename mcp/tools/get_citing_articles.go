@@ -2,6 +2,9 @@ package tools
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/cites"
@@ -12,7 +15,9 @@ import (
 
 type citingArgs struct {
 	articleArgs
-	Cursor string `json:"cursor"`
+	Relation string `json:"relation"`
+	Limit    int    `json:"limit"`
+	Cursor   string `json:"cursor"`
 }
 
 type citingResponse struct {
@@ -27,20 +32,23 @@ type citingResponse struct {
 type citingEntry struct {
 	implementingArticle
 	Paragraph int    `json:"paragraph,omitempty"`
-	Caption   string `json:"caption,omitempty"`
 	Relation  string `json:"relation"`
 	Snippet   string `json:"snippet"`
 }
 
-const citingPage = 50
+// citingSnippet is the length of a snippet, in characters.
+const citingSnippet = 44
 
 func getCitingArticlesTool(src *source.Source) mcp.Tool {
 	return reading(src, mcp.Tool{
 		Name:  "get_citing_articles",
 		Title: "この条を引く条文",
-		Description: "ある条を引いている現行の条文を、すべての法令から返します。relation は implements（委任を受けた政省令）、applies（準用）、penalty（罰則）、cites の順です。" +
+		Description: "ある条を、条番号・範囲・章節（前款など）で引いている現行の条文を、すべての法令から返します。relation は implements（委任を受けた政省令）、applies（準用）、penalty（罰則）、cites の順です。" +
 			"ミラーが必要です。",
-		Schema: append(articleSchema("項番号。その項か条の全体を引くものに絞る"), mcp.Cursor()),
+		Schema: append(articleSchema("項番号。その項か条の全体を引くものに絞る"),
+			mcp.Enum("relation", "この関係だけに絞る", "implements", "applies", "penalty", "cites"),
+			mcp.Integer("limit", "1 回に返す件数の上限").UpTo(200).Or(25),
+		),
 	}, getCitingArticles)
 }
 
@@ -63,28 +71,30 @@ func getCitingArticles(ctx context.Context, r request, args citingArgs) (respons
 	if err != nil {
 		return response, err
 	}
+	if args.Relation != "" {
+		all = slices.DeleteFunc(all, func(c cites.Citing) bool { return c.Relation.String() != args.Relation })
+	}
 	mark := listMark(text, at, all)
 	from, err := mcp.ParseCursor(args.Cursor, mark, len(all), 1)
 	if err != nil {
 		return response, err
 	}
-	start := from[0]
-	response = citingResponse{
-		Meta: meta, Total: len(all), Citing: []citingEntry{}, standing: state,
-		Note: wording.CitingCoverage(r.Mirror.Record.GraphIsCurrent()),
-	}
-	end := min(start+citingPage, len(all))
-	for _, p := range all[start:end] {
-		entry, err := r.citingEntry(&p)
+	response = citingResponse{Meta: meta, Total: len(all), standing: state, Note: wording.CitingCoverage(r.Mirror.Record.GraphIsCurrent())}
+	entries := []citingEntry{}
+	for _, c := range all[from[0]:min(from[0]+args.Limit, len(all))] {
+		_, sentence, err := c.Read(r.Session)
 		if err != nil {
 			return response, err
 		}
-		response.Citing = append(response.Citing, entry)
+		entries = append(entries, citingEntry{articleOf(&c), c.FromParagraph, c.Relation.String(), wording.Around(sentence, c.Offset, citingSnippet)})
 	}
-	if end < len(all) {
-		response.NextCursor = mcp.FormatCursor(mark, end)
-	}
-	return response, nil
+	return mcp.Fit(len(entries), func(count int) (citingResponse, error) {
+		response.Citing, response.NextCursor = entries[:count], ""
+		if end := from[0] + count; end < len(all) {
+			response.NextCursor = mcp.FormatCursor(mark, end)
+		}
+		return response, nil
+	})
 }
 
 // listMark ties a cursor to its list, so that a sync between two pages can neither skip nor repeat.
@@ -96,10 +106,23 @@ func listMark(text *source.Text, at law.Found, all []cites.Citing) []byte {
 	return mark
 }
 
-func (r request) citingEntry(c *cites.Citing) (citingEntry, error) {
-	node, sentence, err := c.Read(r.Session)
-	if node == nil {
-		return citingEntry{}, err
+// Text renders the response for the command line.
+func (response citingResponse) Text() string {
+	var out strings.Builder
+	for _, c := range response.Citing {
+		fmt.Fprintf(&out, "%-10s %s %s\n           %s\n", c.Relation, c.LawTitle, c.ArticleNum, c.Snippet)
 	}
-	return citingEntry{articleOf(c), c.FromParagraph, law.Caption(node), c.Relation.String(), wording.Around(sentence, c.Offset, 120)}, err
+	fmt.Fprintf(&out, "全 %d 件。%s\n", response.Total, response.Note)
+	return out.String() + noticesAndCursor(response.Notices, response.NextCursor)
+}
+
+// noticesAndCursor returns the last lines of an answer on the command line.
+func noticesAndCursor(notices []notice, cursor string) (lines string) {
+	for _, n := range notices {
+		lines += "注意: " + n.Message + "\n"
+	}
+	if cursor != "" {
+		lines += "続き: cursor=" + cursor + "\n"
+	}
+	return lines
 }

@@ -28,6 +28,9 @@ type relatedResponse struct {
 	Note        string        `json:"note"`
 	NextActions []mcp.Action  `json:"next_actions"`
 	Meta        callMeta      `json:"meta"`
+	// Total and NextCursor are set when the answer takes several pages.
+	Total      int    `json:"total,omitempty"`
+	NextCursor string `json:"next_cursor,omitempty"`
 	standing
 }
 
@@ -49,7 +52,7 @@ func getRelatedLawsTool(src *source.Source) mcp.Tool {
 		Title:       "施行令・施行規則と根拠法",
 		Description: "法律からはその施行令・施行規則と、その法律に基づく政省令を、政省令からは根拠の法令を返します。題名と制定文から調べます。",
 		Core:        true,
-		Schema:      mcp.Schema{LawName()},
+		Schema:      mcp.Schema{LawName(), mcp.Cursor()},
 	}, getRelatedLaws)
 }
 
@@ -63,19 +66,26 @@ func getRelatedLaws(ctx context.Context, r request, args relatedArgs) (response 
 		return response, err
 	}
 	response = relatedResponse{
-		Related: []relatedLaw{}, NotFound: append([]cites.Guess{}, family.NotFound...), NextActions: []mcp.Action{},
-		Method: "law_name_rule", Note: wording.FamilyCoverage(&family, r.Mirror != nil),
+		NotFound: append([]cites.Guess{}, family.NotFound...), Method: "law_name_rule", Note: wording.FamilyCoverage(&family, r.Mirror != nil),
 	}
 	response.Law.LawID, response.Law.Title, response.Law.LawNum = family.Of.ID, family.Of.Title, family.Of.Num
 	response.Meta, response.Freshness = r.callMeta("", source.Provenance{Origin: source.FromLive}), r.freshness()
 	if family.Text != nil {
 		response.Meta, response.Notices = r.callMeta("", family.Text.Provenance), r.lawNotices(family.Text)
 	}
-	for _, l := range family.Relatives {
-		response.Related = append(response.Related, relatedLawOf(&l))
-		response.NextActions = append(response.NextActions, *r.action(new(wording.RelativeLink(&l))))
+	all, mark := make([]suggesting[relatedLaw], len(family.Relatives)), family.Of.ID
+	for i := range family.Relatives {
+		l := &family.Relatives[i]
+		all[i], mark = suggesting[relatedLaw]{relatedLawOf(l), r.actions([]wording.Link{wording.RelativeLink(l)})}, mark+l.ID
 	}
-	return response, nil
+	return mcp.Paged(r.Call, mark, len(all), func(page mcp.Page) (relatedResponse, error) {
+		response.Related, response.NextActions = entriesAndActions(all[page.From:page.To])
+		response.NextCursor, response.Total = page.NextCursor, 0
+		if len(response.Related) < len(all) {
+			response.Total = len(all)
+		}
+		return response, nil
+	})
 }
 
 func relatedLawOf(l *cites.Relative) relatedLaw {

@@ -20,7 +20,7 @@ type Library interface {
 // Reading is what a provision applies, as it then reads.
 type Reading struct {
 	Texts     []Text
-	Unchanged []Unchanged
+	Unchanged []Applied // with their own words
 	Unapplied []Unapplied
 	// Unlisted is applied too, but is not spelled out: a whole law, a law that is not at hand, or
 	// provisions that are only described.
@@ -54,6 +54,7 @@ func Apply(library Library, l *ref.Law, i, paragraph int) (*Reading, error) {
 	for _, r := range runs {
 		r.report(reading)
 	}
+	reading.tidy()
 	return reading, err
 }
 

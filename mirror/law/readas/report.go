@@ -20,10 +20,9 @@ type Applied struct {
 	Limit string
 	// Incomplete is true when a replacement that was not placed may belong in it.
 	Incomplete bool
-}
 
-// Unchanged is a provision or paragraph that is applied with its own words.
-type Unchanged = Applied
+	paragraphs int // how many its provision has
+}
 
 // Text is a paragraph as it reads where it is applied.
 type Text struct {
@@ -73,7 +72,6 @@ func (r *run) reports(sh *sheet) bool {
 
 func (r *run) reportSheet(sh *sheet, reading *Reading) {
 	units, paragraphs := sh.units(), len(sh.base.root.all(paragraphBlock))
-	var unchanged []Unchanged
 	for _, unit := range units {
 		applied := r.applied(sh, unit, paragraphs)
 		versions := slices.DeleteFunc(slices.Clone(sh.versions), func(v version) bool { return v.unit != unit })
@@ -86,22 +84,88 @@ func (r *run) reportSheet(sh *sheet, reading *Reading) {
 			reading.Texts = append(reading.Texts, r.textOf(sh, v, applied))
 		}
 		if len(versions) == 0 && inApplied && sh.listed && unit.kind != captionBlock && strings.Trim(sh.base.words[unit.start:unit.end], "（）。") != "削除" {
-			unchanged = append(unchanged, applied)
+			reading.Unchanged = append(reading.Unchanged, applied)
 		}
 	}
-	same := func(u Unchanged) bool {
-		return !u.Partial && u.Limit == unchanged[0].Limit && u.Incomplete == unchanged[0].Incomplete
+}
+
+// tidy drops what is given twice or is changed after all, as when each item of a paragraph applies the
+// same provisions. It gives an article whose paragraphs are all unchanged as one entry.
+func (reading *Reading) tidy() {
+	type key struct {
+		law string
+		law.Address
+		under int
 	}
-	if len(unchanged) == paragraphs && paragraphs > 1 && !slices.ContainsFunc(unchanged, func(u Unchanged) bool { return !same(u) }) {
-		unchanged = unchanged[:1]
-		unchanged[0].Paragraph = 0
+	keyOf := func(a *Applied) key { return key{a.Law.ID, a.Address, a.Under.Paragraph} }
+	given := map[key]bool{}
+	for i := range reading.Texts {
+		if t := &reading.Texts[i]; !t.IsCaption {
+			given[keyOf(&t.Applied)] = true
+		}
 	}
-	reading.Unchanged = append(reading.Unchanged, unchanged...)
+	rest := slices.DeleteFunc(reading.Unchanged, func(a Applied) bool {
+		seen := given[keyOf(&a)]
+		given[keyOf(&a)] = true
+		return seen
+	})
+	reading.Unchanged = nil
+	for len(rest) > 0 {
+		first, n := rest[0], max(rest[0].paragraphs, 1)
+		differs := func(a Applied) bool {
+			a.Paragraph = first.Paragraph
+			return a != first || a.Partial
+		}
+		if n > 1 && n <= len(rest) && !slices.ContainsFunc(rest[:n], differs) {
+			first.Paragraph = 0
+		} else {
+			n = 1
+		}
+		reading.Unchanged, rest = append(reading.Unchanged, first), rest[n:]
+	}
+}
+
+// Laws returns the ids of the laws that the reading takes provisions or replacements from.
+func (reading *Reading) Laws() (ids []string) {
+	add := func(l *ref.Law) {
+		if !slices.Contains(ids, l.ID) {
+			ids = append(ids, l.ID)
+		}
+	}
+	for _, t := range reading.Texts {
+		add(t.Law)
+		for _, span := range t.Spans {
+			if span.Replacement != nil {
+				add(span.Replacement.By.Law)
+			}
+		}
+	}
+	for _, a := range reading.Unchanged {
+		add(a.Law)
+	}
+	for _, u := range reading.Unapplied {
+		add(u.By.Law)
+	}
+	return ids
+}
+
+// Sources returns the paragraphs and items that apply what the reading has.
+func (reading *Reading) Sources() (all []Source) {
+	for _, t := range reading.Texts {
+		all = append(all, t.Under)
+	}
+	all = slices.Compact(all)
+	for _, a := range reading.Unchanged {
+		if !slices.Contains(all, a.Under) {
+			all = append(all, a.Under)
+		}
+	}
+	return all
 }
 
 // applied describes one unit of a sheet. An article of one paragraph is cited without it.
 func (r *run) applied(sh *sheet, unit *block, paragraphs int) Applied {
-	a := Applied{Law: sh.law, Address: law.Address{Place: sh.doc.Provisions[sh.key.index].Place}, Under: r.main.By}
+	a := Applied{Law: sh.law, Address: law.Address{Place: sh.doc.Provisions[sh.key.index].Place}, Under: r.main.By, paragraphs: paragraphs}
 	if unit.kind == paragraphBlock && (paragraphs > 1 || a.Kind != law.Article) {
 		a.Paragraph = unit.num.Head()
 	}

@@ -70,6 +70,14 @@ const (
 // Raw returns the scope as written.
 func (s *Scope) Raw() string { return s.Sentence[s.Start:s.End] }
 
+// LawID returns the id of the scope's law, or "" if that is not certain.
+func (s *Scope) LawID() string {
+	if s.Law == nil || s.Doubt != ref.None {
+		return ""
+	}
+	return s.Law.ID
+}
+
 // InOneProvision reports whether the scope lies within one article or appendix.
 func (s *Scope) InOneProvision() bool {
 	return s.Kind == Provisions && s.First.Place == s.Last.Place && s.First.Title == s.Last.Title
