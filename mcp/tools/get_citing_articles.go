@@ -113,16 +113,5 @@ func (response citingResponse) Text() string {
 		fmt.Fprintf(&out, "%-10s %s %s\n           %s\n", c.Relation, c.LawTitle, c.ArticleNum, c.Snippet)
 	}
 	fmt.Fprintf(&out, "全 %d 件。%s\n", response.Total, response.Note)
-	return out.String() + noticesAndCursor(response.Notices, response.NextCursor)
-}
-
-// noticesAndCursor returns the last lines of an answer on the command line.
-func noticesAndCursor(notices []notice, cursor string) (lines string) {
-	for _, n := range notices {
-		lines += "注意: " + n.Message + "\n"
-	}
-	if cursor != "" {
-		lines += "続き: cursor=" + cursor + "\n"
-	}
-	return lines
+	return out.String() + pageFooter(response.Notices, response.NextCursor)
 }

@@ -43,6 +43,7 @@ func All(src *source.Source) []mcp.Tool {
 		heavy(listChangesTool(src)),
 		heavy(getCitingArticlesTool(src)),
 		heavy(verifyTextTool(src)),
+		heavy(readAsAppliedTool(src)),
 		findDefinitionsTool(src),
 		explainArticleTool(src),
 	}

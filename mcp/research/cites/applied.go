@@ -63,7 +63,8 @@ func RewordedBy(s *source.Session, text *source.Text, found law.Found) (r Reword
 	t := newTarget(text, found)
 	add := func(citer mirror.Citer) bool {
 		all := slices.DeleteFunc(t.appliers(citer), func(a Applier) bool {
-			return !a.ChangesWords || found.Paragraph == 0 && t.isOwn(a.Revision, a.From)
+			transitional := a.From.InSuppl() && a.Revision.ID.LawID() == text.Identity.ID // which has its own notice
+			return !a.ChangesWords || transitional || found.Paragraph == 0 && t.isOwn(a.Revision, a.From)
 		})
 		slices.SortFunc(all, func(a, b Applier) int {
 			if a.Relation != b.Relation {

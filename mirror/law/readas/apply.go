@@ -49,7 +49,7 @@ type Unlisted struct {
 // Apply returns the provisions that a law's ith provision applies, or one paragraph of it unless that is 0.
 func Apply(library Library, l *ref.Law, i, paragraph int) (*Reading, error) {
 	e := engine{library: library, texts: map[provisionKey]*text{}, earlier: map[sourceKey][]*run{}}
-	runs, err := e.runs(l, i, paragraph, true)
+	runs, err := e.runs(l, i, paragraph)
 	reading := &Reading{}
 	for _, r := range runs {
 		r.report(reading)
@@ -78,8 +78,8 @@ type sourceKey struct {
 }
 
 // runs carries out the applications of a provision or paragraph, each with those that supplement it.
-// One that only supplements another is carried out together with that one, if follow is set.
-func (e *engine) runs(l *ref.Law, i, paragraph int, follow bool) (runs []*run, err error) {
+// One that only supplements another is carried out together with that one.
+func (e *engine) runs(l *ref.Law, i, paragraph int) (runs []*run, err error) {
 	all, err := e.library.Applications(l, i)
 	if err != nil {
 		return nil, err
@@ -89,20 +89,19 @@ func (e *engine) runs(l *ref.Law, i, paragraph int, follow bool) (runs []*run, e
 		if paragraph != 0 && a.By.Paragraph != paragraph {
 			continue
 		}
-		var owners []*Application
-		if follow {
-			if owners, err = e.owners(a); err != nil {
-				return nil, err
-			}
+		owners, err := e.owners(a)
+		if err != nil {
+			return nil, err
 		}
 		switch {
-		case len(owners) == 0:
-			runs = append(runs, &run{engine: e, main: a})
-			err = runs[len(runs)-1].gather(all)
-		case paragraph != 0 || owners[0].By.Law.ID != l.ID || owners[0].By.Place != a.By.Place:
+		case len(owners) != 1 || len(a.Supplements) != 1:
+			r := &run{engine: e, main: a, context: a.Applies}
 			for _, owner := range owners {
-				runs = append(runs, &run{engine: e, main: owner, supplements: []*Application{a}, only: a.Applies})
+				r.context = slices.Concat(r.context, owner.Applies)
 			}
+			runs, err = append(runs, r), r.gather(all)
+		case paragraph != 0 || owners[0].By.Law.ID != l.ID || owners[0].By.Place != a.By.Place:
+			runs = append(runs, &run{engine: e, main: owners[0], context: owners[0].Applies, supplements: []*Application{a}, only: a.Applies})
 		}
 		if err != nil {
 			return nil, err
@@ -116,24 +115,20 @@ func (e *engine) runs(l *ref.Law, i, paragraph int, follow bool) (runs []*run, e
 	return runs, nil
 }
 
-// owners returns the applications that one supplements. Where it names several provisions, or one that
-// applies others in several settings, it stands by itself.
-func (e *engine) owners(a *Application) ([]*Application, error) {
-	if len(a.Supplements) != 1 || !a.Supplements[0].InOneProvision() {
-		return nil, nil
-	}
-	s := &a.Supplements[0]
-	all, err := e.applicationsAt(s)
-	var owners []*Application
-	for i := range all {
-		if len(all[i].Applies) > 0 && all[i].By != a.By && a.supplements(&all[i]) {
-			owners = append(owners, &all[i])
+// owners returns the applications that one supplements.
+func (e *engine) owners(a *Application) (owners []*Application, err error) {
+	for j := range a.Supplements {
+		all, err := e.applicationsAt(&a.Supplements[j])
+		if err != nil {
+			return nil, err
+		}
+		for i := range all {
+			if other := &all[i]; len(other.Applies) > 0 && other != a && a.Supplements[j].names(other.By) && len(other.Supplements) == 0 {
+				owners = append(owners, other)
+			}
 		}
 	}
-	if len(owners) > 1 {
-		return nil, err
-	}
-	return owners, err
+	return owners, nil
 }
 
 // applicationsAt returns those of the provision that a scope starts in.
@@ -213,7 +208,7 @@ func (e *engine) through(via *Scope, key provisionKey) (found *sheet, certain bo
 	runs, started := e.earlier[source]
 	if !started {
 		e.earlier[source] = nil
-		if runs, err = e.runs(via.Law, i, source.paragraph, source.paragraph != 0); err != nil {
+		if runs, err = e.runs(via.Law, i, source.paragraph); err != nil {
 			return nil, false, err
 		}
 		e.earlier[source] = runs

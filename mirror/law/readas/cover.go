@@ -172,7 +172,7 @@ func cellsAt(blocks []*block, p Point) (cells []*block) {
 	for _, b := range blocks {
 		for _, row := range b.find(rowBlock) {
 			label, _, _ := strings.Cut(row.label, "　")
-			if p.Row != "" && rowKey(label) != name && rowKey(row.label) != name {
+			if p.Row != "" && rowKey(label) != name && rowKey(row.label) != name && label != "第"+p.Row+"号" {
 				continue
 			}
 			if p.Column == "" {

@@ -28,7 +28,9 @@ func (r *reader) list(at int, l listing) (members []Scope, end int) {
 		if named && !followsVia {
 			via = nil
 		}
-		member.Via = via
+		if via != nil {
+			member.Via = via
+		}
 		end = r.brackets(member.End, l.end, &member)
 		l.previous = &member
 		if opensRange && r.closesRange(end, l.end) {

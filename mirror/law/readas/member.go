@@ -19,17 +19,21 @@ type anchor struct {
 // memory holds what 同法 (at law.NoLevel), 同章, 同表, 同条, 同項 and 同号 would mean.
 type memory [law.ItemLevel + 1]*Scope
 
-// open makes a sentence the one being read.
-func (r *reader) open(sentence *law.Node) {
-	r.text, r.anchors = sentence.Text(), r.anchors[:0]
-	for i := range r.analysis.References {
-		if c := &r.analysis.References[i]; c.Node == sentence && c.ChainStart < c.End {
-			r.anchors = append(r.anchors, anchor{start: c.Start, end: c.End, reference: c})
+// open makes some Sentence elements the sentence being read.
+func (r *reader) open(nodes ...*law.Node) {
+	r.text, r.anchors = "", r.anchors[:0]
+	for _, n := range nodes {
+		at := len(r.text)
+		r.text += n.Text()
+		for i := range r.analysis.References {
+			if c := &r.analysis.References[i]; c.Node == n && c.ChainStart < c.End {
+				r.anchors = append(r.anchors, anchor{start: at + c.Start, end: at + c.End, reference: c})
+			}
 		}
-	}
-	for i := range r.analysis.Mentions {
-		if m := &r.analysis.Mentions[i]; m.Node == sentence {
-			r.anchors = append(r.anchors, anchor{start: m.Start, end: m.End, mention: m})
+		for i := range r.analysis.Mentions {
+			if m := &r.analysis.Mentions[i]; m.Node == n {
+				r.anchors = append(r.anchors, anchor{start: at + m.Start, end: at + m.End, mention: m})
+			}
 		}
 	}
 	// A citation comes before the name that it starts with.
@@ -48,7 +52,13 @@ func (r *reader) startsList(at, end int) bool {
 	if r.anchorAt(at, end) != nil {
 		return true
 	}
-	if !phrase.Starts(r.text[at:end], "こ", "当", "同", "本") {
+	if at == 0 && r.inCell {
+		_, size := continued(r.text[:end], r.ownerListing(end))
+		if size > 0 {
+			return true
+		}
+	}
+	if !phrase.Starts(r.text[at:end], "こ", "当", "同", "本", "次") {
 		return false
 	}
 	var s Scope
@@ -59,14 +69,20 @@ func (r *reader) startsList(at, end int) bool {
 func (r *reader) member(at int, l listing) (s Scope, named, ok bool) {
 	words, a := r.text[at:l.end], r.anchorAt(at, l.end)
 	size := 0
-	if a == nil || strings.HasPrefix(r.text[a.end:], "の項") {
+	switch {
+	case a == nil && at == 0 && r.inCell:
+		s, size = continued(words, r.ownerListing(l.end))
+	case a == nil, strings.HasPrefix(r.text[a.end:], "の項"), l.previous != nil && l.previous.Last.Row != "" && itemRow.MatchString(words):
 		s, size = continued(words, l)
 	}
 	switch {
 	case size > 0:
-	case a == nil:
+	case a == nil, phrase.Starts(words, appliedWords...):
 		s = Scope{}
 		size = r.pointed(&s, words)
+		if s.Kind == AllApplied && l.previous != nil && phrase.Starts(words[size:], "に") {
+			return s, false, false // 第五条の規定並びに当該規定に基づく命令
+		}
 	case a.reference == nil:
 		s, size, named = Scope{Kind: WholeLaw, Law: a.mention.Law, Doubt: a.mention.Doubt}, a.end-at, true
 		r.latest[law.NoLevel] = new(s)
@@ -75,6 +91,11 @@ func (r *reader) member(at int, l listing) (s Scope, named, ok bool) {
 	}
 	if size == 0 {
 		return s, false, false
+	}
+	if next := r.anchorAt(at+size, l.end); s.Kind == Divisions && next != nil && next.reference != nil && next.reference.Division == "" {
+		l.previous = &s // 第二章第五条 is 第五条
+		s, _, ok = r.member(at+size, l)
+		return s, named, ok
 	}
 	if s.Kind == Provisions && s.First.Part == Whole {
 		single := s.First == s.Last
@@ -90,6 +111,14 @@ func (r *reader) member(at int, l listing) (s Scope, named, ok bool) {
 	return s, named, true
 }
 
+// ownerListing lets a cell such as 表二の項 go on from the provision that the table is about.
+func (r *reader) ownerListing(end int) listing {
+	if len(r.line.owner) != 1 {
+		return listing{end: end}
+	}
+	return listing{end: end, host: &r.line.owner[0]}
+}
+
 // continued reads a member that is only a part of the one before it, or of the host of its brackets.
 func continued(words string, l listing) (s Scope, size int) {
 	from := l.previous
@@ -101,14 +130,20 @@ func continued(words string, l listing) (s Scope, size int) {
 	}
 	p := from.Last
 	size = p.continueWith(words)
-	s = Scope{Law: from.Law, Doubt: from.Doubt, resettled: from.resettled}
+	s = Scope{Law: from.Law, Doubt: from.Doubt, Via: from.Via, resettled: from.resettled, bare: from.bare}
 	s.moveTo(p)
 	return s, size
 }
 
+// appliedWords stand for all the provisions that are applied.
+var appliedWords = []string{
+	"これらの規定", "これらの各規定", "当該規定", "当該各規定", "同規定", "これらの条", "これらの項", "これらの号", "同項に規定する規定",
+	"前項に規定する規定", "当該各号に定める規定", "次の各号に掲げる規定", "次に掲げる規定",
+}
+
 // pointed reads the members that point without a number: これらの規定, この条, この章, 同表.
 func (r *reader) pointed(s *Scope, words string) int {
-	if size := phrase.PrefixSize(words, "これらの規定", "これらの各規定", "当該規定", "当該各規定", "同規定", "これらの条", "これらの項", "これらの号"); size > 0 {
+	if size := phrase.PrefixSize(words, appliedWords...); size > 0 {
 		s.Kind = AllApplied
 		return size
 	}

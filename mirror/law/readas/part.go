@@ -22,15 +22,20 @@ var partWords = [...]struct {
 
 var (
 	rowName    = regexp.MustCompile(`^の?([^、。「]{1,60}?)の項`)
+	itemRow    = regexp.MustCompile(`^の?(第[一二三四五六七八九十百]+号(?:の[二三四五六七八九十]+)*)`)
 	columnName = regexp.MustCompile(`^の?([上中下]欄|第[一二三四五六七八九]欄)`)
 )
 
 // readParts narrows a point by the words at the start of s, such as ロ（１）ただし書 or の表二の項の下欄,
 // and returns their size.
 func (p *Point) readParts(s string) (at int) {
-	for size := ref.SubitemSize(s); size > 0 && p.Item != ""; size = ref.SubitemSize(s[at:]) {
-		p.Subitem += s[at : at+size]
-		at += size
+	for p.Item != "" {
+		start := at + phrase.PrefixSize(s[at:], "の")
+		size := ref.SubitemSize(s[start:])
+		if size == 0 {
+			break
+		}
+		p.Subitem, at = p.Subitem+s[start:start+size], start+size
 	}
 	at += p.readPart(s[at:])
 	if p.Part != Tables && p.Kind != law.Appendix {
@@ -43,6 +48,9 @@ func (p *Point) readParts(s string) (at int) {
 func (p *Point) readCell(s string) (at int) {
 	if m := rowName.FindStringSubmatch(s); m != nil && !phrase.Starts(m[0], "中", "の規定", "及び", "並びに", "に") {
 		p.Row = m[1]
+		at += len(m[0])
+	} else if m := itemRow.FindStringSubmatch(s); m != nil && p.Part == Tables {
+		p.Row = strings.NewReplacer("第", "", "号", "").Replace(m[1])
 		at += len(m[0])
 	}
 	if m := columnName.FindStringSubmatch(s[at:]); m != nil {
@@ -71,14 +79,19 @@ func (p *Point) continueWith(s string) int {
 		p.Subitem, p.Part = above(p.Subitem, s[:size]), Whole
 		return p.readParts(s)
 	}
-	if m := rowName.FindStringSubmatch(s); m != nil && p.Row != "" && !strings.Contains(m[1], "表") {
+	if m := rowName.FindStringSubmatch(s); p.Row != "" && (itemRow.MatchString(s) || m != nil && !strings.Contains(m[1], "表")) {
 		p.Column = ""
 		return p.readCell(s)
 	}
 	if strings.HasPrefix(s, "の") {
 		return 0
 	}
-	return p.readPart(s)
+	size := p.readPart(s)
+	if size > 0 && p.Part == Tables {
+		p.Row, p.Column = "", ""
+		size += p.readCell(s[size:])
+	}
+	return size
 }
 
 // above returns the labels of a path that stand above the level of another label.

@@ -21,6 +21,7 @@ type reader struct {
 	latest  memory
 	text    string // the sentence being read
 	anchors []anchor
+	inCell  bool // it is in the column of a table that names provisions
 }
 
 // line is the state of reading a paragraph's or an item's own sentences, with its table.
@@ -30,6 +31,7 @@ type line struct {
 	words    string  // its sentences so far
 	implied  []Scope // applied only if words are replaced: the 第五条 of 第五条の規定を準用する場合には
 	lastList []Scope
+	column   []Scope // an earlier column of the item that is only a list
 	subject  []Scope // the latest 第五条中
 	when     string  // the condition that the latest replacements are under
 	// owner is the 会社法 of 上欄に掲げる会社法の規定: whose numbers a table's rows give.
@@ -75,13 +77,15 @@ func (r *reader) readLine(n *law.Node) {
 }
 
 func (r *reader) readChildren(n *law.Node) {
-	for _, c := range n.Children {
-		switch {
+	for i := 0; i < len(n.Children); i++ {
+		switch c := n.Children[i]; {
 		case c.Tag == "Sentence":
-			r.readSentence(c)
+			whole := wholeSentence(n.Children[i:])
+			r.readSentence(whole)
+			i += len(whole) - 1
 		case c.Tag == "Table":
 			r.readTable(c)
-		case c.Tag == "Item", strings.HasPrefix(c.Tag, "Subitem") && len(c.Tag) <= len("Subitem10"):
+		case c.Tag == "Item", isSubitem(c):
 			r.readLine(c)
 		case c.Tag != "AmendProvision":
 			r.readChildren(c)
@@ -89,14 +93,39 @@ func (r *reader) readChildren(n *law.Node) {
 	}
 }
 
-// finish keeps what the line has ordered so far, and starts afresh.
+func isSubitem(n *law.Node) bool {
+	return strings.HasPrefix(n.Tag, "Subitem") && len(n.Tag) <= len("Subitem10")
+}
+
+// wholeSentence returns the first of some Sentence elements, with those after it into which e-Gov has cut
+// it at a 。 inside quotation marks.
+func wholeSentence(nodes []*law.Node) []*law.Node {
+	open := 0
+	for i, n := range nodes {
+		open += strings.Count(n.Text(), "「") - strings.Count(n.Text(), "」")
+		if open <= 0 || i+1 == len(nodes) || nodes[i+1].Tag != "Sentence" {
+			return nodes[:i+1]
+		}
+	}
+	return nil
+}
+
+// finish keeps what the line has ordered so far, and starts afresh. An item that only replaces words does
+// so for the line above it.
 func (r *reader) finish() {
 	l := r.line
-	if len(l.Replacements) > 0 {
+	switch {
+	case len(l.Replacements) > 0 && len(l.Applies)+len(l.implied) == 0 && len(l.outer.applied()) > 0:
+		for _, replacement := range l.Replacements {
+			if replacement.Case == "" && phrase.Has(l.outer.words, "区分", "に掲げる場合", "に応じ") {
+				replacement.Case = l.By.Item.KanjiLabel("号")
+			}
+			l.outer.Replacements = append(l.outer.Replacements, replacement)
+		}
+	case len(l.Replacements) > 0:
 		l.Applies = l.applied()
-		l.MutatisMutandis = l.MutatisMutandis || l.outer != nil && l.outer.MutatisMutandis
-	}
-	if len(l.Applies) > 0 || len(l.Replacements) > 0 || l.Delegates {
+		r.all = append(r.all, l.Application)
+	case len(l.Applies) > 0 || l.Delegates:
 		r.all = append(r.all, l.Application)
 	}
 	l.Application, l.subject, l.when = Application{By: l.By}, nil, ""
@@ -115,8 +144,8 @@ func (l *line) applied() []Scope {
 	return l.outer.applied()
 }
 
-func (r *reader) readSentence(n *law.Node) {
-	r.open(n)
+func (r *reader) readSentence(nodes []*law.Node) {
+	r.open(nodes...)
 	l := r.line
 	if r.readListedItem() {
 		return
@@ -144,11 +173,11 @@ func (r *reader) readSentence(n *law.Node) {
 	}
 }
 
-// readListedItem reads an item, or its first column, that is only a list of provisions. They are
-// applied if the words above say so, and the next column may replace words in them.
+// readListedItem reads a column of an item that is only a list of provisions. They are applied if the
+// words above say so, and the next column may replace words in them.
 func (r *reader) readListedItem() bool {
 	l := r.line
-	if l.outer == nil || l.words != "" || !r.startsList(0, len(r.text)) {
+	if l.outer == nil || !r.startsList(0, len(r.text)) {
 		return false
 	}
 	before := r.latest
@@ -157,10 +186,14 @@ func (r *reader) readListedItem() bool {
 		r.latest = before
 		return false
 	}
-	if lead := mainLine(l.outer.words); phrase.Has(lead, "に掲げる規定", "の次の規定") && verbOf(lead) == appliesElsewhere {
-		l.outer.Applies, l.outer.MutatisMutandis = append(l.outer.Applies, members...), true
+	lead := mainLine(l.outer.words)
+	if phrase.Has(lead, "に掲げる規定", "の次の規定", "各号に定める規定") {
+		elsewhere := verbOf(lead) == appliesElsewhere
+		if elsewhere || len(l.outer.Replacements) > 0 {
+			l.outer.Applies, l.outer.MutatisMutandis = append(l.outer.Applies, members...), elsewhere
+		}
 	}
-	l.lastList, l.implied, l.words = members, members, r.text
+	l.lastList, l.column, l.words = members, members, l.words+r.text
 	return true
 }
 
@@ -214,7 +247,10 @@ func (r *reader) form(c clause, named bool) Form {
 func (r *reader) add(replacement Replacement) {
 	l := r.line
 	replacement.By, replacement.In, replacement.Case = r.here, l.subject, l.when+replacement.Case
-	if len(l.subject) == 0 || replacement.Unclear == Unreadable {
+	if len(l.subject) == 0 {
+		replacement.In = l.column
+	}
+	if len(replacement.In) == 0 || replacement.Unclear == Unreadable {
 		replacement.In = []Scope{{Kind: AllApplied}}
 	}
 	l.Replacements = append(l.Replacements, replacement)

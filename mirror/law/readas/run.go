@@ -12,10 +12,14 @@ type run struct {
 	*engine
 	main        *Application
 	supplements []*Application
+	context     []Scope // what the main application applies, or else those that it supplements
 	only        []Scope // if not empty, what is reported of the main application
 
 	sheets       []*sheet
 	replacements []*Replacement
+	misses       []miss
+	placed       map[*Replacement]bool // in any member of its subject
+	reworded     map[*Scope]bool       // the members in which any replacement is placed
 	unapplied    []Unapplied
 	unlisted     []Unlisted
 	// unclear is set when a replacement that was not placed may belong in any applied provision.
@@ -29,7 +33,7 @@ func (r *run) gather(siblings []Application) error {
 	}
 	sources := []Source{r.main.By}
 	for i := range siblings {
-		if a := &siblings[i]; a != r.main && len(a.Supplements) == 1 && a.supplements(r.main) {
+		if a := &siblings[i]; a != r.main && len(a.Supplements) == 1 && a.supplements(r.main) && r.ownsAlone(a) {
 			r.supplements, sources = append(r.supplements, a), append(sources, a.By)
 		}
 	}
@@ -51,8 +55,15 @@ func (r *run) gather(siblings []Application) error {
 	return nil
 }
 
+// ownsAlone reports whether the main application is the only one that another supplements.
+func (r *run) ownsAlone(a *Application) bool {
+	owners, err := r.owners(a)
+	return err == nil && len(owners) == 1
+}
+
 // carryOut finds the applied provisions, and then the places of all the replacements.
 func (r *run) carryOut() error {
+	r.placed, r.reworded = map[*Replacement]bool{}, map[*Scope]bool{}
 	for i := range r.main.Applies {
 		if err := r.open(&r.main.Applies[i]); err != nil {
 			return err
@@ -65,6 +76,7 @@ func (r *run) carryOut() error {
 			}
 		}
 	}
+	r.reportMisses()
 	r.settle()
 	return nil
 }
@@ -152,30 +164,50 @@ type target struct {
 	in spans
 }
 
-// place finds where a replacement goes. Each member of its subject must have the old words.
+// miss is a member of a subject in which a replacement found no place.
+type miss struct {
+	Unapplied
+	member  *Scope // as the replacement has it
+	targets []target
+}
+
+// place finds where a replacement goes in each member of its subject.
 func (r *run) place(replacement *Replacement, a *Application) error {
 	r.replacements = append(r.replacements, replacement)
 	for i := range replacement.In {
-		s := &replacement.In[i]
+		member := &replacement.In[i]
+		s := member.among(r.context)
 		targets, f, reason, err := r.targets(s, a)
 		if err != nil {
 			return err
 		}
 		if replacement.Unclear != Placed {
 			reason = replacement.Unclear
-		} else if found := r.claim(replacement, s, targets, f); found != Placed && reason == Placed {
+		} else if found := r.claim(replacement, s, targets, f); found == Placed {
+			r.placed[replacement], r.reworded[member] = true, true
+		} else if reason == Placed {
 			reason = found
 		}
-		if reason == Placed {
-			continue
-		}
-		r.unapplied = append(r.unapplied, Unapplied{replacement, reason, s})
-		r.unclear = r.unclear || len(targets) == 0 && reason != LawNotHeld && reason != NoProvision
-		for _, t := range targets {
-			t.doubt(replacement, t.in, s.InOneProvision(), reason == WordsNotFound || reason == Unreadable)
+		if reason != Placed {
+			r.misses = append(r.misses, miss{Unapplied{replacement, reason, s}, member, targets})
 		}
 	}
 	return nil
+}
+
+// reportMisses reports the misses, and doubts what they may touch. In 第一条及び第二条中「A」とあるのは…と、
+// 「B」とあるのは…, it is no miss if A stands only in one and B only in the other.
+func (r *run) reportMisses() {
+	for _, m := range r.misses {
+		if m.Reason == WordsNotFound && r.placed[m.Replacement] && r.reworded[m.member] {
+			continue
+		}
+		r.unapplied = append(r.unapplied, m.Unapplied)
+		r.unclear = r.unclear || len(m.targets) == 0 && m.Reason != LawNotHeld && m.Reason != NoProvision
+		for _, t := range m.targets {
+			t.doubt(m.Replacement, t.in, m.Scope.InOneProvision(), m.Reason == WordsNotFound || m.Reason == Unreadable)
+		}
+	}
 }
 
 // targets returns what a member of a subject takes in. Of a range or a law, that is only what is applied.
@@ -204,14 +236,15 @@ func (r *run) targets(s *Scope, a *Application) (targets []target, f fit, reason
 
 // appliedTargets returns what これらの規定 takes in: what the application itself lists, or else the main one.
 func (r *run) appliedTargets(s *Scope, a *Application) (targets []target, reason Reason, err error) {
-	if a == r.main || len(a.Applies) == 0 {
-		a = r.main
+	applies := a.Applies
+	if len(applies) == 0 {
+		applies = r.context
 	}
-	if len(a.Applies) == 0 {
+	if len(applies) == 0 {
 		return nil, UnclearProvision, nil
 	}
-	for i := range a.Applies {
-		missing, err := r.eachSheet(&a.Applies[i], func(sh *sheet, covered spans, _ fit) {
+	for i := range applies {
+		missing, err := r.eachSheet(&applies[i], func(sh *sheet, covered spans, _ fit) {
 			if a != r.main && len(sh.applied) > 0 {
 				covered = covered.within(sh.applied)
 			}

@@ -25,6 +25,7 @@ type Scope struct {
 	Start, End int // in Sentence
 
 	resettled bool // it is not what the resolver took it for
+	bare      bool // its law is not written, and no list of applied provisions bears out the one assumed
 }
 
 // ScopeKind says how a scope names its provisions.

@@ -17,7 +17,7 @@ func (r *reader) settle(c *ref.Reference, l listing) Scope {
 	readings := r.readings(c, &chain, resolved, l)
 	s := readings[0]
 	if l.subject {
-		s = r.amongApplied(readings, c, &chain)
+		s = r.amongApplied(readings, c, &chain, l)
 	}
 	s.resettled = s.Law != resolved.Law || s.First != resolved.First || s.Doubt != resolved.Doubt
 	for level := law.DivisionLevel; level <= law.ItemLevel; level++ {
@@ -60,19 +60,24 @@ func (r *reader) readings(c *ref.Reference, chain *law.Chain, resolved Scope, l 
 	case chain.Step != law.Absolute:
 	case l.host != nil:
 		outer, trusted = []*Scope{l.previous, l.host}, false
-	case l.previous != nil && (l.subject || l.previous.resettled):
-		outer, trusted = []*Scope{l.previous}, false
+	case l.previous != nil:
+		outer = []*Scope{l.previous}
+		// The resolver knows that 第六条において準用する goes back to an earlier law, and doubts a list whose
+		// numbers go backwards.
+		strays := c.Doubt == ref.Ambiguous && c.Law == l.previous.Law && !l.previous.resettled
+		trusted = !l.subject && strays || trusted && saysApplied(strings.TrimPrefix(c.Sentence[c.End:], "の規定")) > 0
+	case l.subject && r.inCell && len(r.line.owner) == 1:
+		outer, trusted = []*Scope{&r.line.owner[0]}, false
+		fallthrough
 	case l.subject:
-		if len(r.line.owner) == 1 {
-			outer, trusted = append(outer, &r.line.owner[0]), false
-		}
 		if subject := r.line.subject; len(subject) > 0 {
 			outer = append(outer, &subject[len(subject)-1])
 		}
 	}
 	var readings []Scope
 	for _, o := range outer {
-		if s, ok := under(o, c, chain, o == l.previous); ok {
+		inList := o == l.previous && !(l.subject && !c.Certain()) && o != nil && o.Last.Part != Caption
+		if s, ok := under(o, c, chain, inList); ok {
 			readings = append(readings, s)
 		}
 	}
@@ -98,7 +103,10 @@ func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope
 	if outer == nil || outer.Law == nil {
 		return Scope{}, false
 	}
-	s := Scope{Law: outer.Law, Doubt: outer.Doubt}
+	s := Scope{Law: outer.Law, Doubt: outer.Doubt, bare: outer.bare}
+	if outer.Kind == WholeLaw || chain.Top > law.ArticleLevel || chain.Step == law.Same {
+		s.Via = outer.Via
+	}
 	if chain.Top == law.DivisionLevel {
 		s.Kind, s.FirstDivision = Divisions, outer.LastDivision.With(c.Sentence[c.ChainStart:c.End])
 		s.LastDivision = s.FirstDivision
@@ -133,29 +141,66 @@ func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope
 
 // amongApplied returns the first reading that is among the applied provisions. Failing that, it is the
 // one applied provision that has the citation's number, or else the likeliest reading.
-func (r *reader) amongApplied(readings []Scope, c *ref.Reference, chain *law.Chain) Scope {
+func (r *reader) amongApplied(readings []Scope, c *ref.Reference, chain *law.Chain, l listing) Scope {
 	applied := r.line.applied()
+	if r.inCell && len(r.line.owner) > 0 {
+		applied = r.line.owner
+	}
 	for _, s := range readings {
 		i := slices.IndexFunc(applied, func(a Scope) bool { return a.overlaps(&s) })
 		if i >= 0 && (s.Kind != Provisions || s.First.Num != "" || s.Doubt == ref.None) {
-			s.Doubt = lawDoubt(s.Doubt, applied[i].Doubt)
+			s.Doubt, s.bare = lawDoubt(s.Doubt, applied[i].Doubt), false
 			return s
 		}
 	}
-	if c.Start < c.ChainStart || chain.Step != law.Absolute && chain.Step != law.Same {
+	name := c.Sentence[c.Start:c.ChainStart]
+	anaphor := name == "同法" || name == "同令" || name == "同規則" || name == "同省令"
+	if name != "" && !anaphor || chain.Step != law.Absolute && chain.Step != law.Same {
 		return readings[0]
 	}
 	var found []Scope
 	for i := range applied {
 		s, ok := under(&applied[i], c, chain, false)
-		if ok && applied[i].overlaps(&s) && !slices.ContainsFunc(found, func(f Scope) bool { return f.Law == s.Law && f.First == s.First }) {
+		if ok && applied[i].overlaps(&s) && (!anaphor || applied[i].Kind == Provisions && s.Law != r.here.Law) && !slices.ContainsFunc(found, s.sameStart) {
 			found = append(found, s)
 		}
 	}
 	if len(found) == 1 {
 		return found[0]
 	}
-	return readings[0]
+	s := readings[0]
+	if name == "" && chain.Step == law.Absolute && l.previous == nil && l.host == nil && len(r.line.owner) == 0 {
+		s.bare = true
+		if s.Doubt == ref.Quoted && r.inCell && len(applied) == 0 {
+			s.Law, s.Doubt = r.here.Law, ref.None
+		}
+	}
+	return s
+}
+
+func (s *Scope) sameStart(other Scope) bool { return s.Law == other.Law && s.First == other.First }
+
+// among returns a scope whose law is not written as it is meant in a supplement to an application: in
+// the one applied law that has its number among those applied.
+func (s *Scope) among(applied []Scope) *Scope {
+	if !s.bare || s.Doubt == ref.None && slices.ContainsFunc(applied, func(a Scope) bool { return a.overlaps(s) }) {
+		return s
+	}
+	var found []Scope
+	for i := range applied {
+		other := *s
+		other.Law, other.Doubt = applied[i].Law, applied[i].Doubt
+		if s.Kind == Provisions && s.First.Kind == law.Article && s.First.Num == "" && applied[i].InOneProvision() {
+			other.First.Place, other.Last.Place = applied[i].First.Place, applied[i].First.Place
+		}
+		if applied[i].overlaps(&other) && !slices.ContainsFunc(found, other.sameStart) {
+			found = append(found, other)
+		}
+	}
+	if len(found) == 1 {
+		return &found[0]
+	}
+	return s
 }
 
 // lawDoubt returns the first of two doubts that is about the law's text, which being applied does not lift.

@@ -41,7 +41,7 @@ func sameSubject(a, b []Scope) bool {
 }
 
 func (a *Application) spelledOut(s *Scope, words []string) (all []Subject) {
-	if s.InOneProvision() && s.First.Paragraph == s.Last.Paragraph && s.First.Paragraph > 0 {
+	if s.InOneProvision() && !s.bare && s.First.Paragraph == s.Last.Paragraph && s.First.Paragraph > 0 {
 		return []Subject{{Scope: s}}
 	}
 	for i := range a.Applies {

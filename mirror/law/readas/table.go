@@ -66,10 +66,13 @@ func (r *reader) noteTableSubject(members []Scope, stop int) {
 	switch {
 	case strings.HasSuffix(before, "欄に掲げる") && members[0].Kind != AllApplied:
 		r.line.owner = members
-	case phrase.Starts(r.text[stop:], "の次の表の"):
+	case phrase.Starts(r.text[stop:], "の次の表の", "のうち次の表の", "のうち、次の表の"):
 		r.line.owner = members
 	case phrase.Starts(strings.TrimPrefix(strings.TrimPrefix(r.text[stop:], "中"), "、"), "次の表", "同表") && strings.HasPrefix(r.text[stop:], "中"):
 		r.line.tableSubject = members
+		if members[0].Kind != AllApplied {
+			r.line.owner = members
+		}
 	}
 }
 
@@ -124,6 +127,7 @@ func (r *reader) readRow(row, above []*law.Node, l layout) {
 
 func (r *reader) readSubjectCell(cell *law.Node) {
 	var subject []Scope
+	r.inCell = true
 	cell.Walk(func(n *law.Node) bool {
 		if n.Tag == "Sentence" && strings.TrimSpace(n.Text()) != "" {
 			r.open(n)
@@ -134,7 +138,7 @@ func (r *reader) readSubjectCell(cell *law.Node) {
 		}
 		return n.Tag != "Sentence"
 	})
-	r.line.subject = subject
+	r.line.subject, r.inCell = subject, false
 }
 
 // readOwnerCell reads a cell that names the law of its row's provisions, and reports whether it does.

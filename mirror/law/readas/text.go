@@ -137,7 +137,7 @@ func (w *textWriter) node(n *law.Node, parent *block) {
 		w.open(parent, &block{kind: paragraphBlock, num: n.Number()}, newLine, children)
 	case tag == "Item":
 		w.open(parent, &block{kind: itemBlock, num: n.Number()}, newLine, children)
-	case strings.HasPrefix(tag, "Subitem") && len(tag) <= len("Subitem10"):
+	case isSubitem(n):
 		w.open(parent, &block{kind: subitemBlock, label: n.Child(tag + "Title").Text()}, newLine, children)
 	case tag == "Table":
 		w.open(parent, &block{kind: tableBlock}, newLine, func(b *block) { w.table(n, b) })

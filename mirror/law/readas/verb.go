@@ -23,7 +23,7 @@ var (
 	// mainVerb is the verb that ends a clause, and not one that qualifies a noun as in 準用する場合.
 	mainVerb = regexp.MustCompile(`(準用|適用|効力を有)(しない|せず|セズ|セス|し、|し又|し及|して|ス$|ス。|シ|する(?:。|$|ほか|ものと|こと))`)
 	// otherProvisions is the rest of a list whose later members have no numbers.
-	otherProvisions = regexp.MustCompile(`^(?:並びに|及び|その他)([^、。]*?規定)`)
+	otherProvisions = regexp.MustCompile(`^(?:並びに|及び|その他)([^、。]*?規定)(?:は|を|の適用)`)
 	// onSubject is the 診療所に関する規定 of 医療法の診療所に関する規定.
 	onSubject = regexp.MustCompile(`^(?:[の中]|のうち)、?[^、。]*?に(?:関する|係る)(?:規定|部分)`)
 )
@@ -59,6 +59,8 @@ func verbAfter(words string) verb {
 	words = words[at+phrase.PrefixSize(words[at:], "それぞれ", "読み替えて"):]
 	found := mainVerb.FindStringIndex(words)
 	switch direct := phrase.Starts(words, "準用", "適用"); {
+	case strings.HasPrefix(words, "適用する場合における"):
+		return mentions
 	case direct && (found == nil || found[0] > 0):
 		return presupposes
 	case direct && verbOf(words) == presupposes:
@@ -112,7 +114,7 @@ func (r *reader) readVerb(members []Scope, stop, end int) bool {
 func (r *reader) withUnnumbered(members []Scope, stop int, words string) ([]Scope, string) {
 	if phrase.Starts(words, "並びに", "及び", "その他") {
 		if m := otherProvisions.FindStringSubmatch(words); m != nil {
-			return append(members, Scope{Kind: Described, Sentence: m[1], End: len(m[1])}), words[len(m[0]):]
+			return append(members, Scope{Kind: Described, Sentence: m[1], End: len(m[1])}), words[strings.Index(words, m[1])+len(m[1]):]
 		}
 	}
 	last := &members[len(members)-1]
