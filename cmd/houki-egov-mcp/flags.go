@@ -26,6 +26,8 @@ const (
 	flagSchedule  = "--schedule"
 	flagHTTP      = "--http"
 	flagCall      = "--call"
+	flagVerify    = "--verify"
+	flagWrittenOn = "--written-on"
 	flagJSON      = "--json"
 	flagOffline   = "--offline"
 )
@@ -83,7 +85,12 @@ func flags() []flag {
 			name: flagCall, value: "TOOL [名前=値]...", help: "ツールを 1 回呼ぶ。例: --call get_law law_name=民法 article=709",
 			options: []string{flagJSON, flagOffline}, run: runCall,
 		},
-		{name: flagJSON, help: "--status と --call の出力を JSON にする"},
+		{
+			name: flagVerify, value: "PATH...", help: "文書（.docx、.txt、.md、フォルダ、標準入力は -）の法令の引用を確かめる。問題があれば終了コード 1",
+			options: []string{flagWrittenOn, flagJSON, flagOffline}, check: checkVerify, run: runVerify,
+		},
+		{name: flagWrittenOn, value: "DATE", help: "--verify と一緒に: 文書が正しかった日。その後の改正で変わった引用を示す"},
+		{name: flagJSON, help: "--status、--call、--verify の出力を JSON にする"},
 		{
 			name: flagHTTP, value: "ADDR", help: "Streamable HTTP で待ち受ける（/mcp、/healthz、/metrics）。例: 127.0.0.1:8080",
 			kind: serves, options: []string{flagOffline, flagDaemon, flagAutoSync, flagSchedule}, check: checkSchedule, run: runServer,
@@ -168,7 +175,7 @@ func (f flag) take(words []string) ([]string, error) {
 	if f.value == "" {
 		return nil, nil
 	}
-	n := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") })
+	n := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && word != standardInput })
 	if n < 0 {
 		n = len(words)
 	}

@@ -20,9 +20,13 @@ func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.Stde
 
 // newServer wires the tools to the mirror. It opens nothing; the caller closes the source.
 func (a *app) newServer() (*mcp.Server, *source.Source) {
-	src := source.New(source.Config{Dir: a.dir, Client: a.client, Cache: a.cache(), Files: a.files, Now: a.Now, Command: a.command, Syncs: a.syncs() && !a.client.Offline()})
+	src := a.newSource()
 	options := mcp.Options{Version: versionNumber(), Instructions: tools.Instructions, Core: a.coreTools, Logger: a.logger()}
 	return mcp.New(tools.All(src), options), src
+}
+
+func (a *app) newSource() *source.Source {
+	return source.New(source.Config{Dir: a.dir, Client: a.client, Cache: a.cache(), Files: a.files, Now: a.Now, Command: a.command, Syncs: a.syncs() && !a.client.Offline()})
 }
 
 // runServer serves on stdio or HTTP, with the daemon beside it if asked.

@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -21,16 +22,18 @@ type checkedCitation struct {
 	Raw, Status, Article, Item, Reason string
 	LawID                              string `json:"law_id"`
 	Offset, Paragraph                  int
+	SupplIndex                         int `json:"suppl_index"`
 	Now                                struct{ Article string }
 }
 
-// verifyText returns all pages of the answer, in the order of the text.
-func verifyText(tb testing.TB, rig *mcptest.Rig, text string, writtenOn ...string) (checked checkedText) {
+func verifyText(tb testing.TB, rig *mcptest.Rig, text string) checkedText {
 	tb.Helper()
-	call := args{"text": text}
-	for _, day := range writtenOn {
-		call["written_on"] = day
-	}
+	return verifyCall(tb, rig, args{"text": text})
+}
+
+// verifyCall returns all pages of an answer of verify_text, in the order of the text.
+func verifyCall(tb testing.TB, rig *mcptest.Rig, call args) (checked checkedText) {
+	tb.Helper()
 	for {
 		var page checkedText
 		rig.Call(tb, "verify_text", call).Check(want{}).Decode(&page)
@@ -41,7 +44,7 @@ func verifyText(tb testing.TB, rig *mcptest.Rig, text string, writtenOn ...strin
 		call["cursor"] = page.NextCursor
 	}
 	slices.SortStableFunc(checked.Citations, func(a, b checkedCitation) int { return a.Offset - b.Offset })
-	runes := []rune(text)
+	runes := []rune(fmt.Sprint(call["text"]))
 	for _, c := range checked.Citations {
 		if got := string(runes[c.Offset:min(len(runes), c.Offset+len([]rune(c.Raw)))]); got != c.Raw {
 			tb.Errorf("offset %d of %q leads to %q", c.Offset, c.Raw, got)

@@ -99,11 +99,11 @@ func (v Verdict) missedInText(err error) (Verdict, error) {
 		v.Status = Ambiguous // an amending law's 附則, or one of several 別表, may be meant
 	case v.Status == NotFound && e.Excerpt, e.Miss == law.NotInOwnSuppl && e.Text.OwnSuppl() == 0:
 		v.Status = NotChecked
-	case e.Miss == law.NoItem && e.Reached.Kind == law.Appendix && len(e.Reached.Provision.All("Item")) == 0:
+	case e.Reached.Kind == law.Appendix && e.Miss == law.NoItem && e.Asked.Subitem == "" && hasRow(e.Reached.Provision, e.Asked.Item):
 		v.Err = nil
-		if hasRow(e.Reached.Provision, e.Asked.Item) && e.Asked.Subitem == "" {
-			return v.with(Found, NoGround), err
-		}
+		return v.with(Found, NoGround), err
+	case e.Reached.Kind == law.Appendix && e.Reached.Provision.Child("Item") == nil, e.Reached.Kind == law.Appendix && e.Reached.Provision.Child("TableStruct") != nil:
+		v.Err = nil
 		return v.with(NotChecked, RowNotRead), err
 	}
 	return v, err

@@ -176,7 +176,11 @@ func (s *scanner) extend(c *chain) {
 	if c.Item != "" || c.Top < law.AppendixLevel || s.gaps[c.end] >= line {
 		return
 	}
-	if s.gaps[c.end] == noGap && s.extendShorthand(c) || c.Top == law.AppendixLevel {
+	if s.gaps[c.end] == noGap && s.extendShorthand(c) {
+		return
+	}
+	if c.Top == law.AppendixLevel {
+		s.extendAppendix(c)
 		return
 	}
 	rest := s.text[c.end:]
@@ -193,5 +197,15 @@ func (s *scanner) extend(c *chain) {
 	if more.Step == law.Absolute && !more.InSuppl() && (isItem || more.Top == law.ParagraphLevel && c.Paragraph == 0) {
 		c.Paragraph, c.Item, c.end = max(c.Paragraph, more.Paragraph), more.Item, c.end+skip+more.Size
 		s.extend(c) // its item may follow likewise
+	}
+}
+
+var appendixLink = regexp.MustCompile(`^(?:\p{Han}{2,6}表)?の?`)
+
+// extendAppendix reads the item of 別表第二の第7号 and 別表第一課税物件表第17号.
+func (s *scanner) extendAppendix(c *chain) {
+	skip := len(appendixLink.FindString(s.after(c.end)))
+	if more := scanChain(s.text[c.end+skip:]); more.Top == law.ItemLevel && more.Step == law.Absolute && !more.InSuppl() {
+		c.Item, c.end = more.Item, c.end+skip+more.Size
 	}
 }

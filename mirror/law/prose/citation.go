@@ -107,7 +107,7 @@ type Citation struct {
 	Nested   bool
 	Siblings int
 
-	start, end int // in the cleaned text
+	start, end, bracketEnd int // in the cleaned text
 }
 
 // Result is what a text cites, in text order.

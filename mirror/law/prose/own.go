@@ -24,8 +24,19 @@ var (
 	cellMarks = wordsOf("| |第|")
 )
 
+// speaksOfItself reports whether a text has the words of a contract or a set of rules. A long guideline
+// that quotes この規則 once does not.
+func speaksOfItself(text string) bool {
+	const charactersForEach = 10_000
+	count := 0
+	for _, word := range privateWords {
+		count += strings.Count(text, word)
+	}
+	return count > 0 && count*charactersForEach*wide >= len(text)
+}
+
 func (s *scanner) findOwnArticles() ownArticles {
-	own := ownArticles{worded: privateWords.within(s.text), has: map[law.Num]bool{}, headings: map[int]bool{}, lookalikes: map[int]bool{}}
+	own := ownArticles{worded: speaksOfItself(s.text), has: map[law.Num]bool{}, headings: map[int]bool{}, lookalikes: map[int]bool{}}
 	own.private = own.worded
 	previous := 0
 	for start := range s.text {

@@ -63,7 +63,7 @@ func (s *scanner) assign(c *Citation, ch chain, l lead, led bool) bool {
 		return s.bareArticle(c)
 	case ch.Top > law.ArticleLevel:
 		return s.barePart(c, ch)
-	case ch.Top == law.AppendixLevel && s.heading != nil && !s.own.private:
+	case ch.Top == law.AppendixLevel && !s.own.private && c.Title != law.OnlyAppendix && !s.namesThing(c.end) && !beginsLine:
 		c.Kind = Unplaced
 		return true
 	}
@@ -118,7 +118,7 @@ func (s *scanner) member(c *Citation, ch chain, l lead) bool {
 	switch {
 	case ch.Top > law.ArticleLevel && !before.Numbered() && before.Kind != Unplaced:
 		return false // a row of a 別表
-	case ch.Top != law.ArticleLevel && (before.Kind == Document || before.Confidence == Unlikely):
+	case ch.Top != law.ArticleLevel && (before.Kind == Document || before.Confidence == Unlikely && s.own.private):
 		return s.skip(Document, ch.Top)
 	case ch.Top == law.ArticleLevel && (before.Kind == Unplaced || before.Step != 0):
 		return s.bareArticle(c)
@@ -139,6 +139,8 @@ func (s *scanner) member(c *Citation, ch chain, l lead) bool {
 	}
 	if !c.Shorthand {
 		c.Confidence = max(c.Confidence, s.ownMember(c, before))
+	} else if c.Suppl == before.Suppl && c.Num.Before(before.Num) && len(c.Num) == 1 { // a paragraph that has lost its circle
+		c.Confidence = Doubtful
 	}
 	return true
 }

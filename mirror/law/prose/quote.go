@@ -33,7 +33,7 @@ var (
 
 // attribute finds the wording that the text attributes to a citation, whose brackets end at an offset.
 func (s *scanner) attribute(c *Citation, at int) {
-	if c.Kind > Perhaps || c.Kind == Unnamed || c.Confidence == Unlikely && c.Bracket == "" {
+	if s.inQuote(c.start) || c.Kind > Perhaps || c.Kind == Unnamed || c.Confidence == Unlikely && c.Bracket == "" {
 		return
 	}
 	if strings.HasPrefix(s.text[c.end:], "（「") {
@@ -58,9 +58,17 @@ func (s *scanner) attribute(c *Citation, at int) {
 	if open, ok := s.openers[from+link[0]+wide]; ok && open >= s.quotedUntil {
 		if quote, end := s.enclosed(open, "「", maxQuote); end > 0 && (isWording(quote) || strings.Contains(before[link[0]:], "定")) {
 			s.quote(c, open, end)
-			for n := len(s.Citations); n > 0 && s.Citations[n-1].start > open; n-- {
-				s.Citations, s.Internal = s.Citations[:n-1], s.Internal+1
-			}
+			s.dropQuoted(open)
+		}
+	}
+}
+
+// dropQuoted takes back the citations in a quotation that opens at an offset, but for those that
+// name their law.
+func (s *scanner) dropQuoted(open int) {
+	for n := len(s.Citations) - 1; n >= 0 && s.Citations[n].start > open; n-- {
+		if c := &s.Citations[n]; c.end > 0 && (!c.Known || c.Confidence != Stated || first(s.text[c.start:]) == '同') {
+			c.end, s.Internal = 0, s.Internal+1
 		}
 	}
 }

@@ -88,13 +88,10 @@ func scan(p *page, names Names, legend map[string]Source) *scanner {
 // step reads whatever begins at an offset, and returns the offset to go on from.
 func (s *scanner) step(at int) int {
 	r, size := utf8.DecodeRuneInString(s.text[at:])
-	if at > s.quotedFrom && at < s.quotedUntil {
-		if c := scanChain(s.text[at:]); c.Size > 0 {
-			s.Internal, size = s.Internal+1, c.Size
-		}
-		return at + size
-	}
 	before := last(s.text[:at])
+	if s.inQuote(at) {
+		return max(s.quotedAt(at, before, r), at+size)
+	}
 	s.keepAntecedents(at, before, r)
 	if beginsProvision(before, r) {
 		if end := s.provisionAt(at); end > at {
@@ -113,6 +110,25 @@ func (s *scanner) step(at int) int {
 	return at + size
 }
 
+func (s *scanner) inQuote(at int) bool { return at > s.quotedFrom && at < s.quotedUntil }
+
+// quotedAt reads a chain inside wording that is attributed to a provision, and returns its end. Unless
+// it names its law, only that provision can say what it means, and it is checked as words.
+func (s *scanner) quotedAt(at int, before, r rune) int {
+	if !beginsProvision(before, r) {
+		return at
+	}
+	c := scanChain(s.text[at:])
+	size := c.Size
+	if size > 0 && c.Step == law.Absolute && (s.names.endingAt(s.text[:at]) > wide && endsName(before) || s.leads[at].list != nil) {
+		return s.provisionAt(at)
+	}
+	if size > 0 {
+		s.Internal++
+	}
+	return at + size
+}
+
 // afterName are words that follow a law's name and are no part of a longer one.
 var afterName = wordsOf("上 等 及 又 若 並 違 改 所 中 総則 総論 各論 物権 債権 親族 相続 入門 講義 演習 条文 判例 ノート メモ レジュメ")
 
@@ -123,11 +139,14 @@ func beginsProvision(before, r rune) bool {
 	return strings.ContainsRune("第附付別同前次本丸", r) || law.Circled(r) > 0
 }
 
-// keepAntecedents hides from later text the laws that an aside names, and those in a bracket that
-// interrupts a sentence with one of its own: 第5条の施設（乙法第2条の施設を除く。）のうち同条.
+// replacing stand before the words that a statute replaces, and before the new ones.
+var replacing = wordsOf("中 とあるのは とあるのは、")
+
+// keepAntecedents hides from later text what is cited in an aside, in replaced words, and in a bracket
+// that interrupts a sentence with one of its own: 第5条の施設（乙法第2条の施設を除く。）のうち同条.
 func (s *scanner) keepAntecedents(at int, before, r rune) {
 	switch before {
-	case '）':
+	case '）', '」':
 		if saved, ok := s.resume[at]; ok {
 			s.antecedents = saved
 		}
@@ -140,6 +159,10 @@ func (s *scanner) keepAntecedents(at int, before, r rune) {
 	case first(AsideOpen):
 		saved := s.antecedents
 		s.beforeAside = &saved
+	case '「':
+		if replacing.ends(s.text[:at]) > 0 {
+			s.resume[s.closers[at]] = s.antecedents
+		}
 	case '（':
 		end := s.closers[at]
 		if _, kept := s.resume[end]; !kept && strings.HasSuffix(s.text[:end], "。）") && s.provision.end > s.sentenceStart(at) {

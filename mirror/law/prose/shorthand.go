@@ -154,7 +154,7 @@ func (s *scanner) standsAlone(l lead, ch chain) bool {
 // of 36①②, the 九 of 2①八、九, and the 第六 of 別表第三、第六.
 func (s *scanner) shorthandMemberAt(at int, before *Citation) (c chain) {
 	rest, written := s.text[at:], s.text[before.start:before.end]
-	if n, size := circled(rest); n > 0 && strings.ContainsFunc(written, func(r rune) bool { return law.Circled(r) > 0 || r == '丸' }) {
+	if n, size := circled(rest); n > 0 && (before.Shorthand && before.Paragraph != 0 || strings.ContainsFunc(written, isCircle)) {
 		c = chain{Chain: law.Chain{Top: law.ParagraphLevel}, end: at + size}
 		c.Paragraph = n
 		c.Item, size = s.shorthandItem(c.end)
@@ -171,6 +171,8 @@ func (s *scanner) shorthandMemberAt(at int, before *Citation) (c chain) {
 	}
 	return c
 }
+
+func isCircle(r rune) bool { return law.Circled(r) > 0 || r == '丸' }
 
 // rangeEnd completes the 7 of 15の3~7, which is 15の7.
 func rangeEnd(from, to law.Num) law.Num {

@@ -21,9 +21,7 @@ func (s *scanner) finish(c *Citation) {
 	}
 	s.attribute(c, end)
 	s.add(*c)
-	if c.Bracket != "" {
-		s.bracketUntil = max(s.bracketUntil, end)
-	}
+	s.bracketUntil = max(s.bracketUntil, c.bracketEnd)
 	if c.Confidence == Stated && c.Name != "" {
 		s.remember(c.Source, c.end)
 	}
@@ -37,6 +35,9 @@ func (s *scanner) finish(c *Citation) {
 	}
 	if end > c.end {
 		s.resume[end] = s.antecedents
+	}
+	if c.Quote != "" && s.quotedUntil > c.end {
+		s.resume[s.quotedUntil] = s.antecedents
 	}
 	s.expectMember(c, end)
 }
@@ -127,6 +128,9 @@ func (s *scanner) subitemAt(at int) (label string, end int) {
 // presentNumber matches the remark that gives a former article's number today: （現行法第31条）.
 var presentNumber = regexp.MustCompile(`^現(?:行法?|在の|法)?(?:では|の)?、?第?[0-9一二三四五六七八九十]`)
 
+// onlyParts matches a bracket that only narrows the article before it: （第1項・第2項）.
+var onlyParts = regexp.MustCompile(`^(?:第?[0-9]+[項号][、・]?)+$`)
+
 // readRemarks reads the brackets after a citation, and returns where they end.
 func (s *scanner) readRemarks(c *Citation) int {
 	at := c.end + len(s.text[c.end:]) - len(strings.TrimPrefix(s.text[c.end:], " "))
@@ -135,9 +139,9 @@ func (s *scanner) readRemarks(c *Citation) int {
 		if end == 0 || s.own.headings[end] {
 			break
 		}
-		if !s.readFormerRemark(c, inside) && n == 0 && utf8.RuneCountInString(inside) <= maxCaption {
+		if !s.readFormerRemark(c, inside) && n == 0 && utf8.RuneCountInString(inside) <= maxCaption && !onlyParts.MatchString(inside) {
 			doubled := s.closers[at+wide] == end-wide
-			c.Bracket, c.Gloss = inside, doubled || strings.ContainsRune("《«≪", s.original[s.origin[at]])
+			c.Bracket, c.bracketEnd, c.Gloss = inside, end, doubled || strings.ContainsRune("《«≪", s.original[s.origin[at]])
 			if doubled {
 				c.Bracket = inside[wide : len(inside)-wide]
 			}

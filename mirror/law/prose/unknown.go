@@ -25,7 +25,7 @@ func (s *scanner) unknownName(end int, cited bool) (mention, bool) {
 		return m, cited
 	case unbound.has(m.Name):
 		return m, cited
-	case lawEndings.ends(word) == 0 && !strings.HasSuffix(word, "規則") && !strings.HasSuffix(word, "施行細則"):
+	case lawEndings.ends(word) == 0 && !strings.HasSuffix(word, "規則"):
 		return m, false
 	case !cited && (len(m.Name) < 3*wide || notLaws.ends(word) > 0 || kindsOfLaw.ends(word) > 0):
 		return m, false
