@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -57,8 +58,9 @@ func provisionsByKind(t *testing.T, r *mcptest.Rig, stride int) map[string][]dra
 		if err != nil || text.Identity.ID != l.ID || text.Standing != mirror.InForce || strings.ContainsAny(text.Revision.Title, "第（　、「") {
 			continue
 		}
+		seen := numbers{}
 		for i := range text.Provisions {
-			if kind, d := describeProvision(t, text.Document, i, n%stride == 0); kind != "" {
+			if kind, d := describeProvision(t, text.Document, i, seen, n%stride == 0); kind != "" {
 				d.lawID, d.title = l.ID, text.Revision.Title
 				byKind[kind] = append(byKind[kind], d)
 			}
@@ -67,11 +69,20 @@ func provisionsByKind(t *testing.T, r *mcptest.Rig, stride int) map[string][]dra
 	return byKind
 }
 
+// numbers are the articles of a 本則 that have been seen.
+type numbers map[law.Num]bool
+
+// add reports whether the number is new.
+func (seen numbers) add(num law.Num) bool {
+	defer func() { seen[num] = true }()
+	return !seen[num]
+}
+
 // describeProvision returns the kind of the ith provision, or "" if it is not drawn.
-func describeProvision(t *testing.T, doc *law.Document, i int, common bool) (string, drawn) {
+func describeProvision(t *testing.T, doc *law.Document, i int, seen numbers, common bool) (string, drawn) {
 	p := doc.Provisions[i]
 	d := drawn{place: p.Place, num: p.Num}
-	repeated := i > 0 && doc.Provisions[i-1].Place == p.Place
+	repeated := p.IsMainArticle() && !seen.add(p.Num)
 	if p.Kind != law.Article && (p.Kind != law.Appendix || p.Suppl > 0) || p.Suppl != 0 && p.Suppl != doc.OwnSuppl() || !common && !repeated {
 		return "", d
 	}
@@ -153,7 +164,9 @@ type verdict struct {
 	deleted        bool
 }
 
-func noticed(a mcptest.Answer, path string) bool { return slices.Contains(a.List(path+"notices.*.kind"), "deleted") }
+func noticed(a mcptest.Answer, path string) bool {
+	return slices.Contains(a.List(path+"notices.*.kind"), "deleted")
+}
 
 // verdicts asks every tool that takes a citation.
 func verdicts(t *testing.T, r *mcptest.Rig, d drawn, written string) map[string]verdict {
@@ -219,7 +232,7 @@ func TestEveryToolAgreesOnRealCitations(t *testing.T) {
 	r := reference(t)
 	byKind := provisionsByKind(t, r, 3)
 	if len(byKind) < 9 {
-		t.Fatalf("only %d kinds of provision were found", len(byKind))
+		t.Fatalf("only %d kinds of provision were found: %v", len(byKind), slices.Collect(maps.Keys(byKind)))
 	}
 	checkAgreement(t, r, byKind, 5000)
 }
@@ -228,7 +241,7 @@ func TestEveryToolAgreesOnInventedCitations(t *testing.T) {
 	r := mcptest.Mirrored(t, egovtest.Sample(), mcptest.Offline)
 	byKind := provisionsByKind(t, r, 1)
 	if len(byKind) < 5 {
-		t.Fatalf("only %d kinds of provision were found", len(byKind))
+		t.Fatalf("only %d kinds of provision were found: %v", len(byKind), slices.Collect(maps.Keys(byKind)))
 	}
 	checkAgreement(t, r, byKind, 150)
 }

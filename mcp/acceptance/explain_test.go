@@ -14,7 +14,7 @@ func TestExplainingRealArticles(t *testing.T) {
 	r := reference(t)
 	r.Run(t, "explain_article", []mcptest.Case{
 		{Name: "what applies it with other words", Args: explaining("会社法", "356", "applied_by"), Want: want{
-			"applied_by.0.article": "365", "applied_by.0.changes_words": "true", "applied_by.*.article": "~419", "notices.*.kind": "~read_as",
+			"applied_by.1.article": "365", "applied_by.1.changes_words": "true", "applied_by.*.article": "~419", "notices.*.kind": "~read_as",
 		}},
 		{Name: "what applies it through its division", Args: explaining("会社法", "299", "applied_by"), Want: want{"applied_by.*.article": "~325"}},
 		{Name: "terms", Args: explaining("会社法", "135条1項", "definitions"), Want: want{"definitions.*.term": "~子会社", "definitions.*.delegations.*.law_title": "~会社法施行規則"}},

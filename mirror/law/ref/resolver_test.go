@@ -195,6 +195,7 @@ func TestReferencesInTheSupplementaryProvisionsOfAnAmendment(t *testing.T) {
 		{"新法第一条の届出とみなす。", "灯台:1", false},
 		{"この法律による改正前の第一条", "?former_text", false},
 		{"灯台法第一条の改正規定", "", false},
+		{"五年改正規定による改正後の灯台法第一条の規定は、適用しない。", "灯台:1", true},
 		{"かもめ保護法第一条", "?unknown_law", false}, // no law of that name existed yet
 	} {
 		suppl := `<SupplProvision AmendLawNum="平成一二年四月一日法律第九号">` + article("1", "改正後の灯台法（以下「新法」という。）") + article("2", c.words) + "</SupplProvision>"

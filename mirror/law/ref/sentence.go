@@ -47,8 +47,9 @@ var triggers = func() (set [1 << 16]bool) {
 
 func (r *reader) sentence(node *law.Node, text string) {
 	r.node, r.text, r.frames = node, text, append(r.frames[:0], newFrame(0, 0))
-	if r.amends(r.place.Suppl) && strings.Contains(text, "改正規定") {
-		return // 第五条の改正規定 names a part of the amending law, by numbers that it then changed
+	amendments := r.amendmentsEnd()
+	if amendments > 0 && !phrase.Has(text[amendments:], "改正後の", "改正前の") {
+		return
 	}
 	firstRef, firstDelegation := len(r.References), len(r.Delegations)
 	for at := 0; at+wide <= len(text); {
@@ -66,6 +67,9 @@ func (r *reader) sentence(node *law.Node, text string) {
 	if len(r.frames) > 1 {
 		r.memory = r.frames[1].outer
 	}
+	for i := firstRef; i < len(r.References) && r.References[i].Start < amendments; i++ {
+		r.References[i].Doubt = AmendingLaw
+	}
 	// A cell or column that is just the name of a law says whose numbers follow.
 	if f := &r.frames[0]; f.lawEnd == len(text) && !r.wording && r.borrowed != AmendingLaw {
 		if m := r.mentions[f.law]; r.rereads {
@@ -76,6 +80,26 @@ func (r *reader) sentence(node *law.Node, text string) {
 	}
 	if len(r.References) > firstRef {
 		r.relate(r.References[firstRef:], r.Delegations[firstDelegation:])
+	}
+}
+
+// amendmentsEnd returns where the last 第五条の改正規定 of a sentence in an amendment's 附則 ends, or 0. Such
+// words name a part of the amending law, by numbers that it then changed.
+func (r *reader) amendmentsEnd() int {
+	const word = "改正規定"
+	if !r.amends(r.place.Suppl) || !strings.Contains(r.text, word) {
+		return 0
+	}
+	// In 五年改正規定, a kanji before the word makes it a short name.
+	for end := len(r.text); ; {
+		start := strings.LastIndex(r.text[:end], word)
+		if start < 0 {
+			return 0
+		}
+		if before, _ := lastRune(r.text[:start]); !law.IsKanji(before) {
+			return start + len(word)
+		}
+		end = start
 	}
 }
 
