@@ -80,7 +80,7 @@ type listed struct {
 func (r *run) listing(ctx context.Context, asOf law.Day) ([]egov.Law, error) {
 	answer, asked := r.listings[asOf]
 	if !asked {
-		answer.laws, answer.err = r.Client.AllLaws(egov.WithoutRetries(ctx), asOf)
+		answer.laws, answer.err = r.Client.WithoutRetries().AllLaws(ctx, asOf)
 		r.listings[asOf] = answer
 	}
 	return answer.laws, answer.err

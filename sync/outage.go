@@ -50,7 +50,7 @@ func (d *historyDownload) ask(ctx context.Context, request func() error) error {
 			return err
 		}
 		d.outage.failures++
-		_, probeErr := d.Client.Laws(egov.WithoutRetries(ctx), egov.Query{Limit: 1})
+		_, probeErr := d.Client.WithoutRetries().Laws(ctx, egov.Query{Limit: 1})
 		if probeErr == nil && d.outage.failures < maxFailuresInARow {
 			return err
 		}

@@ -20,7 +20,6 @@ const (
 // reconcile asks the API for what daily zips do not say. What is due is read from the store, so
 // whatever one run misses, the next one asks for. A failure of the API only warns.
 func (r *run) reconcile(ctx context.Context) error {
-	ctx = egov.WithoutRetries(ctx)
 	for _, step := range []struct {
 		what string
 		do   func(context.Context) error
@@ -77,7 +76,7 @@ func (r *run) fetchTexts(ctx context.Context) error {
 				continue
 			}
 			asked++
-			data, err := r.Client.LawData(ctx, string(rev.ID), "")
+			data, err := r.Client.WithoutRetries().LawData(ctx, string(rev.ID), "")
 			if failed.giveUp(err) {
 				return err
 			} else if err != nil {
@@ -157,7 +156,7 @@ func (r *run) readHistories(ctx context.Context) error {
 	}
 	var failed failures
 	for i, l := range due {
-		history, err := r.Client.Revisions(ctx, l.ID)
+		history, err := r.Client.WithoutRetries().Revisions(ctx, l.ID)
 		if failed.giveUp(err) {
 			return err
 		}

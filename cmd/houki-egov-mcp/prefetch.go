@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 )
@@ -34,9 +35,9 @@ func runPrefetch(ctx context.Context, a *app) (err error) {
 			continue
 		}
 		err = errReported
-		a.logf("[ERROR] %s: %v", name, failure)
+		a.logf("[ERROR] %s: %s", name, wording.Failed(failure))
 		if unknown, ok := errors.AsType[*source.NameError](failure); ok {
-			for _, c := range unknown.Candidates {
+			for _, c := range append(unknown.Candidates, unknown.Similar...) {
 				a.logf("  候補: %s（%s、%s）", c.Title, c.Num, c.ID)
 			}
 		} else if _, ok := errors.AsType[*egov.Error](failure); ok {

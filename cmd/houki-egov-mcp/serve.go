@@ -80,7 +80,7 @@ func mirrorStatus(src *source.Source) mcp.MirrorStatus {
 	session := src.Begin()
 	defer session.End()
 	if session.Mirror == nil {
-		return mcp.MirrorStatus{Unhealthy: src.Client.Offline() || !errors.Is(session.NoMirror, mirror.ErrNoMirror)}
+		return mcp.MirrorStatus{Unhealthy: src.Offline() || !errors.Is(session.NoMirror, mirror.ErrNoMirror)}
 	}
 	date := session.Mirror.Record.DataDate()
 	return mcp.MirrorStatus{Present: true, Unhealthy: src.Monitor.Check() != nil, DataDate: string(date), Age: max(0, session.Time.Sub(date.Time()))}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -171,11 +172,11 @@ func prefetch(t *testing.T, r *mcptest.Rig, name string) (source.Prefetched, err
 // carry takes what a rig has pinned across an air gap.
 func carry(t *testing.T, from, to *mcptest.Rig) {
 	t.Helper()
-	err := from.Source.Cache.Export(time.Time{}, func(name string, content []byte) error {
+	err := from.Cache.Export(time.Time{}, func(name string, content []byte) error {
 		if !strings.HasPrefix(name, "pinned/") {
 			return nil
 		}
-		return to.Source.Cache.Import(name, bytes.NewReader(content))
+		return to.Cache.Import(name, bytes.NewReader(content))
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -193,7 +194,7 @@ func TestPrefetchedLawsWorkOffline(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			carry(t, online, r)
 			r.EGov.SetToday("2026-12-01")
-			for day := source.EarliestAsOf; day < "2027-06-01"; day = day.Add(61) {
+			for day := mirror.HistoryBegins; day < "2027-06-01"; day = day.Add(61) {
 				for _, at := range []law.Day{day, day[:4] + "-04-01", (day[:4] + "-04-01").Add(364)} {
 					truth, _ := r.EGov.InForce(egovtest.SampleAct, at)
 					if at < "2027-12-09" {

@@ -25,6 +25,7 @@ type Rig struct {
 	EGov   *egovtest.Server
 	Source *source.Source
 	Server *mcp.Server
+	Cache  *cache.Cache
 
 	tb testing.TB
 }
@@ -61,7 +62,7 @@ func Live(tb testing.TB, world *egovtest.World, options ...Option) *Rig {
 	config.Client = egov.New(client)
 	src := source.New(config)
 	tb.Cleanup(func() { _ = src.Close() })
-	return &Rig{EGov: server, Source: src, Server: mcp.New(tools.All(src), mcp.Options{Version: "test"}), tb: tb}
+	return &Rig{EGov: server, Source: src, Cache: config.Cache, Server: mcp.New(tools.All(src), mcp.Options{Version: "test"}), tb: tb}
 }
 
 // Mirrored returns a server with a fresh mirror of that world.

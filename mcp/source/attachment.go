@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,14 +14,17 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
 
 // Attachment is a figure or form of one revision.
 type Attachment struct {
-	Src     string
-	Listed  bool   // e-Gov's list of files has it
-	Updated string // as that list says
-	Figures []Figure
+	Src string
+	// Revision is the one under which e-Gov has the file. In a composed text it can be an earlier one.
+	Revision law.RevisionID
+	Listed   bool   // e-Gov's list of files has it
+	Updated  string // as that list says
+	Figures  []Figure
 }
 
 // Figure is where the text shows an attachment.
@@ -39,8 +43,8 @@ type Attachments struct {
 // Attachments merges e-Gov's list of a revision's files with the figures of its text.
 func (s *Session) Attachments(ctx context.Context, text *Text) (all Attachments, err error) {
 	var data *egov.LawData
-	all.Unlisted = s.briefly(ctx, func(ctx context.Context) (from Provenance, err error) {
-		data, from, err = s.LiveRevision(ctx, text.Revision.ID)
+	all.Unlisted = s.briefly(ctx, func(ctx context.Context, s *Session) (from Provenance, err error) {
+		data, from, err = s.liveRevision(ctx, text.Revision.ID)
 		return from, err
 	})
 	if err := ctx.Err(); err != nil {
@@ -49,16 +53,55 @@ func (s *Session) Attachments(ctx context.Context, text *Text) (all Attachments,
 	var listed []egov.AttachedFile
 	if all.Unlisted == nil {
 		listed = data.Attachments
+	} else if _, ok := FailureOf(all.Unlisted); !ok { // the wait ran out
+		all.Unlisted = &egov.Error{Kind: egov.Timeout, Retryable: true, URL: site.LawDataURL(string(text.Revision.ID))}
 	}
-	all.Files, err = mergeAttachments(listed, text.Document)
+	all.Files, err = mergeAttachments(text.Revision.ID, listed, text.Document)
+	for i := 0; i < len(all.Files) && text.Composition != nil && !text.Identity.AsPublished; i++ {
+		if file := &all.Files[i]; len(file.Figures) > 0 {
+			file.Revision = text.Composition.Sources[file.Figures[0].Provision].Revision
+		}
+	}
 	return all, err
 }
 
-func mergeAttachments(listed []egov.AttachedFile, doc *law.Document) ([]Attachment, error) {
+// Name returns the last segment of the file's src.
+func (a Attachment) Name() string { return lastSegment(a.Src) }
+
+// lastSegment also cuts at a backslash, as in a path pasted from Windows.
+func lastSegment(src string) string { return src[strings.LastIndexAny(src, `/\`)+1:] }
+
+// Type returns the file's extension in lower case: jpg, pdf.
+func (a Attachment) Type() string { return strings.ToLower(strings.TrimPrefix(path.Ext(a.Src), ".")) }
+
+// Find returns the position of the file with that src or, failing that, of all with its last segment.
+func (all Attachments) Find(src string) (found []int) {
+	for i, file := range all.Files {
+		if file.Src == src {
+			return []int{i}
+		}
+		if file.Name() == lastSegment(src) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// SavedName numbers a file whose name, once cleaned, is also an earlier one's, so that neither replaces the other.
+func (all Attachments) SavedName(i int) string {
+	name := cache.CleanName(all.Files[i].Name())
+	if slices.ContainsFunc(all.Files[:i], func(a Attachment) bool { return strings.EqualFold(cache.CleanName(a.Name()), name) }) {
+		return fmt.Sprintf("%d_%s", i+1, name)
+	}
+	return name
+}
+
+func mergeAttachments(id law.RevisionID, listed []egov.AttachedFile, doc *law.Document) ([]Attachment, error) {
 	var files []Attachment
 	positions := map[string]int{}
 	entry := func(first Attachment) *Attachment {
 		if _, ok := positions[first.Src]; !ok {
+			first.Revision = id
 			positions[first.Src], files = len(files), append(files, first)
 		}
 		return &files[positions[first.Src]]
@@ -95,9 +138,9 @@ func mergeAttachments(listed []egov.AttachedFile, doc *law.Document) ([]Attachme
 }
 
 // Download returns one attachment, from the cache unless e-Gov's list says that it has changed since.
-func (s *Session) Download(ctx context.Context, id law.RevisionID, a Attachment) (File, error) {
-	return s.fetchFile(ctx, s.attachmentRequest(id, a.Src, a), func(ctx context.Context) (*egov.File, error) {
-		return s.Client.Attachment(ctx, string(id), a.Src)
+func (s *Session) Download(ctx context.Context, a Attachment) (File, error) {
+	return s.fetchFile(ctx, s.attachmentRequest(a.Revision, a.Src, a), func(ctx context.Context) (*egov.File, error) {
+		return s.api().Attachment(ctx, string(a.Revision), a.Src)
 	})
 }
 
@@ -115,22 +158,22 @@ func (s *Session) attachmentRequest(id law.RevisionID, src string, contents ...A
 // own, if every file that e-Gov lists is in the cache.
 func (s *Session) DownloadZip(ctx context.Context, id law.RevisionID, all Attachments) (File, error) {
 	file, err := s.fetchFile(ctx, s.attachmentRequest(id, "", all.Files...), func(ctx context.Context) (*egov.File, error) {
-		return s.Client.Attachment(ctx, string(id), "")
+		return s.api().Attachment(ctx, string(id), "")
 	})
 	if !outOfReach(err) || all.Unlisted != nil {
 		return file, err
 	}
-	if body, packErr := s.packCached(withCacheOnly(ctx), id, all.Files); packErr == nil {
+	if body, packErr := s.with(cacheOnly).packCached(ctx, all.Files); packErr == nil {
 		return File{File: egov.File{Body: body, ContentType: "application/zip"}, Provenance: Provenance{Origin: FromCache}, Revision: id}, nil
 	}
 	return file, err
 }
 
-func (s *Session) packCached(ctx context.Context, id law.RevisionID, files []Attachment) ([]byte, error) {
+func (s *Session) packCached(ctx context.Context, files []Attachment) ([]byte, error) {
 	var packed bytes.Buffer
 	archive, count := zip.NewWriter(&packed), 0
 	for _, a := range files {
-		file, err := s.Download(ctx, id, a)
+		file, err := s.Download(ctx, a)
 		if err != nil && a.Listed {
 			return nil, err
 		} else if err != nil {

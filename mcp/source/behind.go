@@ -114,8 +114,8 @@ func (s *Session) settleLive(ctx context.Context, l *mirror.Law, text *Text) err
 	}
 	var history *egov.History
 	var from Provenance
-	err := s.briefly(ctx, func(ctx context.Context) (_ Provenance, err error) {
-		history, from, err = s.LiveHistory(ctx, text.Revision.ID.LawID())
+	err := s.briefly(ctx, func(ctx context.Context, s *Session) (_ Provenance, err error) {
+		history, from, err = s.liveHistory(ctx, text.Revision.ID.LawID())
 		return from, err
 	})
 	if err != nil {

@@ -2,8 +2,9 @@ package source
 
 import (
 	"errors"
-	"fmt"
+	"net/http"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
@@ -12,9 +13,7 @@ import (
 // OutOfScopeError is a name that the dictionary gives to another server, such as a 通達.
 type OutOfScopeError struct{ Entry abbrev.Entry }
 
-func (e *OutOfScopeError) Error() string {
-	return fmt.Sprintf("%s は e-Gov 法令検索に収録されていない資料で、%s の管轄です", e.Entry.Title, e.Entry.Owner)
-}
+func (e *OutOfScopeError) Error() string { return "not on e-Gov: " + e.Entry.Title }
 
 // NameError is a name that is not exactly one law's.
 type NameError struct {
@@ -33,27 +32,25 @@ type NameError struct {
 	MirrorOn law.Day
 }
 
-func (e *NameError) Error() string {
-	switch {
-	case e.Shared:
-		return fmt.Sprintf("「%s」という名前の法令が %d 件あり、1 つに決められません", e.Searched, e.Total)
-	case e.MirrorOnly && e.Total > 0:
-		return fmt.Sprintf("完全一致する法令名がこのミラーにありません: %s（部分一致 %d 件）", e.Searched, e.Total)
-	case e.MirrorOnly:
-		return "この名前の法令はこのミラーにありません: " + e.Name
-	case e.Total > 0:
-		return fmt.Sprintf("完全一致する法令名がありません: %s（部分一致 %d 件）", e.Searched, e.Total)
-	}
-	return "法令が見つかりません: " + e.Name
-}
+func (e *NameError) Error() string { return "not the name of one law: " + e.Name }
 
 // LoadError is a failure to get a law once it is known which law is meant.
 type LoadError struct {
 	Identity Identity
 	At       law.Day
-	// Held describes what the mirror has of the law, or is "".
-	Held string
-	Err  error
+	Held     Held
+	Err      error
+}
+
+// Held is what can be had of a law without e-Gov. It is zero if there is no mirror.
+type Held struct {
+	// MirrorOn is the mirror's data date.
+	MirrorOn law.Day
+	// HasLaw says that the mirror has the law, and Periods for which days. The last may have no end.
+	HasLaw  bool
+	Periods []mirror.Period
+	// HasText says that the text of the day is at hand, and only a file in another format is not.
+	HasText bool
 }
 
 func (e *LoadError) Error() string { return e.Err.Error() }
@@ -61,9 +58,59 @@ func (e *LoadError) Unwrap() error { return e.Err }
 
 // The reasons for a LoadError that are not e-Gov's.
 var (
-	ErrNotEnacted    = errors.New("その日には、この法令はまだ公布されていません")
-	ErrDatedRevision = errors.New("法令履歴 ID は 1 つの版を指すので、at と同時には指定できません")
+	ErrNotEnacted    = errors.New("not promulgated by that day")
+	ErrDatedRevision = errors.New("a revision id with a day")
 )
+
+// Failure is a request to e-Gov that failed, with the reason that a caller acts on.
+type Failure struct {
+	*egov.Error
+	Reason Reason
+}
+
+// Reason is why a request failed.
+type Reason uint8
+
+// The reasons.
+const (
+	BadAnswer    Reason = iota // an error status or an unusable body
+	DayTooEarly                // e-Gov does not take that day
+	NoSuchLaw                  // e-Gov has no such law, or no text of it on that day
+	NoAttachment               // e-Gov does not serve a file
+	FileTooLarge
+	Offline
+	RateLimited
+	TimedOut
+	NoConnection
+)
+
+// FailureOf returns the failed request behind an error, if there is one.
+func FailureOf(err error) (Failure, bool) {
+	e, ok := errors.AsType[*egov.Error](err)
+	if !ok {
+		return Failure{}, false
+	}
+	failure := Failure{Error: e}
+	switch {
+	case e.Code == egov.CodeAsOfTooEarly:
+		failure.Reason = DayTooEarly
+	case e.Code == egov.CodeNoLawText, e.Code == egov.CodeNoResult:
+		failure.Reason = NoSuchLaw
+	case e.Code == egov.CodeNoAttachment && (e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound):
+		failure.Reason = NoAttachment
+	case e.Kind == egov.TooLarge && e.Limit == egov.MaxFileBytes:
+		failure.Reason = FileTooLarge
+	case errors.Is(e, egov.ErrOffline):
+		failure.Reason = Offline
+	case e.Kind == egov.RateLimited:
+		failure.Reason = RateLimited
+	case e.Kind == egov.Timeout:
+		failure.Reason = TimedOut
+	case e.Kind == egov.Unavailable:
+		failure.Reason = NoConnection
+	}
+	return failure, true
+}
 
 // outOfReach reports whether e-Gov gave no answer to the question, as opposed to refusing it.
 func outOfReach(err error) bool {

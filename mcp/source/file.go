@@ -27,7 +27,7 @@ type File struct {
 // AtHand returns a law's text if that takes no request, or else nil. Its errors are those that
 // asking e-Gov would not mend.
 func (s *Session) AtHand(ctx context.Context, id Identity, at law.Day) (*Text, error) {
-	text, err := s.Load(withCacheOnly(ctx), id, at)
+	text, err := s.with(cacheOnly).Load(ctx, id, at)
 	if outOfReach(err) {
 		return nil, nil
 	}
@@ -49,21 +49,16 @@ func (s *Session) LawFile(ctx context.Context, id Identity, at law.Day, fileType
 	if text != nil && (text.StaleFor == 0 || id.Revision != "") {
 		file, err = s.fileOf(ctx, text, fileType)
 	} else if file, err = s.datedFile(ctx, id.Listed, at, fileType); text != nil && (outOfReach(err) || file.StaleFor > 0) {
-		if held, heldErr := s.fileOf(withCacheOnly(ctx), text, fileType); heldErr == nil {
+		if held, heldErr := s.with(cacheOnly).fileOf(ctx, text, fileType); heldErr == nil {
 			return held, nil
 		}
 	}
 	if err != nil {
-		return file, &LoadError{Identity: id, At: at, Held: s.heldFile(text, id), Err: err}
+		held := s.held(id.Law)
+		held.HasText = text != nil
+		return file, &LoadError{Identity: id, At: at, Held: held, Err: err}
 	}
 	return file, nil
-}
-
-func (s *Session) heldFile(text *Text, id Identity) string {
-	if text != nil {
-		return "この版の xml と json は、e-Gov に接続せずに保存できます"
-	}
-	return s.held(id.Law)
 }
 
 func (s *Session) fileOf(ctx context.Context, text *Text, fileType string) (file File, err error) {
@@ -105,7 +100,7 @@ func (s *Session) datedFile(ctx context.Context, l Listed, at law.Day, fileType 
 	file, err := s.fetchFile(ctx, request, func(ctx context.Context) (*egov.File, error) {
 		file, err := s.downloadFile(ctx, l.ID, l.Title, at, fileType)
 		if err == nil && revisionNamed(file.Name) != "" {
-			s.Cache.Put(fileKey(revisionNamed(file.Name), law.Hash{}, fileType), cache.EncodeFile(*file))
+			s.cache.Put(fileKey(revisionNamed(file.Name), law.Hash{}, fileType), cache.EncodeFile(*file))
 			downloaded <- file.Body
 			file.Body = nil
 		}
@@ -128,7 +123,7 @@ func (s *Session) datedFile(ctx context.Context, l Listed, at law.Day, fileType 
 // downloadFile refuses a file that is named for another law or revision than the one asked for.
 // It takes HTML that has lost its name, as behind some proxies, only if the law's title is in it.
 func (s *Session) downloadFile(ctx context.Context, key, title string, at law.Day, fileType string) (*egov.File, error) {
-	file, err := s.Client.LawFile(ctx, fileType, key, at)
+	file, err := s.api().LawFile(ctx, fileType, key, at)
 	if err != nil {
 		return nil, err
 	}

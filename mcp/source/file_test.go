@@ -66,18 +66,18 @@ func TestACachedPageIsNeitherServedNorExported(t *testing.T) {
 		t.Fatal(err)
 	}
 	exported := func() (entries int) {
-		if err := rig.Source.Cache.Export(time.Time{}, func(string, []byte) error { entries++; return nil }); err != nil {
+		if err := rig.Cache.Export(time.Time{}, func(string, []byte) error { entries++; return nil }); err != nil {
 			t.Fatal(err)
 		}
 		return entries
 	}
 	key := fmt.Sprintf("file/%s/%x/html", egovtest.SampleActCurrent, l.Revision(egovtest.SampleActCurrent).Hash.Lo)
-	rig.Source.Cache.Put(key, cache.EncodeFile(egov.File{Body: []byte(maintenancePage), ContentType: "text/html"}))
+	rig.Cache.Put(key, cache.EncodeFile(egov.File{Body: []byte(maintenancePage), ContentType: "text/html"}))
 	if exported() != 0 {
 		t.Error("the page was exported")
 	}
 	rig.Call(t, "get_law_file", lawFile("html")).Check(mcptest.Want{"saved.file_name": egovtest.SampleActCurrent + ".html"})
-	if _, cached := rig.Source.Cache.Peek(key); !cached || exported() != 1 {
+	if _, cached := rig.Cache.Peek(key); !cached || exported() != 1 {
 		t.Error("the law's file did not take the page's place")
 	}
 }

@@ -39,23 +39,24 @@ type History struct {
 func (s *Session) History(ctx context.Context, id Identity) (*History, error) {
 	h := &History{Identity: id}
 	var live *egov.History
-	ask := func(ctx context.Context) (_ Provenance, err error) {
-		live, h.Provenance, err = s.LiveHistory(ctx, id.ID)
+	ask := func(ctx context.Context, s *Session) (_ Provenance, err error) {
+		live, h.Provenance, err = s.liveHistory(ctx, id.ID)
 		return h.Provenance, err
 	}
 	var err error
 	if id.Law != nil {
 		err = s.briefly(ctx, ask)
 	} else {
-		_, err = ask(ctx)
+		_, err = ask(ctx, s)
 	}
 	switch {
 	case err == nil:
 		h.Revisions = newestFirst(live.Revisions)
 		if len(h.Revisions) > 0 {
-			current := h.Revisions[currentOf(h.Revisions, s.Today)]
-			if h.Current = law.RevisionID(current.ID); id.Title == "" {
-				h.Identity.Listed = listedLive(egov.Law{Info: live.Info, Revision: current}, s.Today)
+			current := lawOn(live, s.askedOn(h.Provenance), s.Today)
+			h.Current = law.RevisionID(current.Revision.ID)
+			if id.Title == "" {
+				h.Identity.Listed = listedLive(current, s.Today)
 			}
 		}
 		if h.StaleFor > 0 && id.Law != nil && s.Mirror.Record.DataDate() >= s.askedOn(h.Provenance) {
@@ -131,33 +132,33 @@ func indexOf(revisions []egov.RevisionInfo, id law.RevisionID) int {
 	return slices.IndexFunc(revisions, func(r egov.RevisionInfo) bool { return strings.EqualFold(r.ID, string(id)) })
 }
 
-// onDay returns the index of the revision that applies on a day, and of a later one whose provisional
-// date has passed. Either may be -1.
-func onDay(newestFirst []egov.RevisionInfo, when mirror.When) (selected, overdue int) {
-	overdue = -1
-	for i, r := range newestFirst {
-		switch {
-		case r.Enforced == "" || r.Enforced > when.Day:
-		case r.Scheduled != "" && r.Status == unenforced && !when.Foresee:
-			overdue = i
-		default:
-			return i, overdue
-		}
-	}
-	return -1, overdue
+// selectIn applies the rule for the text in force to a history that e-Gov gave on a day.
+func selectIn(history *egov.History, asked law.Day, when mirror.When) mirror.Selection {
+	l, record := mirror.FromHistory(history, asked)
+	return record.Select(l, when)
 }
 
-// currentOf returns the index of today's revision, or of the first if none has taken effect.
-func currentOf(newestFirst []egov.RevisionInfo, today law.Day) int {
-	if i, _ := onDay(newestFirst, mirror.When{Day: today}); i >= 0 {
-		return i
+// lawIn returns a history's law with one of its revisions.
+func lawIn(history *egov.History, id law.RevisionID) egov.Law {
+	return egov.Law{Info: history.Info, Revision: history.Revisions[indexOf(history.Revisions, id)]}
+}
+
+// lawOn describes a law as it stood on a day. Where the rule proves no text, as before the histories
+// begin, it goes by the dates alone. The history has a revision, and is in order.
+func lawOn(history *egov.History, asked, day law.Day) egov.Law {
+	if r := selectIn(history, asked, mirror.When{Day: day}).Revision; r != nil {
+		return lawIn(history, r.ID)
 	}
-	return len(newestFirst) - 1
+	i := slices.IndexFunc(history.Revisions, func(r egov.RevisionInfo) bool { return r.Enforced != "" && r.Enforced <= day })
+	if i < 0 {
+		i = len(history.Revisions) - 1
+	}
+	return egov.Law{Info: history.Info, Revision: history.Revisions[i]}
 }
 
 // cachedHistory returns a history of any age, newest first.
 func (s *Session) cachedHistory(lawID string) (history egov.History, age time.Duration, ok bool) {
-	entry, ok := s.Cache.Peek(cache.HistoryKey(lawID))
+	entry, ok := s.cache.Peek(cache.HistoryKey(lawID))
 	ok = ok && json.Unmarshal(entry.Data, &history) == nil && len(history.Revisions) > 0
 	newestFirst(history.Revisions)
 	return history, entry.Age, ok

@@ -2,13 +2,10 @@ package source
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -54,7 +51,7 @@ type Text struct {
 // about or, for a revision that was named and is not today's, the one on which it took effect.
 func (t *Text) Day() law.Day {
 	if t.Identity.Revision != "" && (t.Superseded || t.Revision.Flagged && !t.Searchable) {
-		return max(t.Revision.Date(), EarliestAsOf)
+		return max(t.Revision.Date(), mirror.HistoryBegins)
 	}
 	return t.At
 }
@@ -113,35 +110,10 @@ func (s *Session) load(ctx context.Context, id Identity, at law.Day) (*Text, err
 	return s.loadStored(id.Law, selection)
 }
 
-// How long a call that the mirror can answer waits for a better answer from e-Gov, and how long
-// e-Gov is then left alone if it gave none.
-const (
-	patience    = 3 * time.Second
-	quietPeriod = time.Minute
-)
-
-// briefly makes a request that the call can do without: once, for a short while, and only from the
-// cache if e-Gov has just failed to answer.
-func (s *Session) briefly(ctx context.Context, ask func(context.Context) (Provenance, error)) error {
-	until := s.quietUntil.Load()
-	if until != nil && s.Time.Before(*until) || ctx.Value(cacheOnlyKey{}) != nil {
-		_, err := ask(withCacheOnly(ctx))
-		return err
-	}
-	brief, cancel := context.WithTimeout(egov.WithoutRetries(ctx), patience)
-	defer cancel()
-	from, err := ask(brief)
-	if ctx.Err() == nil && (outOfReach(err) || brief.Err() != nil || from.StaleFor > 0) {
-		next := s.Now().Add(quietPeriod)
-		s.quietUntil.Store(&next)
-	}
-	return err
-}
-
 // tryLive asks e-Gov about a text that the mirror holds but is unsure of. It returns nil unless the
 // answer is newer than the mirror.
 func (s *Session) tryLive(ctx context.Context, id Identity, at law.Day) (text *Text) {
-	err := s.briefly(ctx, func(ctx context.Context) (from Provenance, err error) {
+	err := s.briefly(ctx, func(ctx context.Context, s *Session) (from Provenance, err error) {
 		if text, err = s.loadLive(ctx, id, at); err != nil {
 			return from, err
 		}
@@ -179,7 +151,7 @@ func (s *Session) loadRevision(ctx context.Context, id Identity) (text *Text, er
 	switch {
 	case r == nil || !r.Stored():
 		if text, err = s.loadLive(ctx, id, ""); err == nil && text.Revision.Date() <= s.Today {
-			history, unknown := s.History(egov.WithoutRetries(ctx), id)
+			history, unknown := s.with(noRetries).History(ctx, id)
 			text.Superseded = unknown == nil && indexOf(history.Revisions, history.Current) < indexOf(history.Revisions, id.Revision) ||
 				selection.Revision != nil && selection.Revision.Date() > id.Revision.Date() && selection.Revision.Date() <= s.Today
 		}
@@ -206,13 +178,14 @@ func basisOf(r *mirror.Revision) mirror.Basis {
 }
 
 // held says which days of a law the mirror can answer for.
-func (s *Session) held(l *mirror.Law) string {
+func (s *Session) held(l *mirror.Law) Held {
 	if s.Mirror == nil {
-		return ""
+		return Held{}
 	}
 	record := s.Mirror.Record
+	held := Held{MirrorOn: record.DataDate(), HasLaw: l != nil}
 	if l == nil {
-		return fmt.Sprintf("ミラー（%s 時点）にこの法令はありません", record.DataDate())
+		return held
 	}
 	// What is provable changes only at a revision's date, an archive's date, or the end of its reach.
 	var days []law.Day
@@ -226,19 +199,15 @@ func (s *Session) held(l *mirror.Law) string {
 		days = append(days, full, full.Add(1))
 	}
 	slices.Sort(days)
-	var spans string
 	open := false
 	for _, day := range days {
 		provable := record.Select(l, mirror.When{Day: day}).Revision != nil
 		if provable && !open {
-			spans += "、" + string(day) + " 〜"
+			held.Periods = append(held.Periods, mirror.Period{From: day})
 		} else if open && !provable {
-			spans += " " + string(day.Add(-1))
+			held.Periods[len(held.Periods)-1].To = day.Add(-1)
 		}
 		open = provable
 	}
-	if spans == "" {
-		return "ミラーにはこの法令の読める本文がありません"
-	}
-	return "ミラーが答えられるのは " + strings.TrimPrefix(spans, "、") + " の時点です"
+	return held
 }

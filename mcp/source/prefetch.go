@@ -28,8 +28,8 @@ func (s *Session) Prefetch(ctx context.Context, name string, progress func(Prefe
 	if done.Identity, err = s.Resolve(ctx, name, ""); err != nil {
 		return done, err
 	}
-	ctx = context.WithValue(ctx, pinKey{}, true)
-	history, from, err := s.LiveHistory(ctx, done.Identity.ID)
+	s = s.with(pinned)
+	history, from, err := s.liveHistory(ctx, done.Identity.ID)
 	switch {
 	case err != nil:
 		return done, err
@@ -39,7 +39,7 @@ func (s *Session) Prefetch(ctx context.Context, name string, progress func(Prefe
 		return done, errNoSuchRevision
 	}
 	revisions := newestFirst(history.Revisions)
-	done.Identity.Listed = listedLive(egov.Law{Info: history.Info, Revision: revisions[currentOf(revisions, s.Today)]}, s.Today)
+	done.Identity.Listed = listedLive(lawOn(history, s.Today, s.Today), s.Today)
 	if err := s.pinNames(ctx, history); err != nil {
 		return done, err
 	}
@@ -71,12 +71,12 @@ func (s *Session) pinRevision(ctx context.Context, revision egov.RevisionInfo, d
 		return errNoSuchRevision
 	}
 	updated, _ := time.Parse(time.RFC3339, revision.Updated)
-	if held, ok := s.Cache.Peek(revisionKey(id)); ok && held.Fetched.Before(updated) { // a correction
+	if held, ok := s.cache.Peek(revisionKey(id)); ok && held.Fetched.Before(updated) { // a correction
 		if _, _, err := s.download(ctx, string(id), ""); err != nil {
 			return err
 		}
 	}
-	data, _, err := s.LiveRevision(ctx, id)
+	data, _, err := s.liveRevision(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -88,12 +88,12 @@ func (s *Session) pinRevision(ctx context.Context, revision egov.RevisionInfo, d
 	if err != nil {
 		return err
 	}
-	files, err := mergeAttachments(data.Attachments, text.Document)
+	files, err := mergeAttachments(id, data.Attachments, text.Document)
 	if err != nil {
 		return err
 	}
 	for _, a := range files {
-		if _, err := s.Download(ctx, id, a); err == nil {
+		if _, err := s.Download(ctx, a); err == nil {
 			done.Attachments++
 		} else if err := done.tolerate(err); err != nil {
 			return err
@@ -111,7 +111,7 @@ func nameKey(name string) string {
 }
 
 func (s *Session) pinnedIDs(name string) (ids []string) {
-	if entry, ok := s.Cache.Peek(nameKey(name)); ok {
+	if entry, ok := s.cache.Peek(nameKey(name)); ok {
 		_ = json.Unmarshal(entry.Data, &ids) // it passed its checksum
 	}
 	return ids
@@ -133,7 +133,7 @@ func (s *Session) pinNames(ctx context.Context, history *egov.History) error {
 		if err != nil {
 			return err
 		}
-		s.Cache.Put(nameKey(name), data)
+		s.cache.Put(nameKey(name), data)
 		if _, _, err := s.fetch(ctx, cache.Request{Key: nameKey(name)}, func(context.Context) ([]byte, error) { return data, nil }); err != nil {
 			return err
 		}
@@ -145,9 +145,9 @@ func (s *Session) pinNames(ctx context.Context, history *egov.History) error {
 func (s *Session) prefetchedClaims(name string, at law.Day) []Identity {
 	var claims []Identity
 	for _, lawID := range s.pinnedIDs(name) {
-		if history, _, ok := s.cachedHistory(lawID); ok {
+		if history, age, ok := s.cachedHistory(lawID); ok {
 			day := s.When(at).Day
-			listed := listedLive(egov.Law{Info: history.Info, Revision: history.Revisions[currentOf(history.Revisions, day)]}, day)
+			listed := listedLive(lawOn(&history, s.askedOn(Provenance{StaleFor: age}), day), day)
 			claims = append(claims, Identity{Listed: listed, Via: claim(listed.Header, name)})
 		}
 	}

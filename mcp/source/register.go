@@ -105,7 +105,7 @@ func (s *Session) liveRegister(ctx context.Context, at law.Day) (*register, erro
 		request.Lifetime = s.lifetime(at)
 	}
 	list, from, err := fetchJSON(ctx, s, request, func(ctx context.Context) (*listing, error) {
-		list, err := s.Client.Laws(ctx, egov.Query{AsOf: at})
+		list, err := s.api().Laws(ctx, egov.Query{AsOf: at})
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +132,7 @@ func (s *Session) allRegisters(ctx context.Context, at law.Day) ([]*register, er
 	}
 	days := []law.Day{""}
 	if s.Mirror != nil {
-		ctx = egov.WithoutRetries(ctx)
+		s = s.with(noRetries)
 	} else if mirror.HistoryBegins <= at && at < s.Today { // a mirror knows former titles, and today's list does not
 		days = []law.Day{at, ""}
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -67,7 +66,7 @@ func (s *Session) Resolve(ctx context.Context, name string, at law.Day) (Identit
 		return id, err
 	}
 	if s.Mirror != nil {
-		ctx = egov.WithoutRetries(ctx)
+		s = s.with(noRetries)
 	}
 	id, err = s.resolveLive(ctx, name, local.Searched, at)
 	if outOfReach(err) {

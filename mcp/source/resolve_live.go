@@ -17,7 +17,7 @@ func (s *Session) livePredecessor(ctx context.Context, id Identity, at law.Day) 
 	if earlier.ID != id.ID {
 		return earlier
 	}
-	err := s.briefly(ctx, func(ctx context.Context) (_ Provenance, err error) {
+	err := s.briefly(ctx, func(ctx context.Context, s *Session) (_ Provenance, err error) {
 		earlier, err = s.resolveLive(ctx, id.Name, id.Title, at)
 		return Provenance{}, err
 	})
@@ -66,7 +66,7 @@ func (s *Session) resolveLive(ctx context.Context, name, searched string, at law
 		}
 	}
 	for i := 0; len(claims) == 0 && i < min(len(renamed), maxRenamedChecks); i++ {
-		history, _, err := s.LiveHistory(ctx, renamed[i].ID)
+		history, _, err := s.liveHistory(ctx, renamed[i].ID)
 		if err != nil {
 			return Identity{}, &LoadError{Identity: renamed[i], Err: err}
 		}

@@ -30,10 +30,17 @@ type Config struct {
 
 // Source serves the calls of one process. It is safe for concurrent use.
 type Source struct {
-	Config
+	Dir   mirror.Dir
+	Files cache.Files
+	Now   func() time.Time
+	// Command and Syncs are as in Config.
+	Command func(flag string) string
+	Syncs   bool
 	// Monitor is told when a call meets damage. A daemon in the same process shares it.
 	Monitor *mirror.Monitor
 
+	client      *egov.Client
+	cache       *cache.Cache
 	generations generations
 	downloaded  *lru.Cache[law.Day, *register] // e-Gov's registers, by the day of their titles
 	// quietUntil is when e-Gov may next be asked for something that the mirror can do without.
@@ -47,8 +54,14 @@ func New(config Config) *Source {
 	}
 	monitor := &mirror.Monitor{Dir: config.Dir, CheckIndex: index.Check}
 	downloaded, _ := lru.New[law.Day, *register](2) // only a size under 1 fails
-	return &Source{Config: config, downloaded: downloaded, Monitor: monitor, generations: generations{dir: config.Dir}}
+	return &Source{
+		Dir: config.Dir, Files: config.Files, Now: config.Now, Command: config.Command, Syncs: config.Syncs,
+		client: config.Client, cache: config.Cache, downloaded: downloaded, Monitor: monitor, generations: generations{dir: config.Dir},
+	}
 }
+
+// Offline reports whether e-Gov is never asked.
+func (s *Source) Offline() bool { return s.client.Offline() }
 
 // Close releases the mirror once the running calls have ended.
 func (s *Source) Close() error {
@@ -66,6 +79,7 @@ type Session struct {
 	Mirror   *Generation
 	NoMirror error
 
+	mode          fetchMode
 	registersUsed map[law.Day]registerOutcome
 }
 

@@ -85,7 +85,7 @@ func (s *Session) searchAnyTitles(ctx context.Context, q TitleQuery, typed strin
 		return found, nil
 	}
 	var live TitleSearch
-	err = s.briefly(ctx, func(ctx context.Context) (_ Provenance, err error) {
+	err = s.briefly(ctx, func(ctx context.Context, s *Session) (_ Provenance, err error) {
 		live, err = s.searchLiveTitles(ctx, q)
 		return live.Provenance, err
 	})

@@ -13,8 +13,8 @@ import (
 // text of each to read. A call can do without them, so it waits only briefly: after an error, some
 // were not read, and the list is empty unless the history came.
 func (s *Session) Upcoming(ctx context.Context, text *Text, read func(*mirror.Revision, *law.Document) error) (pending []*mirror.Revision, err error) {
-	err = s.briefly(ctx, func(ctx context.Context) (Provenance, error) {
-		history, from, err := s.LiveHistory(ctx, text.Identity.ID)
+	err = s.briefly(ctx, func(ctx context.Context, s *Session) (Provenance, error) {
+		history, from, err := s.liveHistory(ctx, text.Identity.ID)
 		if err != nil {
 			return from, err
 		}
@@ -23,7 +23,7 @@ func (s *Session) Upcoming(ctx context.Context, text *Text, read func(*mirror.Re
 			return from, errNoSuchRevision
 		}
 		for _, info := range slices.Backward(history.Revisions[:own]) {
-			if r, ok := s.RevisionOf(egov.Law{Info: history.Info, Revision: info}); ok && r.Flagged {
+			if r, ok := mirror.RevisionOf(egov.Law{Info: history.Info, Revision: info}, s.Today); ok && r.Flagged {
 				pending = append(pending, r)
 			}
 		}

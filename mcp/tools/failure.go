@@ -12,7 +12,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
@@ -40,14 +39,14 @@ func (r request) failure(err error) error {
 	if !ok {
 		load = &source.LoadError{}
 	}
-	if e, ok := errors.AsType[*egov.Error](err); ok {
-		return r.egovFailure(e, load)
+	if e, ok := source.FailureOf(err); ok {
+		return r.egovFailure(e, load, wording.Held(load))
 	}
 	switch {
 	case errors.Is(err, source.ErrNotEnacted):
 		return noSuchLaw(load)
 	case errors.Is(err, source.ErrDatedRevision):
-		return mcp.Invalid(err.Error(), mcp.Issue{Path: "at", Message: "法令履歴 ID と同時には指定できません"})
+		return mcp.Invalid(wording.Failed(err), mcp.Issue{Path: "at", Message: "法令履歴 ID と同時には指定できません"})
 	case mirror.IsDamage(err), errors.Is(err, index.ErrDamaged):
 		return r.damaged(err)
 	}
@@ -56,7 +55,7 @@ func (r request) failure(err error) error {
 
 func outOfScope(e *source.OutOfScopeError) *mcp.Error {
 	owner := e.Entry.Owner
-	return mcp.Errorf(mcp.CodeOutOfScope, "%s", e).
+	return mcp.Errorf(mcp.CodeOutOfScope, "%s", wording.Failed(e)).
 		WithHint(owner + "-mcp で取得してください").
 		WithActions(mcp.Suggest("delegate_to_mcp", "この資料を扱うサーバーに問い合わせます", mcp.Example("mcp", owner))).
 		WithDetail(mcp.Detail{Cause: "source_mcp_hint=" + owner})
@@ -90,7 +89,7 @@ func surplus(name string) string {
 }
 
 func (r request) unknownName(e *source.NameError) *mcp.Error {
-	failure := mcp.Errorf(mcp.CodeLawNotFound, "%s", e)
+	failure := mcp.Errorf(mcp.CodeLawNotFound, "%s", wording.Failed(e))
 	if len(e.Candidates) == 0 {
 		for _, similar := range e.Similar {
 			if example, ok := r.renamed(e.Name, similar.Title); ok {
@@ -155,33 +154,34 @@ func tooLarge(bytes, limit int64, url string) *mcp.Error {
 		WithHint("保存せず url をそのまま使ってください").WithRetryable(false).WithDetail(mcp.Detail{URL: url, Bytes: bytes})
 }
 
-func (r request) egovFailure(e *egov.Error, load *source.LoadError) *mcp.Error {
+// egovFailure codes a failed request. held says what can be had without e-Gov, or is "".
+func (r request) egovFailure(e source.Failure, load *source.LoadError, held string) *mcp.Error {
 	refusal := mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Code}
 	switch {
-	case e.Code == egov.CodeAsOfTooEarly:
+	case e.Reason == source.DayTooEarly:
 		return mcp.Invalid(fmt.Sprintf("at の時点を e-Gov が受け付けません: %s", load.At)).WithRetryable(false).
 			WithHint("e-Gov の応答: " + e.Message).
 			WithDetail(mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Code, Issues: []mcp.Issue{{Path: "at", Message: "e-Gov が受け付ける時点の範囲の外です"}}})
-	case load.Identity.ID != "" && (e.Code == egov.CodeNoLawText || e.Code == egov.CodeNoResult):
+	case load.Identity.ID != "" && e.Reason == source.NoSuchLaw:
 		return noSuchLaw(load).WithDetail(refusal)
-	case e.Kind == egov.TooLarge && e.Limit == egov.MaxFileBytes:
+	case e.Reason == source.FileTooLarge:
 		return tooLarge(e.Bytes, e.Limit, e.URL)
-	case errors.Is(e, egov.ErrOffline):
+	case e.Reason == source.Offline:
 		return mcp.Errorf(mcp.CodeSourceUnavailable, "この呼び出しには e-Gov が必要ですが、オフラインで動作しています").
-			WithHint(r.held(load)).WithRetryable(false).WithDetail(mcp.Detail{Cause: e.Cause})
+			WithHint(r.held(held)).WithRetryable(false).WithDetail(mcp.Detail{Cause: e.Cause})
 	}
 	later := mcp.Action{Action: "retry_later", Reason: "一時的な障害の可能性があります。しばらくしてからやり直してください"}
 	site := mcp.Suggest("visit_egov_site", "e-Gov 法令検索で直接確かめられます", mcp.Example("url", site.Origin+"/"))
-	failure := mcp.Errorf(mcp.CodeSourceAPIError, "%s", e).WithRetryable(e.Retryable).WithHint(load.Held).
+	failure := mcp.Errorf(mcp.CodeSourceAPIError, "%s", e.Error).WithRetryable(e.Retryable).WithHint(held).
 		WithDetail(mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Cause})
 	switch {
-	case e.Kind == egov.RateLimited:
+	case e.Reason == source.RateLimited:
 		failure.Code = mcp.CodeSourceRateLimited
 		return failure.WithActions(later)
-	case e.Kind == egov.Timeout:
+	case e.Reason == source.TimedOut:
 		failure.Code, failure.Detail = mcp.CodeSourceTimeout, mcp.Detail{URL: e.URL}
-	case e.Kind == egov.Unavailable:
-		failure.Code, failure.Hint = mcp.CodeSourceUnavailable, "ネットワークと DNS の設定を確かめてください。"+r.held(load)
+	case e.Reason == source.NoConnection:
+		failure.Code, failure.Hint = mcp.CodeSourceUnavailable, "ネットワークと DNS の設定を確かめてください。"+r.held(held)
 	case e.Status >= 500:
 		failure.Message = fmt.Sprintf("e-Gov API がサーバーエラーを返しました（%d）", e.Status)
 	}
@@ -192,12 +192,12 @@ func (r request) egovFailure(e *egov.Error, load *source.LoadError) *mcp.Error {
 }
 
 // held says what can be had without e-Gov.
-func (r request) held(load *source.LoadError) string {
+func (r request) held(held string) string {
 	switch {
 	case r.Mirror == nil:
 		return r.noMirror().String()
-	case load.Held != "":
-		return load.Held
+	case held != "":
+		return held
 	}
 	return fmt.Sprintf("ミラーには %s 時点の現行法令と、公布済みの改正の本文があります", r.Mirror.Record.DataDate())
 }

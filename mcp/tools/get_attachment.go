@@ -2,16 +2,14 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 
-	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
@@ -71,7 +69,7 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 			response.Note += "e-Gov のファイルの一覧には無いため、取得できないことがあります。"
 		}
 	} else {
-		response.Kind, response.Note = "zip", "添付ファイルをまとめた zip の URL です。"+a.note()
+		response.Kind, response.Note = "zip", "添付ファイルをまとめた zip の URL です。"+wording.Attachments(a.Attachments)
 		response.attachmentEntry = attachmentEntry{
 			FileName: string(id) + ".zip", FileType: "zip", ContentType: contentTypes["zip"], URL: site.AttachmentURL(string(id), ""),
 		}
@@ -79,7 +77,8 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 	get := r.download(ctx, a, i)
 	if !args.Save {
 		savable := r.savable(get)
-		if response.Note += r.unsavedNote(savable); !savable {
+		response.Note += r.unsavedNote(savable)
+		if !savable {
 			response.Note += r.prefetchHint() + "。"
 		}
 		if response.FileType == "pdf" {
@@ -89,7 +88,7 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 	}
 	name := response.FileName
 	if i >= 0 {
-		name = a.savedName(i)
+		name = a.SavedName(i)
 	}
 	file, err := get()
 	if err != nil {
@@ -100,7 +99,8 @@ func getAttachment(ctx context.Context, r request, args getAttachmentArgs) (resp
 		return response, err
 	}
 	response.Saved, response.Note = &savedAttachment{saved.Path, saved.Bytes, file.ContentType}, r.savedNote(response.FileName, saved)
-	if response.Meta.Source = file.Origin; response.FileType == "pdf" {
+	response.Meta.Source = file.Origin
+	if response.FileType == "pdf" {
 		response.NextActions = []mcp.Action{mcp.Suggest("pdf-reader-mcp:read_text", "保存した PDF の内容を読めます", mcp.Example("path", saved.Path))}
 	}
 	return response, nil
@@ -112,7 +112,7 @@ func (r request) download(ctx context.Context, a attached, i int) func() (source
 		if i < 0 {
 			return r.DownloadZip(ctx, a.text.Revision.ID, a.Attachments)
 		}
-		return r.Download(ctx, a.text.Revision.ID, a.Files[i])
+		return r.Download(ctx, a.Files[i])
 	}
 }
 
@@ -124,31 +124,29 @@ func (r request) prefetchHint() string {
 func (r request) pickAttachment(a attached, args getAttachmentArgs) (int, error) {
 	src, revision := strings.TrimSpace(law.Typed(args.Src)), a.text.Revision
 	var all, matches []string
-	found := -1
-	for i, file := range a.Files {
-		if file.Src == src {
-			return i, nil
-		}
-		if all = append(all, file.Src); a.entries[i].FileName == lastSegment(src) {
-			found, matches = i, append(matches, file.Src)
-		}
+	for _, file := range a.Files {
+		all = append(all, file.Src)
+	}
+	found := a.Find(src)
+	for _, i := range found {
+		matches = append(matches, all[i])
 	}
 	switch {
-	case len(matches) == 1 && src != "", src == "" && len(all) > 0:
-		return found, nil
-	case len(matches) > 1:
-		e := mcp.Invalid(fmt.Sprintf("%s という名前の添付ファイルが %d 件あります", lastSegment(src), len(matches)), mcp.Issue{Path: "src", Message: "ファイル名だけでは 1 つに決められません"}).
+	case src == "" && len(all) > 0:
+		return -1, nil
+	case src != "" && len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		e := mcp.Invalid(fmt.Sprintf("%s という名前の添付ファイルが %d 件あります", a.Files[found[0]].Name(), len(matches)), mcp.Issue{Path: "src", Message: "ファイル名だけでは 1 つに決められません"}).
 			WithHint("src を省略せずに指定してください: " + someOf(matches)).WithRetryable(false)
 		for _, match := range matches[:min(len(matches), maxListedFiles)] {
 			e.WithActions(r.Again(match+" を取得できます", "src", match))
 		}
 		return 0, e
-	case a.Unlisted != nil && !r.Client.Offline():
+	case a.Unlisted != nil && !r.Offline():
 		// The file may be one that only e-Gov's list has, and an outage is never "not found".
-		if _, ok := errors.AsType[*egov.Error](a.Unlisted); !ok {
-			a.Unlisted = &egov.Error{Kind: egov.Timeout, Retryable: true, URL: site.Origin + "/api/2/law_data/" + string(revision.ID)}
-		}
-		return 0, &source.LoadError{Held: fmt.Sprintf("本文にある図は %d 件です。%s", len(all), someOf(all)), Err: a.Unlisted}
+		e, _ := source.FailureOf(a.Unlisted)
+		return 0, r.egovFailure(e, &source.LoadError{}, fmt.Sprintf("本文にある図は %d 件です。%s", len(all), someOf(all)))
 	case len(all) == 0:
 		return 0, mcp.Errorf(mcp.CodeAttachmentNotFound, "%s（%s）%s添付ファイルはありません", revision.Title, revision.ID, a.scope()).
 			WithHint("ほかの時点の版にはあるかもしれません。改正履歴で施行日を確かめて at を指定してください").
@@ -174,28 +172,18 @@ func someOf(srcs []string) string {
 	return strings.Join(srcs, "、")
 }
 
-// savedName numbers a file whose name, once cleaned, is also another's, so that neither replaces the other.
-func (a attached) savedName(i int) string {
-	name := cache.CleanName(a.entries[i].FileName)
-	if slices.ContainsFunc(a.entries[:i], func(e attachmentEntry) bool { return strings.EqualFold(cache.CleanName(e.FileName), name) }) {
-		return fmt.Sprintf("%d_%s", i+1, name)
-	}
-	return name
-}
-
 // downloadFailure treats e-Gov's codes as being about the file, never about the law.
 func (r request) downloadFailure(err error, name string) error {
-	e, ok := errors.AsType[*egov.Error](err)
+	e, ok := source.FailureOf(err)
 	if !ok {
 		return err
 	}
-	refused := e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound
-	if refused && e.Code == egov.CodeNoAttachment {
+	if e.Reason == source.NoAttachment {
 		return mcp.Errorf(mcp.CodeAttachmentNotFound, "e-Gov に添付ファイル %s がありません", name).
 			WithHint("法令には載っていますが、e-Gov がファイルを提供していません").WithDetail(mcp.Detail{Status: e.Status, URL: e.URL, Cause: e.Body})
 	}
-	failure := r.egovFailure(e, &source.LoadError{Held: r.prefetchHint()})
-	if refused {
+	failure := r.egovFailure(e, &source.LoadError{}, r.prefetchHint())
+	if e.Status == http.StatusBadRequest || e.Status == http.StatusNotFound {
 		failure.Detail.Cause = e.Body
 	}
 	return failure

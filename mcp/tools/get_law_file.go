@@ -8,6 +8,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/site"
 )
@@ -59,7 +60,7 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 		return response, err
 	}
 	// A bare id may be no law's, and e-Gov refuses early days: either would make a dead URL.
-	early, load := args.At != "" && args.At < source.EarliestAsOf, r.AtHand
+	early, load := args.At != "" && args.At < mirror.HistoryBegins, r.AtHand
 	if id.Title == "" || id.Revision != "" || early && !args.Save {
 		load = r.Load
 	}

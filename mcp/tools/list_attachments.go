@@ -3,9 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -103,7 +100,7 @@ func listAttachments(ctx context.Context, r request, args listAttachmentsArgs) (
 	if err != nil {
 		return response, err
 	}
-	response = listAttachmentsResponse{Meta: r.meta(a.text), Count: len(a.entries), Attachments: a.entries, Note: a.note(), standing: a.standing}
+	response = listAttachmentsResponse{Meta: r.meta(a.text), Count: len(a.entries), Attachments: a.entries, Note: wording.Attachments(a.Attachments), standing: a.standing}
 	if len(a.entries) == 0 {
 		return response, nil
 	}
@@ -123,49 +120,16 @@ func readPDFAction(url string) mcp.Action {
 	return mcp.Suggest("pdf-reader-mcp:read_url", "PDF の内容を読めます", mcp.Example("url", url))
 }
 
-func (a attached) note() string {
-	if len(a.entries) == 0 {
-		if a.Unlisted != nil {
-			return "この版の本文に図はありません。文字で書かれた別表・様式は get_toc で確かめられます。"
-		}
-		return "この版に添付ファイルはありません。文字で書かれた別表・様式は get_toc で確かめられます。"
-	}
-	counts, unplaced, unlisted := map[string]int{}, 0, 0
-	for i, e := range a.entries {
-		if counts[e.FileType]++; e.Location == nil {
-			unplaced++
-		} else if !a.Files[i].Listed && a.Unlisted == nil {
-			unlisted++
-		}
-	}
-	var kinds []string
-	for _, fileType := range slices.Sorted(maps.Keys(counts)) {
-		kinds = append(kinds, fmt.Sprintf("%s %d 件", cmp.Or(fileType, "拡張子なし"), counts[fileType]))
-	}
-	note := fmt.Sprintf("添付ファイルは %d 件（%s）です。", len(a.entries), strings.Join(kinds, "、"))
-	if unplaced > 0 {
-		note += fmt.Sprintf("%d 件は本文に載っている場所がありません。", unplaced)
-	}
-	if unlisted > 0 {
-		note += fmt.Sprintf("%d 件は e-Gov のファイルの一覧に無く、取得できないことがあります。", unlisted)
-	}
-	return note
-}
-
 var contentTypes = map[string]string{
 	"jpg": "image/jpeg", "jpeg": "image/jpeg", "png": "image/png", "gif": "image/gif", "pdf": "application/pdf", "zip": "application/zip",
 	"xml": "application/xml", "json": "application/json", "html": "text/html", "rtf": "application/rtf",
 	"docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
 
-// lastSegment also cuts at a backslash, as in a path pasted from Windows.
-func lastSegment(src string) string { return src[strings.LastIndexAny(src, `/\`)+1:] }
-
 func describeAttachment(text *source.Text, a source.Attachment) (attachmentEntry, error) {
-	fileType := strings.ToLower(strings.TrimPrefix(path.Ext(a.Src), "."))
 	entry := attachmentEntry{
-		Src: &a.Src, FileName: lastSegment(a.Src), FileType: fileType, ContentType: cmp.Or(contentTypes[fileType], "application/octet-stream"),
-		URL: site.AttachmentURL(string(text.Revision.ID), a.Src), Updated: a.Updated,
+		Src: &a.Src, FileName: a.Name(), FileType: a.Type(), ContentType: cmp.Or(contentTypes[a.Type()], "application/octet-stream"),
+		URL: site.AttachmentURL(string(a.Revision), a.Src), Updated: a.Updated,
 	}
 	for _, figure := range a.Figures {
 		place := text.Provisions[figure.Provision].Place

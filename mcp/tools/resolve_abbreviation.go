@@ -79,7 +79,7 @@ func resolveAbbreviation(_ context.Context, r request, args resolveAbbreviationA
 	}
 	switch {
 	case isUnknown && unknown.Shared:
-		response.Note = unknown.Error() + "。candidates の法令 ID を law_name に渡してください"
+		response.Note = wording.Failed(unknown) + "。candidates の法令 ID を law_name に渡してください"
 		for _, candidate := range unknown.Candidates {
 			response.Candidates = append(response.Candidates, resolvedLaw(candidate))
 		}

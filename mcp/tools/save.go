@@ -44,7 +44,7 @@ func (r request) savedNote(name string, saved cache.Saved) string {
 // savable reports whether save: true may succeed. Offline that depends on what is at hand, which get
 // then finds out without a request.
 func (r request) savable(get func() (source.File, error)) bool {
-	if !r.Client.Offline() {
+	if !r.Offline() {
 		return true
 	}
 	_, err := get()

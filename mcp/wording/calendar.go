@@ -25,7 +25,7 @@ func CalendarNotices(s *source.Session, c *history.Calendar) []Notice {
 	}
 	if len(c.Early) > 0 {
 		notices = append(notices, Notice{Kind: KindPartialHistory, Message: fmt.Sprintf(
-			"e-Gov の改正履歴が揃っているのは %s 以降で、それより前の改正には漏れがありえます（対象: %s）", source.EarliestAsOf, ListSome(c.Early))})
+			"e-Gov の改正履歴が揃っているのは %s 以降で、それより前の改正には漏れがありえます（対象: %s）", mirror.HistoryBegins, ListSome(c.Early))})
 	}
 	unproven := ListSome(c.Unproven)
 	if c.Unwatched {

@@ -39,7 +39,7 @@ func Timeline(text *source.Text, timeline history.Timeline, prefetch string) []N
 	}
 	if len(timeline.Unseen) > 0 {
 		notices = append(notices, Notice{Kind: KindPartialHistory, Message: periods(timeline.Unseen) + " の版は読めていないため、その間の改正は、" +
-			"漏れているか、直後の版の改正として載っています。e-Gov にある版（おおむね " + string(source.EarliestAsOf) + " 以降）は " + prefetch + " で取り込めます"})
+			"漏れているか、直後の版の改正として載っています。e-Gov にある版（おおむね " + string(mirror.HistoryBegins) + " 以降）は " + prefetch + " で取り込めます"})
 	}
 	return notices
 }

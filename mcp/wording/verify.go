@@ -49,7 +49,7 @@ func lawReason(v verify.Verdict) string {
 	case verify.NoStatute:
 		return uncheckedKinds[claim.Kind]
 	case verify.UnlistedName:
-		return v.Err.Error() + "。e-Gov に接続できないため、実在するかは確かめられていません"
+		return Failed(v.Err) + "。e-Gov に接続できないため、実在するかは確かめられていません"
 	case verify.LocalName:
 		return fmt.Sprintf("「%s」に当たる国の法令は見つかりません。改正法や、団体・自治体の規則なら確かめられません", claim.Name)
 	case verify.RunInName:
@@ -67,16 +67,16 @@ func lawReason(v verify.Verdict) string {
 	case verify.NoSuchLaw:
 		return absentLaw(v)
 	case verify.Unavailable:
-		return "本文がミラーに無く、e-Gov からも取得できません。" + cmp.Or(heldDays(v.Err), v.Err.Error())
+		return "本文がミラーに無く、e-Gov からも取得できません。" + cmp.Or(Held(v.Err), Failed(v.Err))
 	case verify.TooManyLaws:
 		return fmt.Sprintf("e-Gov から取得する法令が、1 回の上限（%d 件）を超えました。文章を分けて確かめてください", verify.MaxLiveLaws)
 	case verify.UnknownName:
 		if claim.Tail != "" {
-			return v.Err.Error() + "。" + setApart(claim.Tail)
+			return Failed(v.Err) + "。" + setApart(claim.Tail)
 		}
 	default:
 	}
-	return v.Err.Error()
+	return Failed(v.Err)
 }
 
 func setApart(name string) string {
@@ -89,14 +89,6 @@ func absentLaw(v verify.Verdict) string {
 		return fmt.Sprintf("%s は %s の時点の e-Gov に収録されていません", cmp.Or(load.Identity.Title, load.Identity.ID), load.At)
 	}
 	return fmt.Sprintf("e-Gov に %s の本文がありません", cmp.Or(v.Claim.Name, v.Claim.Number))
-}
-
-// heldDays says what the mirror has of a law that could not be loaded, or is "".
-func heldDays(err error) string {
-	if load, ok := errors.AsType[*source.LoadError](err); ok {
-		return load.Held
-	}
-	return ""
 }
 
 var partNames = map[prose.Part]string{prose.Proviso: "ただし書", prose.LaterPart: "後段", prose.EachItem: "号", prose.InBrackets: "括弧書"}
@@ -153,7 +145,7 @@ func timeReason(v verify.Verdict) Problem {
 		return Problem{Message: fmt.Sprintf("%s は %s より後に廃止・失効しました", v.Then.Revision.Title, v.Then.At)}
 	case verify.NoTextThen:
 		p := Problem{Message: "この番号の条項は今もありますが、書かれた日の条文を得られないため、同じ規定かは確かめていません"}
-		if held := heldDays(v.Err); held != "" {
+		if held := Held(v.Err); held != "" {
 			p.addf("%s", held)
 		}
 		return p

@@ -44,6 +44,12 @@ const apiAttempts = 4
 // Client talks to e-Gov. It is safe for concurrent use, and a process should have only one, so
 // that all its requests share one rate limit.
 type Client struct {
+	*link
+	once bool // see WithoutRetries
+}
+
+// link is what a client shares with those that are derived from it.
+type link struct {
 	opts    Options
 	http    *http.Client
 	pacer   *pacer
@@ -94,11 +100,11 @@ func New(o Options) *Client {
 	if o.Dial == nil {
 		o.Dial = new(net.Dialer).DialContext
 	}
-	c := &Client{
+	c := &Client{link: &link{
 		opts:  o,
 		pacer: newPacer(o.RequestsPerSecond, o.PaceFile),
 		slots: semaphore.NewWeighted(int64(o.Concurrency)),
-	}
+	}}
 	if o.Transport == nil {
 		o.Transport = &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
@@ -136,10 +142,6 @@ func (c *Client) Reachable() bool {
 	return !c.opts.Offline && left <= 0
 }
 
-type noRetriesKey struct{}
-
-// WithoutRetries returns a context under which each request is made once, for a caller that can
-// do without the answer and should not wait for it.
-func WithoutRetries(ctx context.Context) context.Context {
-	return context.WithValue(ctx, noRetriesKey{}, true)
-}
+// WithoutRetries returns a client that makes each request once, for a caller that can do without the
+// answer and should not wait for it. The two share their rate limit.
+func (c *Client) WithoutRetries() *Client { return &Client{link: c.link, once: true} }

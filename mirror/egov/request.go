@@ -53,7 +53,7 @@ func (h *hold) left(now time.Time) (time.Duration, *Error) {
 
 // do makes a request until it succeeds or is not worth repeating, and returns how often it tried.
 func (c *Client) do(ctx context.Context, r request) (attempts int, err error) {
-	if ctx.Value(noRetriesKey{}) != nil {
+	if c.once {
 		r.attempts = 1
 	}
 	for wait := c.opts.Backoff; ; wait = min(2*wait, time.Minute) {

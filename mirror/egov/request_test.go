@@ -67,7 +67,7 @@ func TestFailures_SPEC_EGOV_COMMON_ERRORS_027(t *testing.T) {
 func TestRetries(t *testing.T) {
 	s, c := serve(t, egovtest.Sample())
 	s.Fail(egovtest.Fault{Status: 502, Times: 4})
-	if _, err := c.Revisions(egov.WithoutRetries(t.Context()), egovtest.SampleAct); err == nil || s.Count("") != 1 {
+	if _, err := c.WithoutRetries().Revisions(t.Context(), egovtest.SampleAct); err == nil || s.Count("") != 1 {
 		t.Errorf("without retries: %v after %d requests", err, s.Count(""))
 	}
 	if _, err := c.Revisions(t.Context(), egovtest.SampleAct); err != nil || s.Count("") != 5 {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -189,7 +188,7 @@ func (c *Calendar) addLaw(ctx context.Context, id source.Identity) error {
 	}
 	c.StaleFor = max(c.StaleFor, history.StaleFor)
 	c.Entries = append(c.Entries, c.listed(history)...)
-	if max(c.since, history.Identity.Promulgated) < source.EarliestAsOf {
+	if max(c.since, history.Identity.Promulgated) < mirror.HistoryBegins {
 		c.Early = append(c.Early, history.Identity.Title)
 	}
 	return nil
@@ -198,11 +197,11 @@ func (c *Calendar) addLaw(ctx context.Context, id source.Identity) error {
 // addUnheld deals with a named law that the mirror has no text of, and whose history e-Gov did not give.
 // The other laws are still answered.
 func (c *Calendar) addUnheld(id source.Identity, failure error) error {
-	refusal, _ := errors.AsType[*egov.Error](failure)
+	refusal, fromEGov := source.FailureOf(failure)
 	switch {
-	case refusal == nil:
+	case !fromEGov:
 		return failure
-	case refusal.Code == egov.CodeNoResult, id.Title == "" && c.session.Mirror != nil:
+	case refusal.Reason == source.NoSuchLaw, id.Title == "" && c.session.Mirror != nil:
 		return &source.NameError{Name: id.Name}
 	case c.session.Mirror == nil:
 		return failure

@@ -72,7 +72,7 @@ func entryOf(r *mirror.Revision, record *mirror.Law) Entry {
 	if r.ID.AmendingID() == "" {
 		e.Kind = NewLaw
 	}
-	if e.Kind == NewLaw && e.Day <= source.EarliestAsOf && e.Day.Sub(r.Promulgated) > 365 {
+	if e.Kind == NewLaw && e.Day <= mirror.HistoryBegins && e.Day.Sub(r.Promulgated) > 365 {
 		e.Kind = FirstText
 	}
 	return e

@@ -139,7 +139,7 @@ func (l list) unresolved(v Verdict, err error) (Verdict, error) {
 // unlisted reports whether a name is unknown only as far as the mirror goes, because e-Gov was meant
 // to be asked and could not be. That is no ground for saying that there is no such law.
 func unlisted(s *source.Session, e *source.NameError) bool {
-	return e.MirrorOnly && !s.Client.Offline()
+	return e.MirrorOnly && !s.Offline()
 }
 
 // agreeing gives a verdict the text that an id led to, unless the entry's name is another law's.

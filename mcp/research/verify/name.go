@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/prose"
@@ -47,13 +46,13 @@ func (d *draft) lawOf(ctx context.Context, claim prose.Claim, day law.Day) (Verd
 // unloaded returns the verdict on a law that could not be had on a day. With a mirror, a failure of
 // e-Gov costs only that law's citations their verdict; without one it fails the call.
 func (d *draft) unloaded(v Verdict, err error, day law.Day) (Verdict, error) {
-	e, fromEGov := errors.AsType[*egov.Error](err)
+	e, fromEGov := source.FailureOf(err)
 	switch {
 	case errors.Is(err, errTooManyLaws):
 		return v.with(NotChecked, TooManyLaws), nil
 	case isAbsence(err):
 		return v.failed(NotFound, NoSuchLaw, err), nil
-	case fromEGov && e.Code == egov.CodeAsOfTooEarly && day != d.At, fromEGov && e.Code != egov.CodeAsOfTooEarly && d.session.Mirror != nil:
+	case fromEGov && e.Reason == source.DayTooEarly && day != d.At, fromEGov && e.Reason != source.DayTooEarly && d.session.Mirror != nil:
 		return v.failed(NotChecked, Unavailable, err), nil
 	}
 	return v, err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/prose"
 )
@@ -84,7 +83,7 @@ func (sh *shelf) fetch(ctx context.Context, id source.Identity, key volumeKey) (
 	}
 	text, err := sh.session.Load(ctx, id, key.day)
 	if err != nil {
-		if e, ok := errors.AsType[*egov.Error](err); ok && e.Retryable {
+		if e, ok := source.FailureOf(err); ok && e.Retryable {
 			sh.outage = err
 		}
 		sh.failures[key] = err
@@ -99,7 +98,7 @@ func (sh *shelf) fetch(ctx context.Context, id source.Identity, key volumeKey) (
 
 func (sh *shelf) needsEGov(id source.Identity, day law.Day) bool {
 	s := sh.session
-	return !s.Client.Offline() && (id.Law == nil || s.Mirror.Record.Select(id.Law, s.When(day)).Revision == nil)
+	return !s.Offline() && (id.Law == nil || s.Mirror.Record.Select(id.Law, s.When(day)).Revision == nil)
 }
 
 // volumeOf returns the volume of a text, or an empty one if it has left the shelf.
@@ -137,6 +136,6 @@ func (sh *shelf) wording(text *source.Text, n *law.Node) prose.Wording {
 
 // isAbsence reports whether a failure to load says that there is no such law. An outage never does.
 func isAbsence(err error) bool {
-	e, ok := errors.AsType[*egov.Error](err)
-	return errors.Is(err, source.ErrNotEnacted) || ok && (e.Code == egov.CodeNoLawText || e.Code == egov.CodeNoResult)
+	e, ok := source.FailureOf(err)
+	return errors.Is(err, source.ErrNotEnacted) || ok && e.Reason == source.NoSuchLaw
 }
