@@ -88,7 +88,8 @@ func TestWithoutTheEarlierTextTheWordingInForceStays(t *testing.T) {
 	rig.Call(t, "search_fulltext", args{"keyword": "普及"}).Check(want{"hits": "[]"})
 	rig.Call(t, "get_citing_articles", article("1")).Check(want{"citing.*.article_num": "2の2"})
 
-	saved := rig.Call(t, "get_law_file", args{"law_name": lanterns, "file_type": "xml", "save": true}).Get("saved.path")
+	saved := rig.Call(t, "get_law_file", args{"law_name": lanterns, "file_type": "xml", "save": true}).
+		Check(want{"notices.*.kind": "revision_behind", "notices.0.message": "~配布されたまま"}).Get("saved.path")
 	if xml, err := os.ReadFile(saved); err != nil || string(xml) != string(pending.Bytes()) {
 		t.Errorf("the saved file is not e-Gov's: %v", err)
 	}

@@ -87,8 +87,10 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 			text = file.Text
 		}
 	}
-	if response.Notices = r.staleNotices(file.Provenance); text != nil {
-		if !args.Save || file.Text == nil { // its age says nothing of the URL, or of what e-Gov has just sent
+	response.Notices = r.staleNotices(file.Provenance)
+	if text != nil {
+		text.Identity.AsPublished, text.Unchecked = true, false // the file is e-Gov's own, even if it is behind
+		if !args.Save || file.Text == nil {                     // its age says nothing of the URL, or of what e-Gov has just sent
 			text.StaleFor = file.StaleFor
 		}
 		id, response.Notices = text.Identity, r.lawNotices(text)

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,6 +26,7 @@ type listAttachmentsResponse struct {
 	Meta        lawMeta           `json:"meta"`
 	Count       int               `json:"count"`
 	Attachments []attachmentEntry `json:"attachments"`
+	NextCursor  string            `json:"next_cursor,omitempty"`
 	ZipURL      *string           `json:"zip_url"`
 	Note        string            `json:"note"`
 	NextActions []mcp.Action      `json:"next_actions,omitempty"`
@@ -63,7 +65,7 @@ func listAttachmentsTool(src *source.Source) mcp.Tool {
 		Title:       "図・様式の一覧",
 		Description: "法令の図や様式のファイル（jpg、pdf）を、URL と載っている場所とともに一覧します。文字で書かれた別表は含みません（get_law で読めます）。",
 		Core:        true,
-		Schema:      mcp.Schema{LawName(), At()},
+		Schema:      mcp.Schema{LawName(), At(), mcp.Cursor()},
 	}, listAttachments)
 }
 
@@ -113,7 +115,17 @@ func listAttachments(ctx context.Context, r request, args listAttachmentsArgs) (
 	if i := slices.IndexFunc(a.entries, func(e attachmentEntry) bool { return e.FileType == "pdf" }); i >= 0 {
 		response.NextActions = append(response.NextActions, readPDFAction(a.entries[i].URL))
 	}
-	return response, nil
+	return mcp.Paged(r.Call, fmt.Sprint(a.text.Revision.ID, a.Files), len(a.entries), func(p mcp.Page) (listAttachmentsResponse, error) {
+		page := response
+		page.Attachments, page.NextCursor = a.entries[p.From:p.To], p.NextCursor
+		if p.NextCursor != "" {
+			page.NextActions = append(slices.Clone(page.NextActions), r.Again("続きを見られます", "cursor", p.NextCursor))
+		}
+		if p.To-p.From < len(a.entries) {
+			page.Note += fmt.Sprintf("この応答は %d〜%d 件目です。", p.From+1, p.To)
+		}
+		return page, nil
+	})
 }
 
 func readPDFAction(url string) mcp.Action {
