@@ -94,7 +94,7 @@ func TestRangesReachEveryProvision(t *testing.T) {
 	checked := 0
 	for n, l := range laws {
 		id := l.Revisions[0].ID
-		doc, err := session.Mirror.Store.Document(id)
+		doc, err := session.Mirror.Document(id)
 		if err != nil {
 			t.Fatal(err)
 		}

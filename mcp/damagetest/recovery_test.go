@@ -152,7 +152,7 @@ func TestAStoreCutShortUnderARunningServerAndRestored(t *testing.T) {
 		running := rig.Source.Begin()
 		must(t, os.Truncate(path, size))
 		for range 2 { // the second read once waited for ever
-			if _, err := running.Mirror.Store.Law(egovtest.SampleAct); !mirror.IsDamage(err) {
+			if _, err := running.Mirror.Law(egovtest.SampleAct); !mirror.IsDamage(err) {
 				t.Errorf("a running call: %v", err)
 			}
 		}

@@ -46,7 +46,7 @@ func (s *Session) OpenAhead(t *Text, i int) (OpenAhead, error) {
 		if t.Identity.Law == nil || !r.Stored() {
 			continue
 		}
-		c, err := s.Mirror.Store.Composition(r.ID)
+		c, err := s.Mirror.store.Composition(r.ID)
 		if err != nil {
 			return OpenAhead{}, err
 		}
@@ -103,7 +103,7 @@ func (s *Session) settleFurther(ctx context.Context, id Identity, at law.Day, st
 
 // corrected reports whether a text from e-Gov differs from the mirror's copy of that revision.
 func (s *Session) corrected(live *Text) bool {
-	held, err := s.Mirror.Store.Published(live.Revision.ID)
+	held, err := s.Mirror.store.Published(live.Revision.ID)
 	return err == nil && !slices.Equal(held.Provisions, live.Provisions)
 }
 

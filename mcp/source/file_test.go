@@ -61,7 +61,7 @@ func TestACachedPageIsNeitherServedNorExported(t *testing.T) {
 	rig := mcptest.Mirrored(t, egovtest.Sample())
 	session := rig.Source.Begin()
 	defer session.End()
-	l, err := session.Mirror.Store.Law(egovtest.SampleAct)
+	l, err := session.Mirror.Law(egovtest.SampleAct)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ import (
 // Generation is a published generation, open for as long as a call uses it. What only searches need
 // is opened or built by the first of them.
 type Generation struct {
-	Store  *mirror.Store
+	Holdings
 	Record *mirror.Record
 	// Laws returns every law, in order of id. The caller must not change them.
 	Laws func() ([]*mirror.Law, error)
@@ -24,6 +24,7 @@ type Generation struct {
 	// Catalog returns the laws as references look them up.
 	Catalog func() (*ref.Laws, error)
 
+	store         *mirror.Store
 	names         *lru.Cache[law.RevisionID, ref.Names]
 	users         atomic.Int64
 	register      func() (*register, error)
@@ -35,7 +36,7 @@ type Generation struct {
 
 func newGeneration(dir mirror.Dir, state mirror.State, store *mirror.Store) *Generation {
 	store.Settle(&state.Record)
-	g := &Generation{Store: store, Record: &state.Record, Laws: sync.OnceValues(store.Laws)}
+	g := &Generation{Holdings: store, store: store, Record: &state.Record, Laws: sync.OnceValues(store.Laws)}
 	g.search.dir, g.search.generation = dir, state.Generation
 	g.register = sync.OnceValues(g.readRegister)
 	g.titles = sync.OnceValues(g.listTitles)
@@ -54,7 +55,7 @@ func (g *Generation) release() {
 	if err := g.search.close(); err != nil {
 		slog.Warn("検索索引を閉じられません", "error", err)
 	}
-	if err := g.Store.Close(); err != nil {
+	if err := g.store.Close(); err != nil {
 		slog.Warn("ミラーを閉じられません", "error", err)
 	}
 }

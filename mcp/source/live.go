@@ -193,7 +193,7 @@ func (s *Session) revisionXML(ctx context.Context, l *mirror.Law, id law.Revisio
 			if entry, ok := s.cache.Peek(cache.XMLKey(id)); ok && law.DayOf(entry.Fetched) > r.TextOn {
 				return entry.Data, nil
 			}
-			return s.Mirror.Store.XML(id)
+			return s.Mirror.store.XML(id)
 		}
 	}
 	entry, _, err := s.fetch(ctx, cache.Request{Key: cache.XMLKey(id)}, func(ctx context.Context) ([]byte, error) {

@@ -129,7 +129,7 @@ func (s *Session) tryLive(ctx context.Context, id Identity, at law.Day) (text *T
 }
 
 func (s *Session) loadStored(l *mirror.Law, selection mirror.Selection) (*Text, error) {
-	store, id := s.Mirror.Store, selection.Revision.ID
+	store, id := s.Mirror.store, selection.Revision.ID
 	doc, err := store.Document(id)
 	if err != nil {
 		return nil, err

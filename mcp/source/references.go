@@ -171,7 +171,7 @@ func (s *Session) Cited(l *ref.Law, at law.Day) (Listed, *law.Document, error) {
 	if selection.Revision == nil {
 		return id.Listed, nil, nil
 	}
-	doc, err := s.Mirror.Store.Document(selection.Revision.ID)
+	doc, err := s.Mirror.store.Document(selection.Revision.ID)
 	return id.Listed, doc, err
 }
 
@@ -179,7 +179,7 @@ func (s *Session) Cited(l *ref.Law, at law.Day) (Listed, *law.Document, error) {
 func (s *Session) Parents(ctx context.Context, text *Text) (parents []Listed, err error) {
 	var laws []*ref.Law
 	if text.InStore() {
-		ids, err := s.Mirror.Store.Parents(text.Revision.ID)
+		ids, err := s.Mirror.store.Parents(text.Revision.ID)
 		if err != nil {
 			return nil, err
 		}

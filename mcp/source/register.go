@@ -57,7 +57,7 @@ func (g *Generation) readRegister() (*register, error) {
 	if g.Record.RegisterOn == "" {
 		return nil, nil
 	}
-	entries, err := g.Store.Register()
+	entries, err := g.store.Register()
 	if err != nil {
 		return nil, err
 	}

@@ -80,7 +80,7 @@ func (r resolver) whole(name string) (Identity, error) {
 // identify returns what the mirror knows of a law id, which may be nothing.
 func (s *Session) identify(lawID string, at law.Day) (Identity, error) {
 	if s.Mirror != nil {
-		if l, err := s.Mirror.Store.Law(lawID); err == nil && len(l.Revisions) > 0 {
+		if l, err := s.Mirror.store.Law(lawID); err == nil && len(l.Revisions) > 0 {
 			return Identity{Listed: s.listed(l, at), Law: l}, nil
 		} else if err != nil && !errors.Is(err, mirror.ErrNotStored) {
 			return Identity{}, err
@@ -96,7 +96,7 @@ func (s *Session) mirrorClaims(name string, at law.Day) ([]Identity, error) {
 	}
 	var claims []Identity
 	for _, key := range lookupKeys(name) {
-		laws, err := s.Mirror.Store.LawsNamed(key)
+		laws, err := s.Mirror.store.LawsNamed(key)
 		if err != nil {
 			return nil, err
 		}

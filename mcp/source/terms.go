@@ -25,7 +25,7 @@ func (s *Session) TermIndex(text *Text) (*define.Index, error) {
 	}
 	headsOf := func(i int) ([]define.Head, error) { return define.Heads(text.Document, i) }
 	if text.InStore() && s.Mirror.Record.TermsAreCurrent() {
-		stored, err := s.Mirror.Store.Terms(text.Identity.ID)
+		stored, err := s.Mirror.store.Terms(text.Identity.ID)
 		if err != nil {
 			return nil, err
 		}
@@ -52,8 +52,8 @@ type Definer struct {
 // It needs a mirror. Without the table of terms it reads every law, which takes some seconds.
 func (s *Session) Definers(ctx context.Context, key string, at law.Day, visit func(Definer)) error {
 	if s.Mirror.Record.TermsAreCurrent() {
-		return s.Mirror.Store.TermsWith(key, func(id string, stored *mirror.Terms) error {
-			l, err := s.Mirror.Store.Law(id)
+		return s.Mirror.store.TermsWith(key, func(id string, stored *mirror.Terms) error {
+			l, err := s.Mirror.store.Law(id)
 			if err != nil {
 				return err
 			}
@@ -74,7 +74,7 @@ func (s *Session) visitDefiners(ctx context.Context, l *mirror.Law, at law.Day, 
 	if !selection.Searchable {
 		return nil
 	}
-	doc, err := s.Mirror.Store.Document(selection.Revision.ID)
+	doc, err := s.Mirror.store.Document(selection.Revision.ID)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import "github.com/houki-egov/houki-egov-mcp/mirror/law/transition"
 // They come from the mirror's table where that describes the text, and else from reading the 附則.
 func (s *Session) TransitionalRules(text *Text) (map[uint64]transition.Rule, error) {
 	if text.Origin == FromMirror && s.Mirror.Record.TransitionsAreCurrent() {
-		stored, err := s.Mirror.Store.Transitions(text.Identity.ID)
+		stored, err := s.Mirror.store.Transitions(text.Identity.ID)
 		return stored.ByKey, err
 	}
 	reader := transition.NewReader()

@@ -46,7 +46,7 @@ func (g *Generation) View(when mirror.When) (*index.View, error) {
 			if err != nil {
 				return nil, err
 			}
-			return ix.NewView(g.Store, g.Record, laws, when)
+			return ix.NewView(g.store, g.Record, laws, when)
 		})
 		if earlier, raced, _ := ix.views.PeekOrAdd(when, build); raced {
 			build = earlier

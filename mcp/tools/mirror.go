@@ -96,7 +96,7 @@ func (r request) needDay(at law.Day, lawIDs []string) error {
 	record, when := r.Mirror.Record, r.When(at)
 	provable := len(lawIDs) > 0
 	for _, id := range lawIDs {
-		l, err := r.Mirror.Store.Law(id)
+		l, err := r.Mirror.Law(id)
 		provable = provable && err == nil && record.Select(l, when).Standing != mirror.Unproven
 	}
 	if at != "" && at < record.DataDate() && !record.Covers(at) && !provable {

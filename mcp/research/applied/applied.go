@@ -97,7 +97,7 @@ func (l *library) Orders(paragraph readas.Source) (all []readas.Application, err
 	if !cites.InGraph(l.Session, l.own, law.Found{Address: paragraph.Address}) {
 		return nil, nil
 	}
-	citers, err := l.Mirror.Store.Citers(l.Mirror.Record, l.When(l.own.At), paragraph.Law.ID, func(c *mirror.Citation) bool {
+	citers, err := l.Mirror.Citers(l.Mirror.Record, l.When(l.own.At), paragraph.Law.ID, func(c *mirror.Citation) bool {
 		return c.From.Kind <= law.Paragraphs && c.Covers(paragraph.Num, paragraph.Paragraph)
 	})
 	for _, citer := range citers {

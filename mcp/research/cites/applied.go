@@ -35,7 +35,7 @@ func AppliedBy(s *source.Session, text *source.Text, found law.Found) (all []App
 	var citers []mirror.Citer
 	everywhere = InGraph(s, text, found) && s.Mirror.Record.GraphIsCurrent()
 	if everywhere {
-		citers, err = s.Mirror.Store.Appliers(s.Mirror.Record, s.When(text.At), text.Identity.ID, t.takenIn)
+		citers, err = s.Mirror.Appliers(s.Mirror.Record, s.When(text.At), text.Identity.ID, t.takenIn)
 	} else {
 		citers, err = t.inOwnLaw("準用", "適用")
 	}
@@ -76,7 +76,7 @@ func RewordedBy(s *source.Session, text *source.Text, found law.Found) (r Reword
 		return len(r.By) <= most
 	}
 	if InGraph(s, text, found) && s.Mirror.Record.GraphIsCurrent() {
-		err = s.Mirror.Store.Rewording(s.Mirror.Record, s.When(text.At), text.Identity.ID, found.Num, t.takenIn, add)
+		err = s.Mirror.Rewording(s.Mirror.Record, s.When(text.At), text.Identity.ID, found.Num, t.takenIn, add)
 	} else if text.Origin != source.FromMirror {
 		var citers []mirror.Citer
 		if citers, err = t.inOwnLaw("」とあ", "字句"); err == nil {

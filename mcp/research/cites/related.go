@@ -134,7 +134,7 @@ func (f *Family) addChildren(ctx context.Context, s *source.Session) error {
 	if _, err := f.addTitled(ctx, s, guess); err != nil {
 		return err
 	}
-	children, err := s.Mirror.Store.Children(s.Mirror.Record, s.When(""), f.Of.ID)
+	children, err := s.Mirror.Children(s.Mirror.Record, s.When(""), f.Of.ID)
 	for _, kinship := range []Kinship{EnforcementOrder, EnforcementRule} {
 		for _, child := range children {
 			if delegate((&ref.Law{Num: child.Revision.Num}).Rank()) == kinship {

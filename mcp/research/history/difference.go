@@ -17,7 +17,7 @@ import (
 
 // stored returns the text of a revision that the mirror holds.
 func stored(s *source.Session, revision *mirror.Revision) (*law.Document, error) {
-	return s.Mirror.Store.Document(revision.ID)
+	return s.Mirror.Document(revision.ID)
 }
 
 // fingerprint is a hash of all that a comparison reads of a text.

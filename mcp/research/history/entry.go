@@ -163,7 +163,7 @@ func (c *Calendar) withDelisting(entries []Entry, subject source.Listed, l *mirr
 // registeredRepeals returns the repeals in the period of the laws that are only in e-Gov's list, and not
 // among those, in order of id, whose texts the mirror holds.
 func (c *Calendar) registeredRepeals(held []*mirror.Law) ([]Entry, error) {
-	register, err := c.session.Mirror.Store.Register()
+	register, err := c.session.Mirror.Register()
 	var entries []Entry
 	for i := range register {
 		l := &register[i]

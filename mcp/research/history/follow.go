@@ -98,7 +98,7 @@ func (l *Line) hasBytes(revision int, at position) (bool, error) {
 	}
 	id := l.revisions[revision].ID
 	if l.documents[id] == nil && at.Suppl == 0 {
-		return l.session.Mirror.Store.Holds(id, from.Provisions[at.Index].Sum)
+		return l.session.Mirror.Holds(id, from.Provisions[at.Index].Sum)
 	}
 	to, err := l.document(revision)
 	return err == nil && diff.Identical(from, to, at.Index) != diff.None, err

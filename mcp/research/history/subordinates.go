@@ -66,7 +66,7 @@ func (f family) isUnder(ctx context.Context, l *mirror.Law) (bool, error) {
 	}
 	for _, id := range parents {
 		under := f.named[id]
-		if parent, missing := f.session.Mirror.Store.Law(id); !under && missing == nil {
+		if parent, missing := f.session.Mirror.Law(id); !under && missing == nil {
 			under, err = f.isUnder(ctx, parent)
 		}
 		if under || err != nil {
@@ -86,7 +86,7 @@ func (f family) parents(ctx context.Context, l *mirror.Law) ([]string, error) {
 	}
 	parents := []string{parent}
 	for i := range l.Revisions {
-		ids, err := f.session.Mirror.Store.Parents(l.Revisions[i].ID)
+		ids, err := f.session.Mirror.Parents(l.Revisions[i].ID)
 		if err != nil {
 			return nil, err
 		}

@@ -19,7 +19,7 @@ func openComposition(s *source.Session, record *mirror.Law, revision *mirror.Rev
 	if record == nil || revision == nil || record.Revision(revision.ID) == nil || !record.Revision(revision.ID).Stored() {
 		return nil, nil
 	}
-	composition, err := s.Mirror.Store.Composition(revision.ID)
+	composition, err := s.Mirror.Composition(revision.ID)
 	if composition == nil || len(composition.Unsettled) == 0 {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (q *question) name(word string) Law {
 
 // addSubordinates adds the laws made under a named law, and their provisions that implement a cited article.
 func (q *question) addSubordinates(id string) error {
-	store, record, when := q.session.Mirror.Store, q.session.Mirror.Record, q.session.When(q.at)
+	store, record, when := q.session.Mirror, q.session.Mirror.Record, q.session.When(q.at)
 	children, err := store.Children(record, when, id)
 	for _, child := range children {
 		q.Related = append(q.Related, child.Law.ID)

@@ -108,7 +108,7 @@ func (r *reader) read(revision *mirror.Revision) (*clause.Law, error) {
 	if known := r.stored[revision.ID]; known != nil {
 		return known, nil
 	}
-	doc, err := r.Mirror.Store.Document(revision.ID)
+	doc, err := r.Mirror.Document(revision.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -207,7 +207,7 @@ func (l *List) rank() error {
 		if _, known := weights[e.revision]; known {
 			continue
 		}
-		cited, err := l.reader.Mirror.Store.Cited(e.revision.ID.LawID())
+		cited, err := l.reader.Mirror.Cited(e.revision.ID.LawID())
 		if err != nil {
 			return err
 		}
