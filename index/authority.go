@@ -17,7 +17,7 @@ const (
 // their rules in the same words, and a question that names no special law means the general one.
 var basicCodes = []string{
 	"日本国憲法", "民法", "商法", "会社法", "刑法", "民事訴訟法", "刑事訴訟法",
-	"労働基準法", "労働契約法", "国税通則法", "所得税法", "法人税法", "消費税法", "相続税法",
+	"労働基準法", "労働契約法", "国税通則法", "所得税法", "法人税法", "消費税法", "相続税法", "印紙税法",
 }
 
 // weigh notes a law's standing, whatever the query, and returns how much its articles are cited.

@@ -109,7 +109,8 @@ func (v *View) read(reader *mirror.ProvisionReader, c candidate) (Hit, string, e
 	if err != nil {
 		return hit, "", err
 	}
-	hit.Place, hit.Caption, hit.Deleted = &p.Place, law.Caption(node), law.IsDeleted(node)
+	hit.Place, hit.Index = &p.Place, int(i)
+	hit.Caption, hit.Deleted = law.Caption(node), law.IsDeleted(node)
 	switch {
 	case p.Suppl > 0:
 		hit.Path = skeleton.Suppls[p.Suppl-1].Label

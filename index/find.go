@@ -3,9 +3,7 @@ package index
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -16,7 +14,6 @@ import (
 type Question struct {
 	// Text is the question without the names of laws and the citations that the fields below hold.
 	Text string
-
 	Scope
 
 	// Named are the laws that the question names, and Related those made under them or on its topic.
@@ -30,223 +27,200 @@ type Question struct {
 	Limit int
 }
 
-// shortlist is how many provisions are read. It does not depend on the limit, so neither does the order.
-const shortlist = 80
-
-// contender is a provision that may answer.
-type contender struct {
-	candidate
-	fit     fit
-	hit     Hit
-	passage string // its text, from the line that fits best
+// Answers are the provisions that fit a question, best first. Their scores compare them only with each other.
+type Answers struct {
+	Hits []Hit
+	// Upcoming is a provision that is promulgated but not in force, and fits better than any that is. It
+	// is nil if there is none.
+	Upcoming *Hit
 }
+
+// How many provisions are read, of those in force and of those to come. A limit below the first does
+// not change the order.
+const (
+	shortlist         = 100
+	upcomingShortlist = 8
+)
 
 // finder is the state of one question.
 type finder struct {
-	*View
 	reading
-	total     float32  // the weight of all the clues
-	inTitle   []uint64 // by law, a bit for each clue that its names have
-	byLaw     []Signals
-	byPlace   map[int32]Signals
-	pointedTo []bool // by provision id, for those in byPlace
-	numbers   []uint32
+	named, related map[string]bool // by law id
+	numbers        []uint32
+
+	clues []sought
+	worth float32 // of all the clues
+	// shares are each clue's part of that worth, and askedShares its part among the clues that are asked.
+	// sharpShares favour the rarest.
+	shares, askedShares, sharpShares [setSize]float32
+	// lexicon numbers the clues from 0 and the phrases from setSize.
+	lexicon lexicon
+	scale   scale
 }
 
-// Find returns the provisions that fit a question best. The index proposes a shortlist, which is
-// then read and ranked. Scores compare the hits of one question only.
-func (v *View) Find(ctx context.Context, q Question) (hits []Hit, err error) {
-	f := finder{View: v, reading: readQuestion(q.Text)}
-	if err := f.mark(q); err != nil {
-		return nil, err
-	}
-	var all []evidence
-	if f.clues, all, err = v.gather(ctx, f.clues); err != nil {
-		return nil, err
-	}
-	f.inTitle = make([]uint64, len(f.laws))
-	for n, c := range f.clues {
-		f.total += c.weight
-		for _, word := range c.words {
-			for i := range f.letters.lawsWith(word) {
-				if strings.Contains(f.laws[i].names, word) {
-					f.inTitle[i] |= 1 << n
-				}
-			}
-		}
-	}
-	best := f.propose(all, v.allowed(q.Scope))
-	// In order of place, neighbours share a block of the store.
-	slices.SortFunc(best, func(a, b contender) int { return cmp.Compare(a.at, b.at) })
-	var readers [maxWorkers]*mirror.ProvisionReader
-	err = inParallel(maxWorkers, len(best), func(worker, i int) error {
-		if readers[worker] == nil {
-			readers[worker] = v.store.Provisions()
-		}
-		return cmp.Or(ctx.Err(), f.examine(readers[worker], &best[i]))
-	})
+// pointer says how a question points to a place.
+type pointer struct {
+	cited      *law.Found
+	implements bool
+}
+
+// Find returns the provisions that fit a question best. The index scores every law and provision and
+// proposes a shortlist, which is then read and ranked.
+func (v *View) Find(ctx context.Context, q Question) (Answers, error) {
+	ahead, err := v.ahead()
 	if err != nil {
-		return nil, err
+		return Answers{}, err
 	}
-	best = slices.DeleteFunc(best, func(c contender) bool { return c.score == 0 })
-	f.settle(best)
-	words := slices.DeleteFunc(f.words, func(word string) bool { return utf8.RuneCountInString(word) == 1 })
-	for _, c := range best[:min(len(best), q.Limit)] {
-		c.hit.Rank, c.hit.Signals = -10*float64(c.score), c.signals
-		c.hit.Score = c.hit.Base()
-		c.hit.Snippet = snippet(c.passage, "", law.Fold(c.passage), words)
-		hits = append(hits, c.hit)
+	f := newFinder(q)
+	f.clues, err = v.gather(ctx, f.reading.clues, slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.segments, ahead.segments)))))
+	if err != nil {
+		return Answers{}, err
 	}
-	return hits, nil
+	f.weighClues()
+	today, release := f.newSurvey(v)
+	defer release()
+	if err := today.point(q); err != nil {
+		return Answers{}, err
+	}
+	allowed := v.allowed(q.Scope)
+	later, release := f.newSurvey(ahead.View)
+	defer release()
+	f.scale = today.most(allowed)
+	if f.scale.text == 0 {
+		f.scale = later.most(ahead.allowed(q.Scope))
+	}
+	all := today.propose(max(shortlist, q.Limit), allowed, func(int32) bool { return true })
+	inForce := len(all)
+	all = append(all, later.propose(upcomingShortlist, ahead.allowed(q.Scope), ahead.isNew)...)
+	if err := f.examineAll(ctx, all); err != nil {
+		return Answers{}, err
+	}
+	f.settle(all[:cmp.Or(inForce, len(all))], all)
+	return f.answers(ranked(all[:inForce]), ranked(all[inForce:]), q.Limit), nil
 }
 
-// mark notes the laws and places that the question points to.
-func (f *finder) mark(q Question) error {
-	f.byLaw, f.byPlace = make([]Signals, len(f.laws)), map[int32]Signals{}
-	f.pointedTo = make([]bool, len(f.first))
-	for signal, ids := range map[Signals][]string{NamedLaw: q.Named, RelatedLaw: q.Related} {
-		for _, id := range ids {
-			if i := f.lawIndex(id); i >= 0 {
-				f.byLaw[i] |= signal
-			}
-		}
+func newFinder(q Question) *finder {
+	f := &finder{reading: readQuestion(q.Text), named: map[string]bool{}, related: map[string]bool{}, numbers: numberHashes(q.Articles)}
+	for _, id := range q.Named {
+		f.named[id] = true
+	}
+	for _, id := range q.Related {
+		f.related[id] = true
 	}
 	for _, c := range q.Cited {
-		if err := f.point(c.LawID, CitedInQuestion, func(*law.Outline) int { return c.Index }); err != nil {
-			return err
-		}
+		f.named[c.LawID] = true
 	}
 	for _, citer := range q.Implementing {
-		for _, c := range citer.Citations {
-			if err := f.point(citer.Law.ID, Implements, func(o *law.Outline) int { return o.Find(c.From) }); err != nil {
-				return err
-			}
-		}
+		f.related[citer.Law.ID] = true
 	}
-	f.numbers = numberHashes(q.Articles)
-	return nil
+	return f
 }
 
-// propose returns the shortlist.
-func (f *finder) propose(all []evidence, allowed []bool) []contender {
-	var most evidence
-	for id, e := range all {
-		if e.text > most.text || e.caption > most.caption {
-			for at := f.first[id]; at != 0; at = f.places[at-1].next {
-				if allowed == nil || allowed[f.places[at-1].law] {
-					most = evidence{max(most.text, e.text), max(most.caption, e.caption)}
-				}
-			}
+// weighClues prepares the clues that the index has, and the phrases, for reading texts.
+func (f *finder) weighClues() {
+	var asked float32
+	for _, c := range f.clues {
+		f.worth, asked = f.worth+c.worth, asked+c.worth*oneIf(c.asked)
+	}
+	for i, c := range f.clues {
+		f.shares[i], f.askedShares[i] = c.worth/f.worth, ratio(c.worth*oneIf(c.asked), asked)
+		f.sharpShares[i] = c.sharp
+		for _, word := range c.words {
+			f.lexicon.add(word, i)
 		}
 	}
-	perText, perCaption := ratio(1, most.text), ratio(1, max(most.caption, most.text/2))
-	priors := make([]float32, len(f.laws))
-	for i := range f.laws {
-		m := f.lawFit(i)
-		priors[i] = m.score()
+	// The end of a long question is what asks.
+	for i, phrase := range f.phrases[max(0, len(f.phrases)-setSize):] {
+		f.lexicon.add(phrase, setSize+i)
 	}
-	var best []candidate
-	var floor float32
-	trim := func() {
-		slices.SortFunc(best, candidate.compare)
-		if len(best) >= shortlist {
-			best, floor = best[:shortlist], best[shortlist-1].score
-		}
+}
+
+// point notes the places that a question points to.
+func (s *survey) point(q Question) error {
+	for at, found := range s.byPlace(q.Cited) {
+		s.pointers[at] = pointer{cited: &found}
 	}
-	// Most provisions fall short of the floor in any law, and are passed over by their id alone.
-	ceiling := slices.Max(append(priors, 0)) + placeScore(&place{cited: math.MaxUint8}, 0)
-	pointed := len(f.byPlace) > 0 || len(f.numbers) > 0
-	for id, e := range all {
-		text := e.text * perText
-		words := proposalText*text + proposalCaption*perCaption*e.caption
-		if (text == 0 || ceiling+words < floor) && len(f.numbers) == 0 && !f.pointedTo[id] {
+	for _, citer := range q.Implementing {
+		l := s.lawIndex(citer.Law.ID)
+		if l < 0 {
 			continue
 		}
-		for next := f.first[id]; next != 0; next = f.places[next-1].next {
-			at, p := next-1, &f.places[next-1]
-			if allowed != nil && !allowed[p.law] {
-				continue
-			}
-			signals := f.byLaw[p.law]
-			if pointed {
-				signals |= f.pointers(at)
-			}
-			if e.text == 0 && signals&pointing == 0 {
-				continue
-			}
-			score := priors[p.law] + placeScore(p, signals) + words
-			if score < floor {
-				continue
-			}
-			if best = append(best, candidate{at: at, score: score, bm25: text, signals: signals}); len(best) == 4*shortlist {
-				trim()
+		skeleton, err := s.store.Skeleton(s.laws[l].selection.Revision.ID)
+		if err != nil {
+			return err
+		}
+		for _, c := range citer.Citations {
+			if i := skeleton.Find(c.From); i >= 0 {
+				at := s.laws[l].first + int32(i)
+				s.pointers[at] = pointer{cited: s.pointers[at].cited, implements: true}
 			}
 		}
 	}
-	trim()
-	contenders := make([]contender, len(best))
-	for i, c := range best {
-		contenders[i] = contender{candidate: c, fit: f.lawFit(int(f.places[c.at].law))}
-		contenders[i].fit[textFit] = c.bm25
-	}
-	return contenders
-}
-
-// pointing are the signals that make a provision a hit whatever its words.
-const pointing = CitedInQuestion | Implements | ArticleMatch
-
-func (f *finder) pointers(at int32) (signals Signals) {
-	p := &f.places[at]
-	if f.byLaw[p.law] != 0 {
-		signals = f.byPlace[at]
-	}
-	if !p.suppl && slices.Contains(f.numbers, p.number) {
-		signals |= ArticleMatch
-	}
-	return signals
-}
-
-// examine reads a contender. Its score becomes 0 if its text does not bear the index out.
-func (f *finder) examine(reader *mirror.ProvisionReader, c *contender) error {
-	hit, text, err := f.read(reader, c.candidate)
-	if err != nil {
-		return err
-	}
-	c.hit = hit
-	if body, ok := strings.CutPrefix(text, hit.Caption+"\n"); ok && body != "" {
-		text = body
-	}
-	for range f.measure(c, law.Fold(hit.Caption), law.Fold(hit.Path), law.Fold(text)) {
-		_, text, _ = strings.Cut(text, "\n")
-	}
-	c.passage = text
-	if c.fit[passageFit] == 0 && c.signals&pointing == 0 {
-		c.score = 0
-	}
 	return nil
 }
 
-func ratio(part, whole float32) float32 {
-	if whole == 0 {
-		return 0
+func (f *finder) examineAll(ctx context.Context, all []contender) error {
+	// In order of place, neighbours share a block of the store.
+	inOrder := make([]*contender, len(all))
+	for i := range all {
+		inOrder[i] = &all[i]
 	}
-	return part / whole
+	slices.SortFunc(inOrder, func(a, b *contender) int { return cmp.Compare(a.at, b.at) })
+	var readers [maxWorkers]*mirror.ProvisionReader
+	return inParallel(maxWorkers, len(all), func(worker, i int) error {
+		if readers[worker] == nil {
+			readers[worker] = inOrder[i].survey.store.Provisions()
+		}
+		return cmp.Or(ctx.Err(), f.examine(readers[worker], inOrder[i]))
+	})
 }
 
-// point marks the provision of a law that find chooses, if there is one.
-func (f *finder) point(lawID string, signal Signals, find func(*law.Outline) int) error {
-	l := f.lawIndex(lawID)
-	if l < 0 {
-		return nil
+// crowding is what a hit loses for each better one in its law, unless that is a law that people use
+// or that the question names. One special Act on the very words would otherwise fill the list.
+const crowding = 0.5
+
+// ranked returns the contenders whose text bears the index out, best first.
+func ranked(all []contender) []contender {
+	all = slices.DeleteFunc(all, func(c contender) bool { return c.fit[passageFit] == 0 && !c.fit.pointedTo() })
+	byScore := func(a, b contender) int { return a.compare(b.candidate) }
+	slices.SortFunc(all, byScore)
+	better := map[string]float32{}
+	for i := range all {
+		if c := &all[i]; c.fit[coreLaw]+c.fit[namedLaw]+c.fit[relatedLaw] == 0 {
+			c.score -= crowding * better[c.hit.LawID]
+			better[c.hit.LawID]++
+		}
 	}
-	skeleton, err := f.store.Skeleton(f.laws[l].selection.Revision.ID)
-	if err != nil {
-		return err
-	}
-	if i := find(&skeleton.Outline); i >= 0 {
-		f.byLaw[l] |= RelatedLaw
-		f.byPlace[f.laws[l].first+int32(i)] |= signal
-		f.pointedTo[skeleton.IDs[i]] = true
-	}
-	return nil
+	slices.SortFunc(all, byScore)
+	return all
 }
+
+// upcomingMargin is how much better than today's best a provision to come must score. It keeps quiet
+// about one that an amendment only touches.
+const upcomingMargin = 1
+
+func (f *finder) answers(inForce, upcoming []contender, limit int) (a Answers) {
+	for i := range inForce[:min(len(inForce), limit)] {
+		a.Hits = append(a.Hits, f.hitOf(&inForce[i]))
+	}
+	if len(upcoming) > 0 && (len(inForce) == 0 || upcoming[0].score > inForce[0].score+upcomingMargin) {
+		a.Upcoming = new(f.hitOf(&upcoming[0]))
+	}
+	return a
+}
+
+func (f *finder) hitOf(c *contender) Hit {
+	hit := c.hit
+	hit.Fit, hit.Score = &c.fit, base(float64(max(c.score, 0.01)))
+	if cited := c.survey.pointers[c.at].cited; cited != nil && cited.Node != cited.Provision {
+		hit.Snippet = partSnippet(*cited)
+		return hit
+	}
+	words := slices.DeleteFunc(slices.Clone(f.words), func(word string) bool { return utf8.RuneCountInString(word) == 1 })
+	text := c.text[:skip(c.text, snippetSearch)]
+	hit.Snippet = snippet(text, "", law.Fold(text), words)
+	return hit
+}
+
+// snippetSearch is how many characters from its best passage on may give a hit its snippet.
+const snippetSearch = 3000

@@ -1,80 +1,107 @@
 package index
 
 import (
-	"math"
-	"math/bits"
-	"slices"
+	_ "embed"
+	"strconv"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"sync"
 )
 
-// fit holds the measures, each from 0 to 1, of how well a provision answers a question.
-type fit [measures]float32
+// Fit holds the measures, each from 0 to about 1, of how well a provision answers a question.
+type Fit [measures]float32
 
+// The measures. weights.txt has a line for each, in this order.
 const (
-	textFit      = iota // BM25 over the clues, against the best provision's
-	passageFit          // the clues in its best passage with its caption and headings, likewise
-	openingFit          // the share of the clues in its caption and first words, which state its subject
-	phraseFit           // the share of the question's phrases that it has
-	captionFocus        // the share of its caption that the question has
-	headingFit          // if it opens a division, the share of the clues in its headings
-	exception           // its caption says that it modifies another rule
-	bulk                // its length, on a logarithmic scale
-	titleFit            // the share of the clues in its law's title
-	lawAuthority        // how many laws cite its law
+	// Of the provision's law.
+	lawTopic     = iota // how much more of the question's words it has than laws at large, against the best law
+	familyTopic         // likewise for an Act with its 施行令 and 施行規則
+	lawCoverage         // the share of the clues that it has anywhere
+	lawBest             // the textFit of its best provision
+	titleFit            // the share of the clues in its title
+	titleFocus          // the share of its title that the question has
+	lawAuthority        // how many laws cite it
+	lawSize
 	coreLaw
 	basicCode
 	isAct
 	namedLaw
 	relatedLaw
+	hintedLaw // the question has a word that topics.txt gives for it
+
+	// Of the provision, from the index.
+	textFit    // BM25 over the clues, against the best provision's
+	localFit   // BM25 with the clues' rarity within its law, against the best provision's there
+	askedFit   // BM25 over the clues of the sentence that asks, against the best provision's
+	sharpFit   // likewise with the rarest clues counting far more
+	coverage   // the share of the clues that it has, whatever its length
+	captionFit // the clues in its caption, against the best caption's
+	bulk       // its length, on a logarithmic scale
+	citedLevelFit
+	centrality   // citedLevelFit in a law that is on the question's topic, if the question is long
+	generalRule  // it stands under a heading such as 総則 or 通則, the more so the fewer others do
+	generalTopic // generalRule where centrality would count
+	inSuppl
+	inAppendix
+	wantedSuppl    // it is in a 附則, and the question asks for a transitional rule
+	wantedAppendix // it is an appendix, and the question asks for an amount or a table
+	isCited
+	hasNumber
+	implements
+
+	// Of the provision, from its text.
+	passageFit   // the clues in its best paragraph, item or row, with those above it, against the best provision's
+	passageFocus // the share of that passage that the question has
+	askedPassage // the share of the asking sentence's clues in its best passage for them
+	sharpPassage // as passageFit, with the rarest clues counting far more
+	openingFit   // the share of the clues in its caption and first words, which state its subject
+	phraseFit    // the question's phrases that it has, by their rarity in the shortlist, against the best provision's
+	phraseRun    // likewise in one passage
+	captionFocus // the share of its caption that the question has
+	wholeCaption // the question has its caption word for word
+	quotedFit    // the share of the terms in the question's brackets that it has, twice if in its caption
+	headingFit   // if it opens a division, the share of the clues in its headings
+	headingFocus // the share of its innermost heading that the question has
+	defines      // it defines terms that the question uses
+	classifies   // it defines a term whose meaning, or whether something falls under it, is asked
+	exception    // its caption says that it modifies another rule, and the question does not
+	purpose      // it states the law's purpose
 	measures
 )
 
-var fitWeights = fit{
-	textFit: 1, passageFit: 1.2, openingFit: 0.6, phraseFit: 0.8, captionFocus: 1, headingFit: 0.6, exception: -0.5, bulk: -0.3,
-	titleFit: 1.2, lawAuthority: 0.2, coreLaw: 0.5, basicCode: 0.5, isAct: 0.1, namedLaw: 1.5, relatedLaw: 0.6,
+// Weights say what each measure adds to a provision's score.
+type Weights struct {
+	Names [measures]string
+	// Proposal chooses the shortlist, and has 0 for the measures that need the text. Final orders it.
+	Proposal, Final Fit
+	// Fixed marks the measures whose weights are chosen, not fitted.
+	Fixed [measures]bool
 }
 
-// Before a provision is read, the index's two measures stand in for all that concern its words.
-const (
-	proposalText    = 2.5
-	proposalCaption = 0.6
-)
+//go:embed weights.txt
+var weightsText string
 
-func (f *fit) score() (sum float32) {
+// QuestionWeights returns the weights in use. The acceptance tests fit them to labelled questions.
+var QuestionWeights = sync.OnceValue(func() *Weights {
+	w, i := &Weights{}, 0
+	for line := range strings.Lines(weightsText) {
+		columns := strings.Fields(line)
+		if line[0] == '#' {
+			continue
+		}
+		proposal, _ := strconv.ParseFloat(columns[1], 32)
+		final, _ := strconv.ParseFloat(columns[2], 32)
+		w.Names[i], w.Proposal[i], w.Final[i], w.Fixed[i] = columns[0], float32(proposal), float32(final), len(columns) > 3
+		i++
+	}
+	return w
+})
+
+// Score returns the weighted sum of the measures.
+func (f *Fit) Score(weights *Fit) (sum float32) {
 	for i, measure := range f {
-		sum += fitWeights[i] * measure
+		sum += weights[i] * measure
 	}
 	return sum
-}
-
-// placeScore is what a provision scores for where it stands.
-func placeScore(p *place, signals Signals) float32 {
-	score := 0.05 * float32(min(p.cited, 8))
-	if !p.suppl && p.kind != law.Appendix {
-		score++
-	}
-	if signals&CitedInQuestion != 0 {
-		score += 5
-	}
-	if signals&ArticleMatch != 0 {
-		score += 2
-	}
-	if signals&Implements != 0 {
-		score += 1.5
-	}
-	return score
-}
-
-func (f *finder) lawFit(i int) (m fit) {
-	l := &f.laws[i]
-	m[lawAuthority] = float32(min(bits.Len32(uint32(l.citers)), 8)) / 8
-	m[isAct], m[coreLaw], m[basicCode] = oneIf(l.act), oneIf(l.core), oneIf(l.basic)
-	m[namedLaw], m[relatedLaw] = oneIf(f.byLaw[i]&NamedLaw != 0), oneIf(f.byLaw[i] == RelatedLaw)
-	m[titleFit] = f.weigh(f.inTitle[i])
-	return m
 }
 
 func oneIf(is bool) float32 {
@@ -84,123 +111,9 @@ func oneIf(is bool) float32 {
 	return 0
 }
 
-// cluesIn has a bit for each clue that a folded text has, among those wanted.
-func (f *finder) cluesIn(text string, wanted uint64) (set uint64) {
-	for wanted &= 1<<len(f.clues) - 1; wanted != 0; wanted &= wanted - 1 {
-		if i := bits.TrailingZeros64(wanted); f.clues[i].in(text) {
-			set |= 1 << i
-		}
+func ratio(part, whole float32) float32 {
+	if whole == 0 {
+		return 0
 	}
-	return set
-}
-
-const allClues uint64 = 1<<maxClues - 1
-
-func (f *finder) weigh(set uint64) (weight float32) {
-	for ; set != 0; set &= set - 1 {
-		weight += f.clues[bits.TrailingZeros64(set)].weight
-	}
-	return ratio(weight, f.total)
-}
-
-func (f *finder) share(text string) float32 { return f.weigh(f.cluesIn(text, allClues)) }
-
-// passageLength is the size in bytes beyond which a passage has clues by chance.
-const passageLength = 600
-
-// bestPassage returns the share of the clues in the best line of a folded body, taken with the words
-// above the provision and its opening line, and the number of that line.
-func (f *finder) bestPassage(above, body string) (best float32, at int) {
-	context, wanted := f.cluesIn(above, allClues), f.cluesIn(body, allClues)
-	var opening uint64
-	var own float32
-	for n, line := range strings.Split(body, "\n") {
-		set := f.cluesIn(line, wanted)
-		if n == 0 {
-			opening = set
-		}
-		damping := float32(math.Pow(float64(max(len(line), passageLength))/passageLength, -0.2))
-		best = max(best, f.weigh(context)+damping*f.weigh(set&^context)+f.weigh(opening&^set&^context)/2)
-		if share := damping * f.weigh(set); share > own {
-			own, at = share, n
-		}
-	}
-	return best, at
-}
-
-// focus returns how much of a folded caption, or without one of the innermost heading, is the
-// question's words. It tells 解雇 from 解雇の予告の適用除外.
-func (f *finder) focus(caption, path string) float32 {
-	if caption == "" {
-		caption = path[strings.LastIndexByte(path, ' ')+1:]
-	}
-	covered := make([]bool, len(caption))
-	for _, c := range f.clues {
-		for _, word := range c.words {
-			if at := strings.Index(caption, word); at >= 0 && utf8.RuneCountInString(word) > 1 {
-				for i := range len(word) {
-					covered[at+i] = true
-				}
-			}
-		}
-	}
-	var have, all float32
-	for at, r := range caption {
-		if scriptOf(r) >= kanji && r != '等' {
-			if all++; covered[at] {
-				have++
-			}
-		}
-	}
-	return have / (all + 1)
-}
-
-// openingLength is the characters in which a provision usually says who or what it is about.
-const openingLength = 50
-
-var exceptionWords = []string{"特例", "経過措置", "準用", "読替"}
-
-// measure fills in the measures that need a provision's folded text, and returns its best line.
-func (f *finder) measure(c *contender, caption, path, body string) (line int) {
-	c.fit[passageFit], line = f.bestPassage(caption+"\n"+path, body)
-	c.fit[openingFit] = f.share(caption + "\n" + body[:skip(body, openingLength)])
-	for _, phrase := range f.phrases {
-		if strings.Contains(caption, phrase) || strings.Contains(body, phrase) {
-			c.fit[phraseFit] += 1 / float32(len(f.phrases)+2)
-		}
-	}
-	c.fit[captionFocus] = f.focus(caption, path)
-	if f.places[c.at].heading != 0 {
-		c.fit[headingFit] = f.share(path)
-	}
-	for _, word := range exceptionWords {
-		if strings.Contains(caption, word) && !strings.Contains(f.text, word) {
-			c.fit[exception] = 1
-		}
-	}
-	c.fit[bulk] = min(float32(math.Log1p(float64(len(body))/100))/5, 1)
-	for signal, measure := range map[Signals]int{HeadingMatch: headingFit, Exception: exception, TitleWords: titleFit} {
-		if c.fit[measure] > 0 {
-			c.signals |= signal
-		}
-	}
-	if caption != "" && c.fit[captionFocus] > 0 {
-		c.signals |= CaptionMatch
-	}
-	return line
-}
-
-// settle gives the shortlist its final scores and order.
-func (f *finder) settle(best []contender) {
-	var passage float32
-	for _, c := range best {
-		passage = max(passage, c.fit[passageFit])
-	}
-	for i := range best {
-		c, p := &best[i], &f.places[best[i].at]
-		c.fit[passageFit] = ratio(c.fit[passageFit], passage)
-		c.score = max(c.fit.score()+placeScore(p, c.signals), 0.01)
-		c.signals |= f.standings[p.law] | p.signals()
-	}
-	slices.SortFunc(best, func(a, b contender) int { return a.compare(b.candidate) })
+	return part / whole
 }

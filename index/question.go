@@ -1,12 +1,12 @@
 package index
 
 import (
-	_ "embed"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -15,53 +15,17 @@ import (
 type clue struct {
 	words  []string // folded; any one will do
 	weight float32
+	asked  bool // it is in a sentence that asks, and not only in the story that leads up to it
 }
 
 // What a clue weighs, before its rarity is counted.
 const (
+	repeatWeight   = 0.15
 	stemWeight     = 0.5
 	everydayWeight = 0.3 // rare in statutes because it is colloquial, not because it is telling
 	legalWeight    = 1.2 // the legal word for an everyday one
 	relatedWeight  = 0.6 // a legal word beside one that statutes use too
 )
-
-//go:embed thesaurus.txt
-var thesaurusText string
-
-// meaning is an entry of the thesaurus.
-type meaning struct {
-	legal    [][]string
-	everyday bool // statutes do not use the entry's own word
-}
-
-// boilerplate is how questions are put, whatever they are about.
-const boilerplate = `教え 下さ 正しい 誤って 誤り 適切 次の 以下の 記述 説明として 選択肢 条文 規定 根拠 法律で 法律は 法律上は 法的 何条 何 場合 必要 可能
-	定め 関す 関し 係る 基づ 対し 対す 該当 当た 具体的 内容は 方法は 制度 ルール 知りた 我が 私 自分 本当 一般的 及び 又は 並び 若しく 等 際 的 方 事 者 時 出来`
-
-// longestEntry is the most characters that an entry's word can have.
-const longestEntry = 14
-
-var thesaurus = sync.OnceValue(func() map[string]meaning {
-	entries := map[string]meaning{}
-	for word := range strings.FieldsSeq(boilerplate) {
-		entries[law.Fold(word)] = meaning{}
-	}
-	for line := range strings.Lines(law.Fold(thesaurusText)) {
-		at := strings.IndexAny(line, ">+")
-		if at < 0 || line[0] == '#' {
-			continue
-		}
-		for word := range strings.FieldsSeq(law.KanjiNumbers(line[:at])) {
-			m := entries[word]
-			m.everyday = line[at] == '>'
-			for legal := range strings.FieldsSeq(line[at+1:]) {
-				m.legal = append(m.legal, strings.Split(legal, "|"))
-			}
-			entries[word] = m
-		}
-	}
-	return entries
-})
 
 type script uint8
 
@@ -75,13 +39,13 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
-	case r >= 'ぁ' && r <= 'ゖ':
+	case law.IsHiragana(r):
 		return hiragana
-	case r >= 'ァ' && r <= 'ヺ' || r == 'ー':
+	case law.IsKatakana(r):
 		return katakana
 	case r >= 'a' && r <= 'z':
 		return latin
-	case r >= '一' && r <= '鿿' || r > 0x3000 && unicode.Is(unicode.Han, r):
+	case law.IsKanji(r):
 		return kanji
 	}
 	return otherScript
@@ -96,12 +60,56 @@ type reading struct {
 	words []string
 	// phrases are its runs of three characters that have a kanji, particles included.
 	phrases []string
+	// quoted are the terms that it puts in brackets: 「税印」, 《課税売上割合》.
+	quoted []string
+	// length goes from 0 for a few words to 1 for a long story.
+	length float32
+	// It has words that ask for what a 附則, or an appendix, usually has.
+	wantsSuppl, wantsAppendix bool
+	hinted                    map[string]float32 // by a law's title
+}
+
+var (
+	supplWords    = []string{"経過措置", "附則", "当分の間", "施行日", "施行期日", "いつから施行", "激変緩和"}
+	appendixWords = []string{"別表", "様式", "税率", "税額", "いくら", "手数料の額", "一覧", "等級", "耐用年数"}
+	askingEnds    = []string{"か。", "か?", "?", "ください", "下さい"}
+)
+
+// quotation matches a term in brackets, but not a name that the question coins: 以下「本件合併」といいます.
+var quotation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[^下])(?:「|《|\(\()([^「」《》()]{2,30})(?:」|》|\)\))`)
+})
+
+const mostQuoted = 8
+
+func containsAny(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }
 
 func readQuestion(question string) reading {
 	q := reading{text: law.KanjiNumbers(law.Fold(question))}
-	text := []rune(q.text)
-	weights := slices.Repeat([]float32{1}, len(text))
+	q.length = min(float32(utf8.RuneCountInString(q.text))/120, 1)
+	q.wantsSuppl, q.wantsAppendix = containsAny(q.text, supplWords), containsAny(q.text, appendixWords)
+	q.hinted = hintedLaws(q.text)
+	for _, brackets := range quotation().FindAllStringSubmatch(q.text, mostQuoted) {
+		q.quoted = append(q.quoted, brackets[1])
+	}
+	sentences := slices.DeleteFunc(strings.SplitAfter(q.text, "。"), func(s string) bool { return strings.TrimSpace(s) == "" })
+	asks := func(sentence string) bool { return containsAny(sentence, askingEnds) }
+	anyAsks := slices.ContainsFunc(sentences, asks)
+	for i, sentence := range sentences {
+		text, asked := []rune(sentence), asks(sentence) || !anyAsks && i == len(sentences)-1
+		weights := q.addMeanings(text, asked)
+		q.addWords(text, weights, asked)
+		q.addPhrases(text)
+	}
+	return q
+}
+
+// addMeanings adds the legal words that the thesaurus gives for a sentence's, and blanks its boilerplate.
+// It returns what each character then weighs.
+func (q *reading) addMeanings(text []rune, asked bool) (weights []float32) {
+	weights = slices.Repeat([]float32{1}, len(text))
 	for i := 0; i < len(text); {
 		size, m := entryAt(text, i)
 		for j := i; j < i+size; j++ {
@@ -116,11 +124,16 @@ func readQuestion(question string) reading {
 			if m.everyday {
 				weight = legalWeight
 			}
-			q.add(clue{words: words, weight: weight})
+			q.add(clue{words, weight, asked})
 			q.words = append(q.words, words...)
 		}
 		i += max(size, 1)
 	}
+	return weights
+}
+
+// addWords cuts a sentence where its script changes.
+func (q *reading) addWords(text []rune, weights []float32, asked bool) {
 	var end int
 	for start := 0; start < len(text); start = end {
 		s := scriptOf(text[start])
@@ -128,50 +141,42 @@ func readQuestion(question string) reading {
 			end++
 		}
 		if s >= kanji {
-			q.addWord(text[start:end], weights[start:end], s)
+			q.addWord(text[start:end], weights[start:end], asked)
+		}
+		// Statutes write the noun of a compound verb without its kana: 買い受ける is 買受.
+		if s == hiragana && end == start+1 && start > 0 && end < len(text) && strings.ContainsRune("いきしちみりけびえ", text[start]) &&
+			law.IsKanji(text[start-1]) && law.IsKanji(text[end]) {
+			q.add(clue{[]string{string(text[start-1]) + string(text[end])}, stemWeight * weights[start], asked})
 		}
 	}
-	for i := 0; i+3 <= len(text) && len(q.phrases) < maxClues; i++ {
-		scripts := []script{scriptOf(text[i]), scriptOf(text[i+1]), scriptOf(text[i+2])}
-		if slices.Contains(scripts, kanji) && !slices.Contains(scripts, otherScript) {
-			q.phrases = append(q.phrases, string(text[i:i+3]))
-		}
-	}
-	return q
 }
 
-// entryAt returns the longest entry of the thesaurus that starts at a position, and its length.
-func entryAt(text []rune, at int) (int, meaning) {
-	joined := func(i int) bool { return i > 0 && i < len(text) && scriptOf(text[i-1]) == scriptOf(text[i]) }
-	for end := min(len(text), at+longestEntry); end > at; end-- {
-		m, ok := thesaurus()[string(text[at:end])]
-		if !ok {
-			continue
-		}
-		// 家 is not in 国家, nor スト in リスト, nor boilerplate in 必要経費.
-		s := scriptOf(text[at])
-		mustStandAlone := end-at == 1 || m.legal == nil || s == latin || s == katakana && end-at <= 3
-		if !mustStandAlone || !joined(at) && (!joined(end) || scriptOf(text[end]) == hiragana) {
-			return end - at, m
+func (q *reading) addPhrases(text []rune) {
+	for i := 0; i+3 <= len(text); i++ {
+		scripts, phrase := []script{scriptOf(text[i]), scriptOf(text[i+1]), scriptOf(text[i+2])}, string(text[i:i+3])
+		if slices.Contains(scripts, kanji) && !slices.Contains(scripts, otherScript) && !slices.Contains(scripts, latin) && !slices.Contains(q.phrases, phrase) {
+			q.phrases = append(q.phrases, phrase)
 		}
 	}
-	return 0, meaning{}
 }
 
-func (q *reading) addWord(word []rune, weights []float32, s script) {
-	switch {
+func (q *reading) addWord(word []rune, weights []float32, asked bool) {
+	if len(word) > 2 && strings.ContainsRune("甲乙丙丁", word[0]) { // 甲土地 is the land of a story
+		word, weights = word[1:], weights[1:]
+	}
+	switch s := scriptOf(word[0]); {
 	case len(word) == 1 && s == kanji:
-		q.add(clue{words: []string{string(word)}, weight: stemWeight * weights[0]})
+		q.add(clue{words: []string{string(word)}, weight: stemWeight * weights[0], asked: asked})
 		return
 	case len(word) == 1:
 		return
 	case s != kanji: // a part of a loanword means nothing
-		q.add(clue{words: []string{string(word)}, weight: slices.Min(weights)})
+		q.add(clue{words: []string{string(word)}, weight: slices.Min(weights), asked: asked})
 	default:
 		// A compound says more than a short word, but not as much more as it has pairs.
 		share := float32(1 / math.Sqrt(float64(min(len(word), 5)-1)))
 		for i := range len(word) - 1 {
-			q.add(clue{words: []string{string(word[i : i+2])}, weight: share * min(weights[i], weights[i+1])})
+			q.add(clue{words: []string{string(word[i : i+2])}, weight: share * min(weights[i], weights[i+1]), asked: asked})
 		}
 	}
 	q.words = append(q.words, string(word))
@@ -179,13 +184,11 @@ func (q *reading) addWord(word []rune, weights []float32, s script) {
 
 func (q *reading) add(c clue) {
 	if i := slices.IndexFunc(q.clues, func(other clue) bool { return slices.Equal(c.words, other.words) }); i >= 0 {
-		q.clues[i].weight = max(q.clues[i].weight, c.weight)
+		// A word that is repeated weighs a little more each time.
+		known := &q.clues[i]
+		known.weight = max(known.weight, c.weight) + repeatWeight*c.weight*c.weight/max(known.weight, c.weight)
+		known.asked = known.asked || c.asked
 	} else {
 		q.clues = append(q.clues, c)
 	}
-}
-
-// in reports whether a folded text has the clue.
-func (c *clue) in(text string) bool {
-	return slices.ContainsFunc(c.words, func(word string) bool { return strings.Contains(text, word) })
 }

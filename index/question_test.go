@@ -40,3 +40,36 @@ func TestEveryThesaurusEntryCanBeFound(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionsFormIsRead(t *testing.T) {
+	q := readQuestion("当社は、甲土地（以下「本件土地」といいます。）を買い受けました。これは「課税仕入れ」の経過措置に該当しますか。")
+	asked := map[string]bool{}
+	for _, c := range q.clues {
+		asked[c.words[0]] = c.asked
+	}
+	for word, want := range map[string]bool{"土地": false, "買受": false, "課税": true} {
+		if got, isClue := asked[word]; !isClue || got != want {
+			t.Errorf("%s: a clue %v, asked %v; want asked %v", word, isClue, got, want)
+		}
+	}
+	for _, word := range []string{"当社", "甲土"} {
+		if _, isClue := asked[word]; isClue {
+			t.Errorf("%s is a clue", word)
+		}
+	}
+	if !slices.Equal(q.quoted, []string{"課税仕入れ"}) || !q.wantsSuppl || q.wantsAppendix || q.hinted["消費税法"] != 1 {
+		t.Errorf("read as %+v", q)
+	}
+}
+
+func TestEveryMeasureHasItsWeights(t *testing.T) {
+	w := QuestionWeights()
+	for measure, name := range map[int]string{lawTopic: "lawTopic", textFit: "textFit", isCited: "isCited", passageFit: "passageFit", measures - 1: "purpose"} {
+		if w.Names[measure] != name {
+			t.Errorf("weights.txt has %q where fit.go has %s", w.Names[measure], name)
+		}
+	}
+	if slices.ContainsFunc(w.Proposal[passageFit:], func(weight float32) bool { return weight != 0 }) {
+		t.Error("the proposal weighs a measure that needs the text")
+	}
+}

@@ -25,14 +25,6 @@ const (
 	BasicCode
 	CitedLaw
 	CitedArticle
-
-	// Find has weights of its own, and these signals besides.
-	NamedLaw
-	RelatedLaw
-	CitedInQuestion
-	Implements
-	TitleWords
-	Exception
 )
 
 // signalWeights gives each signal's name in responses and what it adds to the score.
@@ -57,12 +49,6 @@ var signalWeights = []struct {
 	{BasicCode, "basic_code", 0.06},
 	{CitedLaw, "widely_cited_law", 0.02},
 	{CitedArticle, "often_cited_article", 0.02},
-	{NamedLaw, "law_named_in_question", 0},
-	{RelatedLaw, "law_related_to_question", 0},
-	{CitedInQuestion, "cited_in_question", 0},
-	{Implements, "implements_cited_article", 0},
-	{TitleWords, "law_title_has_words", 0},
-	{Exception, "exception_to_a_rule", 0},
 }
 
 var weightOfBit = func() (weights [32]float32) {

@@ -28,6 +28,9 @@ type Query struct {
 	TitleOf, AbbrevFor string // the id of the law whose title, or abbreviation, is the query
 
 	Offset, Limit int
+
+	// onlyAt, if set, keeps the hits in some places, and none on the name of a law.
+	onlyAt func(at int32) bool
 }
 
 // Result is one page of hits, best first.
@@ -46,6 +49,7 @@ type Hit struct {
 	LawID     string
 	Selection mirror.Selection
 	Place     *law.Place
+	Index     int // of the provision in its revision
 	Caption   string
 	Path      string // the headings above it
 	Snippet   string
@@ -53,6 +57,8 @@ type Hit struct {
 	Rank      float64 // BM25, negated
 	Score     float64
 	Signals   Signals
+	// Fit is what Find measured. It sets neither Rank nor Signals.
+	Fit *Fit
 }
 
 // Base returns the part of Score that comes from Rank.
@@ -168,6 +174,10 @@ func (s *search) collect(ctx context.Context, q Query, spare *shares) error {
 	if len(s.wordings) > 1 || len(s.cited) > 0 { // keep the better of a provision's two matches
 		slices.SortFunc(s.queue, func(a, b candidate) int { return cmp.Or(cmp.Compare(a.at, b.at), a.compare(b)) })
 		s.queue = slices.CompactFunc(s.queue, func(a, b candidate) bool { return a.at == b.at })
+	}
+	if q.onlyAt != nil {
+		s.queue = slices.DeleteFunc(s.queue, func(c candidate) bool { return !q.onlyAt(c.at) })
+		return nil
 	}
 	s.collectLaws(r, allowed)
 	return nil

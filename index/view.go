@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
@@ -25,7 +26,11 @@ type View struct {
 	// segments are those of the index that hold any of its provisions. Past revisions fill the others.
 	segments []int
 
-	unreadable []*mirror.Revision // in force, and not in the store
+	gaps Gaps
+
+	// These are made by the first question.
+	families func() []family // by law
+	ahead    func() (*aheadView, error)
 
 	letters   *letterIndex
 	standings []Signals // by law. A search reads one for every candidate, so they are kept compact
@@ -40,6 +45,7 @@ type viewLaw struct {
 	core      bool  // in the dictionary of the laws that practitioners use
 	basic     bool  // one of the basicCodes
 	citers    int32 // for an Act, how many laws cite it
+	main      int32 // how many of its places are outside 附則
 	first     int32 // its places are places[first:end]
 	end       int32
 }
@@ -51,6 +57,7 @@ type place struct {
 	heading int32  // the division that it opens, as an index into its law's headings, plus 1
 	number  uint32 // numberHash of an article's number
 	cited   uint8  // in an Act, the number of bits in the count of the provisions that cite it
+	general uint8  // under a heading of general rules, how many stand there; else 0
 	suppl   bool
 	kind    law.Kind
 }
@@ -69,19 +76,23 @@ func numberHashes(nums []law.Num) (hashes []uint32) {
 func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mirror.Law, when mirror.When) (*View, error) {
 	v := &View{ix: ix, store: store, first: make([]int32, ix.provisions), laws: make([]viewLaw, 0, len(laws))}
 	var places int32
+	var changing []*mirror.Law
+	covered := record.Covers(when.Day)
 	for _, l := range laws {
 		s := record.Select(l, when)
-		if s.Unreadable != nil && (s.Searchable || s.Revision == nil && !l.Status.Ended(when.Day)) {
-			v.unreadable = append(v.unreadable, s.Unreadable)
+		v.noteGap(l, s, when.Day, covered)
+		if len(s.Pending) > 0 || s.Standing == mirror.NotYetInForce {
+			changing = append(changing, l)
 		}
-		if s.Searchable {
-			units, err := store.Units(l, s.Revision)
-			if err != nil {
-				return nil, err
-			}
-			v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, first: places, end: places + int32(units)})
-			places += int32(units)
+		if !s.Searchable {
+			continue
 		}
+		units, err := store.Units(l, s.Revision)
+		if err != nil {
+			return nil, err
+		}
+		v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, first: places, end: places + int32(units)})
+		places += int32(units)
 	}
 	v.places, v.standings = make([]place, places), make([]Signals, len(v.laws))
 	ids := make([]mirror.ProvisionID, places)
@@ -105,6 +116,8 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 	}
 	v.segments = ix.postings.SegmentsWith(func(id mirror.ProvisionID) bool { return v.first[id] != 0 })
 	v.letters = newLetterIndex(v.laws)
+	v.families = sync.OnceValue(v.listFamilies)
+	v.ahead = sync.OnceValues(func() (*aheadView, error) { return v.lookAhead(record, changing) })
 	return v, nil
 }
 
@@ -125,12 +138,27 @@ func (v *View) fill(lawIndex int32, skeleton *mirror.Skeleton) error {
 		p := &skeleton.Provisions[i]
 		places[i] = place{law: lawIndex, suppl: p.Suppl > 0, kind: p.Kind}
 		if p.Kind == law.Article {
-			if places[i].number = numberHash(p.Num); p.Suppl == 0 && len(cited.Articles) > 0 {
-				places[i].cited = citedLevel(cited.Article(p.Num))
-			}
+			places[i].number = numberHash(p.Num)
+		}
+		if p.Suppl > 0 {
+			continue
+		}
+		l.main++
+		if p.Kind == law.Article && len(cited.Articles) > 0 {
+			places[i].cited = citedLevel(cited.Article(p.Num))
 		}
 	}
-	for _, d := range skeleton.Divisions {
+	l.noteHeadings(places, skeleton.Divisions)
+	return nil
+}
+
+// fewGeneralRules is the most articles that a heading such as 総則 has when it marks general rules. The
+// 総則 of a whole code has hundreds.
+const fewGeneralRules = 30
+
+// noteHeadings describes the divisions that the law's places open or stand in.
+func (l *viewLaw) noteHeadings(places []place, divisions []law.Division) {
+	for _, d := range divisions {
 		if d.First == d.End {
 			continue
 		}
@@ -141,8 +169,11 @@ func (v *View) fill(lawIndex int32, skeleton *mirror.Skeleton) error {
 		}
 		_, title, _ := strings.Cut(d.Title, "　") // after 第五章
 		l.headings[opener.heading-1] += law.Fold(title) + "\n"
+		general := strings.HasSuffix(title, "総則") || strings.HasSuffix(title, "通則")
+		for i := d.First; general && d.End-d.First <= fewGeneralRules && i < d.End; i++ {
+			places[i].general = uint8(d.End - d.First)
+		}
 	}
-	return nil
 }
 
 // heading returns the folded titles of the divisions that a place opens, a line each.
@@ -178,36 +209,4 @@ func (v *View) byPlace(cited []Cited) map[int32]law.Found {
 		found[v.laws[v.lawIndex(c.LawID)].first+int32(c.Index)] = c.Found
 	}
 	return found
-}
-
-// Scope limits a search to some laws. The zero Scope has them all.
-type Scope struct {
-	Laws    []string // ids
-	LawType law.Type
-}
-
-func (s Scope) has(r *mirror.Revision) bool {
-	return r.Type.Is(s.LawType) && (len(s.Laws) == 0 || slices.Contains(s.Laws, r.ID.LawID()))
-}
-
-// Unreadable returns the revisions in force, within a scope, whose text the mirror lacks.
-func (v *View) Unreadable(scope Scope) []*mirror.Revision {
-	return slices.DeleteFunc(slices.Clone(v.unreadable), func(r *mirror.Revision) bool { return !scope.has(r) })
-}
-
-// allowed returns, by position, the laws of a scope. It returns nil when every law is allowed.
-func (v *View) allowed(scope Scope) []bool {
-	if len(scope.Laws) == 0 && scope.LawType == "" {
-		return nil
-	}
-	allowed := make([]bool, len(v.laws))
-	for _, id := range scope.Laws {
-		if i := v.lawIndex(id); i >= 0 {
-			allowed[i] = scope.has(v.laws[i].selection.Revision)
-		}
-	}
-	for i := 0; len(scope.Laws) == 0 && i < len(v.laws); i++ {
-		allowed[i] = scope.has(v.laws[i].selection.Revision)
-	}
-	return allowed
 }

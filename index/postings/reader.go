@@ -1,6 +1,7 @@
 package postings
 
 import (
+	"math/bits"
 	"slices"
 	"sort"
 	"sync"
@@ -174,15 +175,23 @@ func firstAt(low, high int, position func(i int) uint32, least uint32) int {
 // character unites the terms that begin with a character.
 func (r *Reader) character(into []Match, s *segment, w Word) ([]Match, error) {
 	all := slices.Grow(into, len(s.members))[:len(s.members)]
-	clear(all)
+	has := make([]uint64, len(s.members)/64+1) // a bit for each of all that is a match
 	err := r.eachBetween(w.first, w.end, true, func(p segmentapi.Posting) {
 		position := s.groupStarts[p.Number()]
 		for _, gap := range numbersOf(p) {
 			position += uint32(gap)
 			i := s.memberAt(position)
-			all[i].Member = i
+			if has[i/64]&(1<<(i%64)) == 0 {
+				has[i/64], all[i] = has[i/64]|1<<(i%64), Match{Member: i}
+			}
 			s.note(&all[i], position, 1)
 		}
 	})
-	return slices.DeleteFunc(all, func(m Match) bool { return m.Count == 0 }), err
+	into = all[:0]
+	for word, rest := range has {
+		for ; rest != 0; rest &= rest - 1 {
+			into = append(into, all[word*64+bits.TrailingZeros64(rest)])
+		}
+	}
+	return into, err
 }

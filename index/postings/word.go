@@ -13,7 +13,7 @@ import (
 // Word is a folded word, with the plan for looking it up.
 type Word struct {
 	// AtMost bounds the number of provisions that have the word: it is that of its scarcest pair. It
-	// does not depend on how the index is divided. For a single character it is -1, which is unknown.
+	// does not depend on how the index is divided. For a single character, but not a Stem, it is -1.
 	AtMost int
 
 	text   string
@@ -30,10 +30,13 @@ type piece struct {
 	provisions int
 }
 
-// Stem returns a kanji as a word that is found only before hiragana. There it is a word or the stem
+// Stem plans the search for a kanji where it stands before hiragana. There it is a word or the stem
 // of one (払う), and not a part of a compound.
-func Stem(character string) Word {
-	return Word{AtMost: -1, text: character, length: 1, first: character + "ぁ", end: character + "ゖ"}
+func (r *Reader) Stem(character string) (w Word, err error) {
+	defer mirror.Guard(&err)()
+	w = Word{text: character, length: 1, first: character + "ぁ", end: character + "ゖ"}
+	w.AtMost, err = r.count(func(add func(segmentapi.Posting)) error { return r.eachBetween(w.first, w.end, false, add) })
+	return w, err
 }
 
 // Word plans the search for a folded word that has no space.
@@ -46,10 +49,11 @@ func (r *Reader) Word(text string) (w Word, err error) {
 	}
 	counts := map[string]int{}
 	for offset, pair := range pairsOf(text) {
-		if _, counted := counts[pair]; !counted {
-			if counts[pair], err = r.count(pair); err != nil || counts[pair] == 0 {
-				return Word{}, err
-			}
+		if counts[pair] == 0 {
+			counts[pair], err = r.count(func(add func(segmentapi.Posting)) error { return r.each(pair, false, add) })
+		}
+		if err != nil || counts[pair] == 0 {
+			return Word{}, err
 		}
 		w.pieces = append(w.pieces, piece{pair, uint32(offset), counts[pair]})
 	}
@@ -63,8 +67,8 @@ func (r *Reader) Word(text string) (w Word, err error) {
 
 func scarcerFirst(a, b piece) int { return cmp.Compare(a.provisions, b.provisions) }
 
-// count returns the number of provisions that have a pair.
-func (r *Reader) count(pair string) (provisions int, err error) {
+// count adds up the provisions of the postings that each visits in every segment.
+func (r *Reader) count(each func(add func(segmentapi.Posting)) error) (provisions int, err error) {
 	field, add := pairsField, func(p segmentapi.Posting) { provisions += int(p.Frequency()) }
 	if r.ix.legacy {
 		field, add = legacyTextField, func(p segmentapi.Posting) { provisions += levelsOf(p).count() }
@@ -73,7 +77,7 @@ func (r *Reader) count(pair string) (provisions int, err error) {
 		if err := r.turnTo(&r.ix.segments[i], field); err != nil {
 			return 0, err
 		}
-		if err := r.each(pair, false, add); err != nil {
+		if err := each(add); err != nil {
 			return 0, err
 		}
 	}

@@ -10,13 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/corpus"
 )
 
 var (
 	update = flag.Bool("update", false, "rewrite "+rankingFile)
-	misses = flag.String("misses", "", "log the questions of this set whose answer is not among the first three")
+	misses = flag.String("misses", "", "log the tuned-on questions of these sets whose answer is not among the first ten")
 )
 
 const rankingFile = "testdata/ranking.txt"
@@ -58,9 +59,10 @@ func ownQuestions(tb testing.TB, r *mcptest.Rig, name string) []labelledQuestion
 	return questions
 }
 
-func publicQuestions(tb testing.TB) []labelledQuestion {
+// sharedQuestions reads a set that lies beside the corpus.
+func sharedQuestions(tb testing.TB, name string) []labelledQuestion {
 	tb.Helper()
-	file, err := os.ReadFile(corpus.Path(tb, "bench/questions.jsonl"))
+	file, err := os.ReadFile(corpus.Path(tb, "bench/"+name+".jsonl"))
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -75,6 +77,35 @@ func publicQuestions(tb testing.TB) []labelledQuestion {
 	return questions
 }
 
+// questionSet is some questions that ranking may be tuned on, and others that only measure it.
+type questionSet struct {
+	name           string
+	tuned, heldOut []labelledQuestion
+}
+
+func questionSets(tb testing.TB, r *mcptest.Rig) []questionSet {
+	tb.Helper()
+	everyThirdHeldOut := func(name string, questions []labelledQuestion) questionSet {
+		set := questionSet{name: name}
+		for i, q := range questions {
+			if i%3 == 2 {
+				set.heldOut = append(set.heldOut, q)
+			} else {
+				set.tuned = append(set.tuned, q)
+			}
+		}
+		return set
+	}
+	return []questionSet{
+		everyThirdHeldOut("public", sharedQuestions(tb, "questions")),
+		everyThirdHeldOut("nta", sharedQuestions(tb, "questions-nta")),
+		everyThirdHeldOut("exam", ownQuestions(tb, r, "exam")),
+		{name: "dev", tuned: ownQuestions(tb, r, "dev")},
+		{name: "held-out", heldOut: ownQuestions(tb, r, "held-out")},
+		{name: "unseen", heldOut: ownQuestions(tb, r, "unseen")},
+	}
+}
+
 // rankOfAnswer returns the position of the first answering article in the top ten, from 1, or 0.
 func rankOfAnswer(t *testing.T, r *mcptest.Rig, q labelledQuestion, logMiss bool) int {
 	t.Helper()
@@ -86,12 +117,12 @@ func rankOfAnswer(t *testing.T, r *mcptest.Rig, q labelledQuestion, logMiss bool
 			rank = i + 1
 		}
 	}
-	if logMiss && (rank == 0 || rank > 3) {
+	if logMiss && rank == 0 {
 		var first []string
 		for i := range min(4, len(articles)) {
 			first = append(first, fmt.Sprintf("%.12s %s%.14s", titles[i], articles[i], captions[i]))
 		}
-		t.Logf("rank %d: %.80s %v\n%s", rank, q.Question, q.Gold[0], strings.Join(first, " / "))
+		t.Logf("%.80s %v\n%s", q.Question, q.Gold[0], strings.Join(first, " / "))
 	}
 	return rank
 }
@@ -113,27 +144,20 @@ func rankingLine(name string, ranks []int) string {
 
 func TestFindArticlesRanksAsRecorded(t *testing.T) {
 	r := reference(t)
+	skipOnAnOutdatedIndex(t)
 	got := fmt.Sprintf("%-20s %9s %6s %6s %6s\n", "set", "questions", "hit@1", "hit@10", "MRR@10")
-	for _, set := range []struct {
-		name      string
-		questions []labelledQuestion
-	}{
-		{"public", publicQuestions(t)}, {"dev", ownQuestions(t, r, "dev")},
-		{"held-out", ownQuestions(t, r, "held-out")}, {"unseen", ownQuestions(t, r, "unseen")},
-	} {
+	for _, set := range questionSets(t, r) {
 		if *misses != "" && !strings.Contains(*misses, set.name) {
 			continue
 		}
-		names, ranks := []string{set.name}, map[string][]int{}
-		for _, q := range set.questions {
-			part, rank := "  "+q.Set, rankOfAnswer(t, r, q, *misses != "")
-			if ranks[part] == nil {
-				names = append(names, part)
+		for i, questions := range [][]labelledQuestion{set.tuned, set.heldOut} {
+			var ranks []int
+			for _, q := range questions {
+				ranks = append(ranks, rankOfAnswer(t, r, q, *misses != "" && i == 0))
 			}
-			ranks[part], ranks[set.name] = append(ranks[part], rank), append(ranks[set.name], rank)
-		}
-		for _, name := range names {
-			got += rankingLine(name, ranks[name])
+			if ranks != nil {
+				got += rankingLine(set.name+[]string{", tuned on", ", held out"}[i], ranks)
+			}
 		}
 	}
 	if *misses != "" {
@@ -149,9 +173,59 @@ func TestFindArticlesRanksAsRecorded(t *testing.T) {
 	}
 }
 
+// skipOnAnOutdatedIndex is for what a mirror that was kept from an earlier release cannot do until it is synced.
+func skipOnAnOutdatedIndex(t *testing.T) {
+	t.Helper()
+	dir := referenceMirror(t)
+	if state, err := dir.ReadState(); err == nil && index.Outdated(dir.IndexPath(state.Generation)) {
+		t.Skip("the mirror's index is outdated")
+	}
+}
+
+func TestFindArticlesAnswersEachKindOfQuestion(t *testing.T) {
+	r := reference(t)
+	for _, c := range []struct{ kind, question, answer string }{
+		{"everyday words", "退職するとき何日前に言えばいい？", "民法 627"},
+		{"a rare word among common ones", "株券に浮き出しで「税印」とあるのはどういう仕組みですか", "印紙税法 9"},
+		{"one of many definitions", "社員を大学に派遣して払う授業料は課税仕入れになりますか", "消費税法 2"},
+		{"a general rule", "地上権者が土地の所有権を取得したら地上権は消滅するか", "民法 179"},
+		{"a row of a table", "株式会社の設立登記の登録免許税はいくら？", "登録免許税法 別表(1)"},
+		{"a 附則", "免税事業者からの仕入れの8割控除の経過措置", "消費税法 附則(137) 52"},
+	} {
+		if hits := namesOfHits(r.Call(t, "find_articles", args{"question": c.question})); !slices.Contains(hits, c.answer) {
+			t.Errorf("%s: %s is not among %v", c.kind, c.answer, hits)
+		}
+	}
+	r.Call(t, "find_articles", args{"question": "育成就労の転籍の要件"}).Check(want{"notices.*.kind": "not_yet_in_force", "notices.0.message": "~2027-04-01"})
+}
+
+func TestBothSearchesFindWhatIsCited(t *testing.T) {
+	r := reference(t)
+	const first, kinds = "hits.0.article_num", "notices.*.kind"
+	for typed, expected := range map[string]want{
+		"労働基準法137条":     {first: "附則(1) 137", kinds: "~in_suppl"},
+		"消費税法100条":      {"count": "0", kinds: "~incomplete"},
+		"商法附則第1条":       {"count": "0", kinds: "~incomplete"},
+		"民法709条1項":      {first: "709", "hits.0.law_title": "民法"},
+		"民法第七百九条":       {first: "709", "hits.0.law_title": "民法"},
+		"関税暫定措置法別表第一の二": {"hits.0.status": "deleted", kinds: "~deleted"},
+	} {
+		r.Call(t, "search_fulltext", args{"keyword": typed}).Check(expected)
+		r.Call(t, "find_articles", args{"question": typed}).Check(expected)
+	}
+}
+
+func namesOfHits(answer mcptest.Answer) []string {
+	hits := answer.List("hits.*.law_title")
+	for i, article := range answer.List("hits.*.article_num") {
+		hits[i] += " " + article
+	}
+	return hits
+}
+
 func BenchmarkFindArticles(b *testing.B) {
 	r := reference(b)
-	for name, questions := range map[string][]labelledQuestion{"public": publicQuestions(b), "dev": ownQuestions(b, r, "dev")} {
+	for name, questions := range map[string][]labelledQuestion{"public": sharedQuestions(b, "questions"), "dev": ownQuestions(b, r, "dev")} {
 		r.Call(b, "find_articles", args{"question": questions[0].Question}).Check(nil)
 		b.Run(name, func(b *testing.B) {
 			for n := 0; b.Loop(); n++ {
@@ -169,11 +243,7 @@ func TestWordSearchPutsTheBasicRuleEarly(t *testing.T) {
 		"時効": "民法 166", "解雇": "労働契約法 16", "敷金 返還": "民法 622の2", "相殺": "民法 505", "不法行為": "民法 709",
 		"有給休暇": "労働基準法 39", "窃盗": "刑法 235", "遺留分": "民法 1042", "株主総会 招集": "会社法 296",
 	} {
-		answer := r.Call(t, "search_fulltext", args{"keyword": keyword, "limit": 5})
-		hits := answer.List("hits.*.law_title")
-		for i, article := range answer.List("hits.*.article_num") {
-			hits[i] += " " + article
-		}
+		hits := namesOfHits(r.Call(t, "search_fulltext", args{"keyword": keyword, "limit": 5}))
 		if !slices.Contains(hits, expected) {
 			t.Errorf("%s: %s is not among %v", keyword, expected, hits)
 		}

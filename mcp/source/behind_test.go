@@ -84,7 +84,7 @@ func TestWithoutTheEarlierTextTheWordingInForceStays(t *testing.T) {
 	rig.Call(t, "get_law", article("2")).Check(want{"markdown": "~三日", "notices.*.kind": "composed,revision_behind"})
 	rig.Call(t, "get_toc", args{"law_name": "提灯継承法"}).Check(want{"suppl.count": "3"})
 	rig.Call(t, "get_law_range", args{"law_name": lanterns, "path": "MainProvision"}).Check(want{"markdown": "~毎年点検", "notices.*.kind": "~revision_behind"})
-	rig.Call(t, "search_fulltext", args{"keyword": "使命"}).Check(want{"hits.*.article_num": "1"})
+	rig.Call(t, "search_fulltext", args{"keyword": "使命"}).Check(want{"hits.*.article_num": "1", "notices.0.message": "~提灯継承法: "})
 	rig.Call(t, "search_fulltext", args{"keyword": "普及"}).Check(want{"hits": "[]"})
 	rig.Call(t, "get_citing_articles", article("1")).Check(want{"citing.*.article_num": "2の2"})
 

@@ -78,7 +78,10 @@ func TestFindArticles(t *testing.T) {
 		{Name: "law_names wins over a citation", Args: a{"question": "灯台守法5条の制服", "law_names": []string{"烽火番法"}}, Want: w{laws: watchfireAct}},
 		{Name: "an unknown name", Args: a{"question": "制服", "law_names": []string{"灯台"}}, Want: w{"code": "LAW_NOT_FOUND"}},
 		{Name: "law_type", Args: a{"question": "制服", "law_type": "CabinetOrder"}, Want: w{laws: lighthouseOrder}},
-		{Name: "a pending text is not searched", Args: a{"question": "頭巾は？"}, Want: w{"count": "0"}},
+		{Name: "a pending text is not searched", Args: a{"question": "頭巾は？"}, Want: w{
+			"count": "0", "notices.*.kind": "not_yet_in_force", "notices.0.message": "~2026-10-01", "notices.0.next_action.example.article": "5",
+		}},
+		{Name: "nor pointed to when it only touches the answer", Args: a{"question": "霧の夜のラッパ"}, Want: w{first: "5", "notices": mcptest.Absent}},
 		{Name: "until its day", Args: a{"question": "頭巾は？", "at": "2026-10-01"}, Want: w{articles: "5", "hits.0.basis": "scheduled", "meta.at": "2026-10-01"}},
 		{Name: "a day that cannot be proved", Args: a{"question": "制服", "at": "2020-01-01"}, Want: w{"code": "INVALID_ARGUMENT", "detail.issues.0.path": "at"}},
 		{Name: "nothing to search for", Args: a{"question": "どうすればいいか教えてください。"}, Want: w{"hits": "[]", "note": "~具体的な言葉"}},

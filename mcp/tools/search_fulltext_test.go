@@ -54,7 +54,7 @@ func TestSearchFulltextRules(t *testing.T) {
 		{Name: "2 trimmed", Args: a{"keyword": "　反射式\n"}, Want: w{"keyword": "反射式", "count": "1"}},
 		{Name: "3 another server's", Args: a{"keyword": "消基通"}, Want: w{"code": "OUT_OF_SCOPE", "next_actions.0.example.mcp": "houki-nta"}},
 		{Name: "3 with another word", Args: a{"keyword": "消基通 控除"}, Want: w{"count": "0", "next_actions.0.action": "find_articles"}},
-		{Name: "4 a pending text is not searched", Args: a{"keyword": "流星群"}, Want: w{"count": "0"}},
+		{Name: "4 a pending text is not searched", Args: a{"keyword": "流星群"}, Want: w{"count": "0", "notices.*.kind": "not_yet_in_force"}},
 		{Name: "4 until its day", Args: a{"keyword": "流星群", "at": "2026-10-01"}, Want: w{articles: "3", "hits.0.basis": "scheduled", "meta.at": "2026-10-01"}},
 		{Name: "4 a day that cannot be proved", Args: a{"keyword": "望遠鏡", "at": "2020-01-01"}, Want: w{"code": "INVALID_ARGUMENT", "detail.issues.0.path": "at"}},
 		{Name: "4 unless the named law can be", Args: a{"keyword": "彗星観測法 定期", "at": "2020-01-01"}, Want: w{articles: "3"}},

@@ -26,6 +26,7 @@ func Coverage(c query.Coverage, at law.Day) []Notice {
 		}
 		notices = append(notices, citedNotices(cited, at)...)
 	}
+	notices = append(notices, hitNotices(c)...)
 	for _, gap := range []struct {
 		names    []string
 		sentence string
@@ -43,6 +44,23 @@ func Coverage(c query.Coverage, at law.Day) []Notice {
 
 // mostSearchNotices bounds what a question that is a list of citations adds to an answer.
 const mostSearchNotices = 20
+
+func hitNotices(c query.Coverage) (notices []Notice) {
+	for _, composed := range c.Composed {
+		n := Composed(composed.Composition)
+		if composed.Open != nil {
+			n = Unsettled(composed.Composition, composed.Open...)
+		}
+		n.Message = composed.Title + ": " + n.Message
+		notices = append(notices, n)
+	}
+	if u := c.Upcoming; u != nil {
+		notices = append(notices, noticef(KindNotYetInForce, ReadRevision(u.Selection.Revision, law.Address{Place: *u.Place}),
+			"施行中の条文より、公布済みで未施行の条文のほうがよく合います: %s %s%s。この文言の施行日は %s です",
+			u.Selection.Revision.Title, u.Place.Label(), u.Caption, TakesEffect(u.From)))
+	}
+	return notices
+}
 
 func citedNotices(c query.Citation, at law.Day) (notices []Notice) {
 	if c.Found.Provision == nil {

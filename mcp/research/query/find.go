@@ -52,6 +52,11 @@ func Find(ctx context.Context, s *source.Session, text string, scope []Law, o Op
 	if err != nil {
 		return answers, err
 	}
-	answers.Hits, err = view.Find(ctx, q.Question)
+	found, err := view.Find(ctx, q.Question)
+	if err != nil {
+		return answers, err
+	}
+	answers.Hits = found.Hits
+	err = answers.noteHits(s, found.Hits, found.Upcoming, o.At)
 	return answers, err
 }

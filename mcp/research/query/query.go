@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/index"
+	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -58,22 +59,39 @@ type Citation struct {
 // Coverage says where a search fell short of what was asked. Otherwise no hits would pass for "there
 // is none", and hits from elsewhere for the law that was named.
 type Coverage struct {
-	// Unsearched are the named laws that have no text in force in the mirror.
+	// Unsearched are the named laws that have no text in force in the mirror, and others that should have one.
 	Unsearched []Law
 	// Unreadable are the revisions in force whose XML the mirror could not take in. Their laws were
 	// searched in an earlier text, or not at all.
 	Unreadable []*mirror.Revision
 	// Citations are those of the searched laws, and of laws that we do not know.
 	Citations []Citation
+	Composed  []Composed
+	// Upcoming is promulgated law that matches better than any in force, or nil.
+	Upcoming *Upcoming
+}
+
+// noteHits adds what there is to know of the hits, and of a better one that is to come, which may be nil.
+func (c *Coverage) noteHits(s *source.Session, hits []Hit, better *Hit, at law.Day) (err error) {
+	c.Composed, err = composedIn(s.Mirror.Store, hits)
+	if err != nil {
+		return err
+	}
+	c.Upcoming, err = upcoming(s, better, at)
+	return err
 }
 
 // cover finds the cited provisions, and what the view lacks of the named laws and of the scope.
 func cover(view *index.View, scope index.Scope, named []Law, citations []Citation) (Coverage, []index.Cited, error) {
-	coverage := Coverage{Unreadable: view.Unreadable(scope)}
+	gaps := view.Gaps(scope)
+	coverage := Coverage{Unreadable: gaps.Unreadable}
 	for _, l := range named {
 		if !view.Searches(l.ID) {
 			coverage.Unsearched = withLaw(coverage.Unsearched, l)
 		}
+	}
+	for _, r := range gaps.Unproven {
+		coverage.Unsearched = withLaw(coverage.Unsearched, Law{Title: r.Title, ID: r.ID.LawID()})
 	}
 	var cited []index.Cited
 	for _, c := range citations {

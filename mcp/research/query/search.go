@@ -43,7 +43,17 @@ func Search(ctx context.Context, s *source.Session, k Keyword, o Options) (found
 		q.Words, found.Expanded = instead, instead
 		found.Result, err = view.Search(ctx, q)
 	}
+	if err != nil {
+		return found, err
+	}
 	found.Words = q.Words
+	var later *Hit
+	if found.Provisions == 0 {
+		if later, err = view.SearchAhead(ctx, q.Words, q.Scope); err != nil {
+			return found, err
+		}
+	}
+	err = found.noteHits(s, found.Hits, later, o.At)
 	return found, err
 }
 
