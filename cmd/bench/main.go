@@ -1,4 +1,4 @@
-// Command bench measures the built program beside the SQLite baseline in one run, and prints ratios.
+// Command bench measures the built program beside the SQLite baseline and Groonga in one run, and prints ratios.
 // It needs the real corpus and the baseline in the folder "shared" beside the repository.
 package main
 
@@ -20,11 +20,17 @@ import (
 // bench is one run. Its parts share the archive, the mirror and the baseline's database.
 type bench struct {
 	binary, shared, work string
-	// alone skips the baseline, for a quick look at our own times.
+	// alone skips the peers, for a quick look at our own times.
 	alone bool
 	// imported is how long the reference archive took, once it is known.
 	imported time.Duration
 }
+
+// The peers, by the names of their scripts.
+const (
+	baseline = "fts5-baseline"
+	groonga  = "groonga-peer"
+)
 
 type part struct {
 	name string
@@ -47,7 +53,7 @@ func main() {
 	flag.StringVar(&b.binary, "binary", "bin/houki-egov-mcp", "the program to measure")
 	flag.StringVar(&b.shared, "shared", "../shared", "the folder with the corpus and the baseline")
 	flag.StringVar(&b.work, "work", "", "a folder in which to keep the archives and stores between runs")
-	flag.BoolVar(&b.alone, "alone", false, "do not run the baseline")
+	flag.BoolVar(&b.alone, "alone", false, "do not run the baseline or Groonga")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.run(ctx, flag.Args())
@@ -58,7 +64,7 @@ func main() {
 }
 
 func (b *bench) run(ctx context.Context, names []string) (err error) {
-	if _, err := os.Stat(b.baseline()); err != nil {
+	if _, err := os.Stat(b.script(baseline)); err != nil {
 		return fmt.Errorf("the corpus and the baseline are needed: %w", err)
 	}
 	for _, name := range names {
@@ -86,8 +92,8 @@ func (b *bench) run(ctx context.Context, names []string) (err error) {
 	return nil
 }
 
-func (b *bench) path(name string) string { return filepath.Join(b.work, name) }
-func (b *bench) baseline() string        { return filepath.Join(b.shared, "bench", "fts5-baseline") }
+func (b *bench) path(name string) string   { return filepath.Join(b.work, name) }
+func (b *bench) script(peer string) string { return filepath.Join(b.shared, "bench", peer) }
 
 // header starts a Markdown table, and row adds to it.
 func header(cells ...string) {

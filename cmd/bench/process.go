@@ -15,13 +15,14 @@ import (
 	"regexp"
 	"strconv"
 	"time"
+	"unicode/utf8"
 )
 
 // command returns the program, set up for one of the run's homes. Nothing that it does can reach
 // e-Gov: the origin is a closed port on loopback unless env names another.
 func (b *bench) command(ctx context.Context, home string, env []string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, b.binary, args...)
-	cmd.Env = append([]string{"XDG_CACHE_HOME=" + b.path(home), "TMPDIR=" + os.TempDir(), "HOUKI_EGOV_BASE_URL=http://127.0.0.1:9"}, env...)
+	cmd.Env = append([]string{"XDG_CACHE_HOME=" + b.path(home), "XDG_DATA_HOME=" + b.path(home), "TMPDIR=" + os.TempDir(), "HOUKI_EGOV_BASE_URL=http://127.0.0.1:9"}, env...)
 	return cmd
 }
 
@@ -92,6 +93,19 @@ func (send transport) timed(runs int, message []byte) (time.Duration, error) {
 		err = fmt.Errorf("%.200s failed: %.600s", message, answer)
 	}
 	return took, err
+}
+
+// answer calls a tool, decodes what it says into a value, and returns the characters that it took.
+func (send transport) answer(message []byte, into any) (int, error) {
+	raw, err := send(message)
+	var envelope struct {
+		Result struct{ Content [1]struct{ Text string } }
+	}
+	if err := errors.Join(err, json.Unmarshal(raw, &envelope)); err != nil {
+		return 0, err
+	}
+	text := envelope.Result.Content[0].Text
+	return utf8.RuneCountInString(text), json.Unmarshal([]byte(text), into)
 }
 
 // server is the program serving the reference mirror on stdio.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,46 +16,6 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
-
-// moreQueries are a second list, with more rare words and with the search's worst cases.
-//
-//go:embed queries.txt
-var moreQueries []byte
-
-func (b *bench) searching(ctx context.Context) error {
-	if err := errors.Join(b.prepare(ctx), os.WriteFile(b.path("queries.txt"), moreQueries, 0o644)); err != nil {
-		return err
-	}
-	s, err := b.serve(ctx, referenceHome)
-	if err != nil {
-		return err
-	}
-	defer s.stop()
-	for _, path := range []string{filepath.Join(b.shared, "bench", "queries.txt"), b.path("queries.txt")} {
-		list, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		queries := strings.Split(strings.TrimSpace(string(list)), "\n")
-		rows, err := b.runBaseline(ctx, len(queries), "search", b.path("baseline.db"), path)
-		if err != nil {
-			return err
-		}
-		header("Query", "Ours, through stdio", "Baseline, in process", "Ratio")
-		ours, theirs := make([]time.Duration, len(queries)), make([]time.Duration, len(queries))
-		for i, query := range queries {
-			if ours[i], err = s.timed(5, callMessage("search_fulltext", arguments{"keyword": query})); err != nil {
-				return err
-			}
-			theirs[i] = seconds(rows[i].MS / 1000)
-			row(query, span(ours[i]), span(theirs[i]), ratio(theirs[i], ours[i]))
-		}
-		row("**Geometric mean**", span(geometricMean(ours)), span(geometricMean(theirs)), ratio(geometricMean(theirs), geometricMean(ours)))
-		row("**Slowest**", span(slices.Max(ours)), span(slices.Max(theirs)), ratio(slices.Max(theirs), slices.Max(ours)))
-		fmt.Println()
-	}
-	return nil
-}
 
 func (b *bench) finding(ctx context.Context) error {
 	path := filepath.Join(b.shared, "bench", "questions.jsonl")
@@ -82,19 +41,16 @@ func (b *bench) finding(ctx context.Context) error {
 		if err := json.Unmarshal([]byte(line), &q); err != nil {
 			return err
 		}
-		start := time.Now()
-		answer, err := s.transport(callMessage("find_articles", arguments{"question": q.Question, "limit": 10}))
-		total += time.Since(start)
-		var message struct {
-			Result struct{ Content [1]struct{ Text string } }
-		}
 		var found struct {
 			Hits []struct {
 				LawID   string `json:"law_id"`
 				Article string `json:"article_num"`
 			}
 		}
-		if err = errors.Join(err, json.Unmarshal(answer, &message), json.Unmarshal([]byte(message.Result.Content[0].Text), &found)); err != nil {
+		start := time.Now()
+		_, err := s.answer(callMessage("find_articles", arguments{"question": q.Question, "limit": 10}), &found)
+		total += time.Since(start)
+		if err != nil {
 			return err
 		}
 		hit := false
@@ -103,11 +59,12 @@ func (b *bench) finding(ctx context.Context) error {
 				hit = hit || h.LawID == gold.LawID && h.Article == gold.Article
 			}
 		}
-		if asked++; hit {
+		asked++
+		if hit {
 			answered++
 		}
 	}
-	theirs, err := b.runBaseline(ctx, 1, "recall", b.path("baseline.db"), path)
+	theirs, err := b.runPeer(ctx, baseline, 1, "recall", b.path("baseline.db"), path)
 	if err != nil {
 		return err
 	}

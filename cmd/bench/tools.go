@@ -31,6 +31,8 @@ var toolCalls = []struct {
 	{"list_changes", arguments{"from": "2026-04-01", "to": "2026-04-01", "law_names": []string{"民法"}}, arguments{"from": "2026-04-01", "to": "2027-03-31"}},
 	{"get_citing_articles", arguments{"law_name": "労働基準法", "article": "15"}, arguments{"law_name": "金融商品取引法", "article": "2"}},
 	{"find_definitions", arguments{"term": "子会社", "law_name": "会社法", "article": "135"}, arguments{"term": "法"}},
+	{"explain_article", arguments{"law_name": "民法", "article": "709"}, arguments{"law_name": "廃棄物処理法", "article": "14"}},
+	{"read_as_applied", arguments{"law_name": "会社法", "article": "419", "paragraph": 2}, arguments{"law_name": "会社法", "article": "325"}},
 	{"verify_text", arguments{"text": "民法709条に基づく。"}, arguments{"text": draft()}},
 }
 
@@ -68,7 +70,7 @@ func (b *bench) everyTool(ctx context.Context) error {
 		return err
 	}
 	defer s.stop()
-	header("Tool", "Small: stdio", "HTTP", "`--call`", "Large: stdio", "HTTP", "`--call`")
+	header("Tool", "Small: stdio", "HTTP", "`--call`", "Characters", "Large: stdio", "HTTP", "`--call`", "Characters")
 	for _, call := range toolCalls {
 		cells := []string{"`" + call.tool + "`"}
 		for _, args := range []arguments{call.small, call.large} {
@@ -91,7 +93,11 @@ func (b *bench) everyTool(ctx context.Context) error {
 			if err != nil {
 				return fmt.Errorf("--call %s: %w", call.tool, err)
 			}
-			cells = append(cells, span(took))
+			characters, err := s.answer(callMessage(call.tool, args), new(struct{}))
+			if err != nil {
+				return err
+			}
+			cells = append(cells, span(took), fmt.Sprint(characters))
 		}
 		row(cells...)
 	}

@@ -36,24 +36,25 @@ func (b *bench) archive(ctx context.Context, kind, day string) (string, error) {
 	return path, nil
 }
 
-// baselineRow has the fields of every line that the baseline prints.
-type baselineRow struct {
+// peerRow has the fields of every line that a peer prints.
+type peerRow struct {
 	Seconds float64 `json:"seconds"`
 	Bytes   int64   `json:"bytes"`
 	MS      float64 `json:"ms"`
+	Total   int     `json:"total"`
 	MeanMS  float64 `json:"mean_ms"`
 	HitAt10 float64 `json:"hit_at_10"`
 }
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
-// runBaseline runs one of the baseline's commands. Alone, it returns that many empty rows.
-func (b *bench) runBaseline(ctx context.Context, rows int, args ...string) ([]baselineRow, error) {
-	parsed := make([]baselineRow, rows)
+// runPeer runs one of a peer's commands. Alone, it returns that many empty rows.
+func (b *bench) runPeer(ctx context.Context, peer string, rows int, args ...string) ([]peerRow, error) {
+	parsed := make([]peerRow, rows)
 	if b.alone {
 		return parsed, nil
 	}
-	cmd := exec.CommandContext(ctx, "python3", append([]string{b.baseline()}, args...)...)
+	cmd := exec.CommandContext(ctx, "python3", append([]string{b.script(peer)}, args...)...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	decoder := json.NewDecoder(bytes.NewReader(out))
@@ -112,7 +113,7 @@ func (b *bench) importing(ctx context.Context) error {
 			return err
 		}
 	}
-	theirs, err := b.runBaseline(ctx, 1, "ingest", archive, b.path("baseline.db"))
+	theirs, err := b.runPeer(ctx, baseline, 1, "ingest", archive, b.path("baseline.db"))
 	if err != nil {
 		return err
 	}
