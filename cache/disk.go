@@ -161,7 +161,8 @@ func (c *Cache) trim() {
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	var total int64
 	for _, f := range files {
-		if total += f.Size(); total > c.opts.MaxBytes {
+		total += f.Size()
+		if total > c.opts.MaxBytes {
 			_ = os.Remove(c.path(recent, f.Name()))
 		}
 	}

@@ -79,7 +79,8 @@ func (f Files) makeRoom(ledger []savedFile, incoming string, size int64) ([]save
 		if !ours || path == incoming {
 			continue
 		}
-		if size += file.Bytes; size <= f.MaxTotalBytes {
+		size += file.Bytes
+		if size <= f.MaxTotalBytes {
 			kept = append(kept, file)
 			continue
 		}

@@ -26,7 +26,8 @@ func encode(fields func(*codec)) []byte {
 
 func decode(data []byte, fields func(*codec)) error {
 	c := codec{reading: true, in: string(data)}
-	if fields(&c); c.short {
+	fields(&c)
+	if c.short {
 		return fmt.Errorf("%w: 記録が途中で終わっています", ErrDamaged)
 	}
 	return nil
@@ -54,7 +55,8 @@ func (c *codec) bool(v *bool) {
 	if *v {
 		n = 1
 	}
-	if c.int(&n); c.reading {
+	c.int(&n)
+	if c.reading {
 		*v = n == 1
 	}
 }
@@ -94,7 +96,8 @@ func (c *codec) hash(h *law.Hash) {
 func text[T ~string](c *codec, fields ...*T) {
 	for _, v := range fields {
 		length := len(*v)
-		if c.int(&length); c.reading {
+		c.int(&length)
+		if c.reading {
 			*v = T(c.take(length))
 		} else {
 			c.out = append(c.out, *v...)
@@ -104,7 +107,8 @@ func text[T ~string](c *codec, fields ...*T) {
 
 func list[T any](c *codec, v *[]T, each func(*T)) {
 	length := len(*v)
-	if c.int(&length); c.reading {
+	c.int(&length)
+	if c.reading {
 		if length < 0 || length > len(c.in) {
 			c.short = true
 			return

@@ -143,7 +143,8 @@ func (d *Draft) putLink(key string, value []byte) error {
 
 func (d *Draft) enqueue(e entry) error {
 	d.queue = append(d.queue, e)
-	if d.queued += e.size(); d.queued < flushBytes {
+	d.queued += e.size()
+	if d.queued < flushBytes {
 		return nil
 	}
 	return d.flush()
@@ -170,7 +171,8 @@ func (d *Draft) flush() (err error) {
 			if e.Bucket == lawsBucket {
 				d.laws[e.Key] = nil
 			}
-			if b.FillPercent = 0.95; e.Value == nil {
+			b.FillPercent = 0.95
+			if e.Value == nil {
 				err = b.Delete([]byte(e.Key))
 			} else {
 				err = b.Put([]byte(e.Key), e.Value)

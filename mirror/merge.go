@@ -13,7 +13,8 @@ func (l *Law) Hear(theirs *Revision) *Revision {
 		ours != nil && ours.APIOnly && ours.LastListed > theirs.LastListed
 	r := l.Observe(theirs.ID, theirs.Listing, theirs.LastListed)
 	r.APIOnly = apiOnly
-	if r.FirstListed = min(r.FirstListed, theirs.FirstListed); !r.Stored() && r.LastListed == theirs.LastListed {
+	r.FirstListed = min(r.FirstListed, theirs.FirstListed)
+	if !r.Stored() && r.LastListed == theirs.LastListed {
 		r.Header = theirs.Header
 	}
 	return r

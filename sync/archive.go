@@ -95,18 +95,20 @@ func baseName(f *zip.File) string {
 	return strings.ToLower(path.Base(strings.ReplaceAll(f.Name, `\`, "/")))
 }
 
-func (a *Archive) read(files []*zip.File) error {
+// sortEntries notes each revision's file, and returns the archive's one list.
+func (a *Archive) sortEntries(files []*zip.File) (*zip.File, error) {
 	var lists []*zip.File
 	var unpacked uint64
 	for _, f := range files {
 		name := baseName(f)
-		if unpacked += min(f.UncompressedSize64, maxUnpackedBytes); unpacked >= maxUnpackedBytes {
-			return errUnpacksHugely
+		unpacked += min(f.UncompressedSize64, maxUnpackedBytes)
+		if unpacked >= maxUnpackedBytes {
+			return nil, errUnpacksHugely
 		}
 		stem, isXML := strings.CutSuffix(name, ".xml")
 		if id, ok := law.ParseRevisionID(stem); ok && isXML {
 			if twin := a.xml[id]; twin != nil && (twin.CRC32 != f.CRC32 || twin.UncompressedSize64 != f.UncompressedSize64) {
-				return fmt.Errorf("同じ版の XML が 2 つあり、中身が違います（%s、%s）。正しい方だけを入れてください", twin.Name, f.Name)
+				return nil, fmt.Errorf("同じ版の XML が 2 つあり、中身が違います（%s、%s）。正しい方だけを入れてください", twin.Name, f.Name)
 			}
 			a.xml[id] = f
 		} else if name == fullListName || dailyListName.MatchString(name) {
@@ -114,25 +116,34 @@ func (a *Archive) read(files []*zip.File) error {
 		}
 	}
 	if len(lists) != 1 {
-		return fmt.Errorf("法令の一覧（%s か R080401.csv の形の名前）が %d 個あります。1 個だけ入っている必要があります", fullListName, len(lists))
+		return nil, fmt.Errorf("法令の一覧（%s か R080401.csv の形の名前）が %d 個あります。1 個だけ入っている必要があります", fullListName, len(lists))
 	}
-	list, err := unpack(lists[0], maxListBytes)
+	return lists[0], nil
+}
+
+func (a *Archive) read(files []*zip.File) error {
+	listFile, err := a.sortEntries(files)
 	if err != nil {
-		return fmt.Errorf("%s: %w", lists[0].Name, err)
+		return err
+	}
+	list, err := unpack(listFile, maxListBytes)
+	if err != nil {
+		return fmt.Errorf("%s: %w", listFile.Name, err)
 	}
 	if a.Rows, a.Notes, err = parseList(list); err != nil {
-		return fmt.Errorf("%s: %w", lists[0].Name, err)
+		return fmt.Errorf("%s: %w", listFile.Name, err)
 	}
 	if !slices.ContainsFunc(a.Rows, func(row Row) bool { return a.xml[row.ID] != nil }) {
 		return errors.New("一覧にある法令の XML が 1 つも入っていません")
 	}
 	var listed int64
 	for _, row := range a.Rows { // rows that name one file many times unpack it as often
-		if listed += a.size(row.ID); listed >= maxUnpackedBytes {
+		listed += a.size(row.ID)
+		if listed >= maxUnpackedBytes {
 			return errUnpacksHugely
 		}
 	}
-	parts := dailyListName.FindStringSubmatch(baseName(lists[0]))
+	parts := dailyListName.FindStringSubmatch(baseName(listFile))
 	switch unlisted, skipped := a.unlisted(), len(a.Notes); {
 	case parts != nil && skipped > 0 && len(unlisted) <= maxSkippedRows:
 		// These are the files of the skipped rows. Ignoring them would leave the old text in force, unremarked.

@@ -33,7 +33,8 @@ func (s *Syncer) Export(ctx context.Context, path string, since law.Day) (out Ex
 		return out, err
 	}
 	defer func() { err = errors.Join(err, store.Close()) }()
-	if out.DataDate = state.DataDate(); since > out.DataDate {
+	out.DataDate = state.DataDate()
+	if since > out.DataDate {
 		return out, fmt.Errorf("%s は、このミラーの last_sync_date（%s）より先です。取り込む側のミラーの last_sync_date を指定してください", since, out.DataDate)
 	}
 	if state.NeedsFull {

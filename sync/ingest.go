@@ -41,6 +41,13 @@ func (c *Counts) Add(other Counts) {
 	c.Failures = append(c.Failures, other.Failures...)
 }
 
+func (c *Counts) addUnchanged(statusChanged bool) {
+	c.Unchanged++
+	if statusChanged {
+		c.StatusChanged++
+	}
+}
+
 // maxWorkers bounds memory: each worker holds a whole file and the trees of its new provisions.
 const maxWorkers = 6
 
@@ -61,7 +68,8 @@ func (u *Update) Apply(ctx context.Context, a *Archive, progress func(done, tota
 			mu.Lock()
 			defer mu.Unlock()
 			total.Add(counts)
-			if done += len(byLaw[id]); progress != nil && err == nil {
+			done += len(byLaw[id])
+			if progress != nil && err == nil {
 				progress(done, len(a.Rows))
 			}
 			return err
@@ -92,8 +100,20 @@ func rowsByLaw(rows []Row) map[string][]*Row {
 // once its date has passed, the text before it is served only with a notice.
 var unknownListing = mirror.Listing{Flagged: true, Note: "一覧の行を読めなかったため、施行されたかどうかは未確認"}
 
-func readLostRow(law.RevisionID) (string, error) {
-	return "", fmt.Errorf("%w: 一覧のこの版の行を読めません", law.ErrMalformed)
+// standInForLost fills in a row that could not be read from what the law has, and returns how to read
+// its text. Without a listing to go by, the text is not taken.
+func standInForLost(a *Archive, l *mirror.Law, row Row) (Row, func(law.RevisionID) (string, error)) {
+	if before := l.Revision(row.ID); before != nil {
+		row.Listing, row.Header = before.Listing, before.Header
+		return row, a.XML
+	}
+	row.Listing = unknownListing
+	if len(l.Revisions) > 0 {
+		row.Header = l.Revisions[len(l.Revisions)-1].Header
+	}
+	return row, func(law.RevisionID) (string, error) {
+		return "", fmt.Errorf("%w: 一覧のこの版の行を読めません", law.ErrMalformed)
+	}
 }
 
 // applyLaw takes in the rows of one law.
@@ -104,24 +124,17 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 		return counts, err
 	}
 	for _, listed := range rows {
-		row := *listed
 		if err := ctx.Err(); err != nil {
 			return counts, err
 		}
-		before := l.Revision(row.ID)
-		wasFlagged := before != nil && before.Flagged
-		fromAPI := before != nil && before.APIOnly
-		read := a.XML
-		if row.lost && before != nil {
-			row.Listing, row.Header = before.Listing, before.Header
-		} else if row.lost {
-			if row.Listing, read = unknownListing, readLostRow; len(l.Revisions) > 0 {
-				row.Header = l.Revisions[len(l.Revisions)-1].Header
-			}
+		before := *cmp.Or(l.Revision(listed.ID), &mirror.Revision{})
+		row, read := *listed, a.XML
+		if row.lost {
+			row, read = standInForLost(a, l, row)
 		}
 		r := l.Observe(row.ID, row.Listing, a.Date)
-		early := fromAPI && r.Flagged == row.Flagged // the API was only ahead of this archive
-		r.APIOnly = fromAPI && !early
+		early := before.APIOnly && r.Flagged == row.Flagged // the API was only ahead of this archive
+		r.APIOnly = before.APIOnly && !early
 		if !r.Stored() {
 			r.Header = row.Header
 		}
@@ -136,9 +149,7 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 		case changed, early:
 			counts.Upserted++
 		default:
-			if counts.Unchanged++; r.Flagged != wasFlagged {
-				counts.StatusChanged++
-			}
+			counts.addUnchanged(r.Flagged != before.Flagged)
 		}
 	}
 	return counts, errors.Join(u.finishEarly(l), u.draft.PutLaw(l))
@@ -171,7 +182,8 @@ func (u *Update) takeText(r *mirror.Revision, listed law.Header, on law.Day, rea
 
 // confirmText records that the stored text was e-Gov's on that day.
 func confirmText(r *mirror.Revision, on law.Day) {
-	if r.TextOn = on; on >= r.UnreadableOn {
+	r.TextOn = on
+	if on >= r.UnreadableOn {
 		r.Unreadable, r.UnreadableOn = "", ""
 	}
 }

@@ -29,32 +29,57 @@ var listColumns = []string{"法令種別", "法令番号", "法令名", "法令�
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
+// listReader reads a CSV within the limits. The CSV reader keeps some 40 bytes for each cell, so it is
+// never shown more than one row may hold.
+type listReader struct {
+	*csv.Reader
+	rest  *io.LimitedReader
+	lines int
+}
+
+func newListReader(text string) *listReader {
+	rest := &io.LimitedReader{R: strings.NewReader(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")))}
+	reader := csv.NewReader(rest)
+	reader.FieldsPerRecord = -1
+	return &listReader{Reader: reader, rest: rest}
+}
+
+// next returns the next row that is not blank, or io.EOF.
+func (r *listReader) next() ([]string, error) {
+	for {
+		r.rest.N = maxRowBytes
+		record, err := r.Read()
+		switch {
+		case r.rest.N == 0:
+			return nil, fmt.Errorf("1 行の長さが上限の %d KB を超えています", maxRowBytes>>10)
+		case r.lines > maxLines:
+			return nil, fmt.Errorf("空の行を含む行の数が上限の %d を超えています", maxLines)
+		case errors.Is(err, io.EOF):
+			return nil, err
+		case err != nil:
+			return nil, fmt.Errorf("CSV として読めません: %w", err)
+		}
+		r.lines++
+		if strings.TrimSpace(strings.Join(record, "")) != "" {
+			return record, nil
+		}
+	}
+}
+
 // parseList reads an archive's CSV. A row that names no revision is skipped and described.
 func parseList(text string) (rows []Row, skipped []string, err error) {
 	if !utf8.ValidString(text) {
 		return nil, nil, errors.New("文字コードが UTF-8 ではありません。表計算ソフトで保存し直した場合は、元のファイルを使ってください")
 	}
-	// The reader keeps some 40 bytes for each cell, so it is never shown more than one row may hold.
-	rest := &io.LimitedReader{R: strings.NewReader(lineEnds.Replace(strings.TrimPrefix(text, "\ufeff")))}
-	reader := csv.NewReader(rest)
-	reader.FieldsPerRecord = -1
+	reader := newListReader(text)
 	var columns map[string]int
 	ofLaw := map[string]int{}
-	for count := 0; ; count++ {
-		rest.N = maxRowBytes
-		record, err := reader.Read()
-		if rest.N == 0 {
-			return nil, nil, fmt.Errorf("1 行の長さが上限の %d KB を超えています", maxRowBytes>>10)
-		} else if count > maxLines {
-			return nil, nil, fmt.Errorf("空の行を含む行の数が上限の %d を超えています", maxLines)
-		}
+	for {
+		record, err := reader.next()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, nil, fmt.Errorf("CSV として読めません: %w", err)
-		}
-		if strings.TrimSpace(strings.Join(record, "")) == "" {
-			continue
+			return nil, nil, err
 		}
 		if columns == nil {
 			if columns, err = findColumns(record); err != nil {
@@ -71,7 +96,8 @@ func parseList(text string) (rows []Row, skipped []string, err error) {
 			return nil, nil, fmt.Errorf("%d 行目: %w", line, err)
 		default:
 			rows = append(rows, row)
-			if ofLaw[row.ID.LawID()]++; len(rows) > maxRows || ofLaw[row.ID.LawID()] > maxRowsOfALaw {
+			ofLaw[row.ID.LawID()]++
+			if len(rows) > maxRows || ofLaw[row.ID.LawID()] > maxRowsOfALaw {
 				return nil, nil, fmt.Errorf("%d 行目: 版の数が上限（全体で %d、1 法令で %d）を超えています", line, maxRows, maxRowsOfALaw)
 			}
 		}
@@ -133,7 +159,8 @@ func parseRow(record []string, columns map[string]int) (Row, error) {
 	row.Header.Promulgated, _ = law.ParseWrittenDay(cell("公布日"))
 	row.Amendment.Promulgated, _ = law.ParseWrittenDay(cell("改正法令公布日"))
 	for title := range strings.SplitSeq(cell("旧法令名"), ",") {
-		if title = strings.TrimSpace(title); title != "" {
+		title = strings.TrimSpace(title)
+		if title != "" {
 			row.FormerTitles = append(row.FormerTitles, title)
 		}
 	}

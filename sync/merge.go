@@ -93,7 +93,8 @@ func (r *run) takeBundle(ctx context.Context, b *bundleFile) error {
 	}
 	before := r.Record.DataDate()
 	r.Record.NeedsFull = r.Record.NeedsFull && b.Record.NewestFull() < r.Record.NewestFull()
-	if r.Record.Merge(&b.Record); r.Record.DataDate() > before {
+	r.Record.Merge(&b.Record)
+	if r.Record.DataDate() > before {
 		r.Record.BulkSource, r.Record.TotalLaws = sourceBundle, b.Record.TotalLaws
 	}
 	r.result.Applied = append(r.result.Applied, Applied{Path: a.Path, Full: a.Full, Date: a.Date, Bundle: true, Counts: counts})
@@ -120,7 +121,8 @@ func (r *run) mergeLaws(ctx context.Context, b *bundleFile, a *Archive) (total C
 			mu.Lock()
 			defer mu.Unlock()
 			total.Add(counts)
-			if done += len(theirs.Revisions); err == nil {
+			done += len(theirs.Revisions)
+			if err == nil {
 				r.Observer.Ingesting(a, done, len(a.Rows))
 			}
 			return err
@@ -156,35 +158,15 @@ func (u *Update) mergeLaw(theirs *bundle.Law, read func(*mirror.Revision) (strin
 		return counts, err
 	}
 	for i := range theirs.Revisions {
-		their, ours := &theirs.Revisions[i], cmp.Or(l.Revision(theirs.Revisions[i].ID), &mirror.Revision{})
-		wasFlagged := ours.Flagged
-		needed := their.Stored() && their.Hash != ours.Hash && (!ours.Stored() || their.TextOn >= ours.TextOn)
-		var xml string
-		if needed {
-			if xml, err = read(their); errors.Is(err, errLeftOut) {
-				counts.leftOut++
-				continue
-			} else if err != nil {
-				return counts, err
-			}
-		}
-		r, changed := l.Hear(their), false
-		if needed {
-			changed, err = u.takeText(r, their.Header, their.TextOn, func(law.RevisionID) (string, error) { return xml, nil })
-			if err != nil && !errors.Is(err, law.ErrMalformed) {
-				return counts, err
-			}
-		} else if their.Stored() && their.Hash == r.Hash {
-			confirmText(r, max(r.TextOn, their.TextOn))
-		}
-		if their.Hash == r.Hash && their.TextOn == r.TextOn {
-			r.Updated = max(r.Updated, their.Updated)
-		}
-		if their.Unreadable != "" {
-			markUnreadable(r, their.UnreadableOn, their.Unreadable)
-		}
+		their := &theirs.Revisions[i]
+		ours := *cmp.Or(l.Revision(their.ID), &mirror.Revision{})
+		r, err := u.mergeRevision(l, their, read)
 		switch {
-		case changed:
+		case errors.Is(err, errLeftOut):
+			counts.leftOut++
+		case err != nil:
+			return counts, err
+		case r.Hash != ours.Hash:
 			counts.Upserted++
 			if err := u.putArrival(r.ID, theirs.Enclosed[r.ID]); err != nil {
 				return counts, err
@@ -192,15 +174,41 @@ func (u *Update) mergeLaw(theirs *bundle.Law, read func(*mirror.Revision) (strin
 		case !r.Stored():
 			counts.Failures = append(counts.Failures, Failure{r.ID, errors.New(r.Unreadable)})
 		default:
-			if counts.Unchanged++; r.Flagged != wasFlagged {
-				counts.StatusChanged++
-			}
+			counts.addUnchanged(r.Flagged != ours.Flagged)
 		}
 	}
-	if l.HearAPI(theirs.Law); len(l.Revisions) == 0 {
+	l.HearAPI(theirs.Law)
+	if len(l.Revisions) == 0 {
 		return counts, nil
 	}
 	return counts, errors.Join(u.finishEarly(l), u.draft.PutLaw(l))
+}
+
+// mergeRevision takes in another mirror's word on a revision, and its text if that is the newer.
+func (u *Update) mergeRevision(l *mirror.Law, their *mirror.Revision, read func(*mirror.Revision) (string, error)) (r *mirror.Revision, err error) {
+	ours := cmp.Or(l.Revision(their.ID), &mirror.Revision{})
+	needed := their.Stored() && their.Hash != ours.Hash && (!ours.Stored() || their.TextOn >= ours.TextOn)
+	var xml string
+	if needed {
+		if xml, err = read(their); err != nil {
+			return nil, err
+		}
+	}
+	r = l.Hear(their)
+	if needed {
+		_, err = u.takeText(r, their.Header, their.TextOn, func(law.RevisionID) (string, error) { return xml, nil })
+		if err != nil && !errors.Is(err, law.ErrMalformed) {
+			return nil, err
+		}
+	}
+	if their.Stored() && their.Hash == r.Hash {
+		confirmText(r, max(r.TextOn, their.TextOn))
+		r.Updated = max(r.Updated, their.Updated)
+	}
+	if their.Unreadable != "" {
+		markUnreadable(r, their.UnreadableOn, their.Unreadable)
+	}
+	return r, nil
 }
 
 // putArrival dates new text for Export. Word of a day that is already claimed has come late, so a

@@ -112,21 +112,32 @@ func (r *run) takeFetched(rev *mirror.Revision, xml []byte, on law.Day) (changed
 // history could tell more: the order within a day, a revision that no zip has, or that a pending
 // revision is withdrawn.
 func (r *run) needsHistory(l *mirror.Law) bool {
+	if l.History.On >= r.today {
+		return false
+	}
 	touched, open := false, false
 	for i := range l.Revisions {
 		rev := &l.Revisions[i]
-		withdrawn := r.Record.Withdrawn(l, rev)
-		pending := rev.Flagged && !withdrawn
-		// Only a full zip speaks against this one, and zips never had it.
-		unzipped := rev.APIOnly && withdrawn && l.History.On <= r.Record.NewestFull() && slices.Contains(l.History.Order, rev.ID)
+		if r.needsVouching(l, rev) {
+			return true
+		}
+		pending := rev.Flagged && !r.Record.Withdrawn(l, rev)
 		listed := !rev.APIOnly && rev.LastListed > r.Record.NewestFull() && rev.LastListed >= l.History.On
 		tied := listed && slices.ContainsFunc(l.Revisions, func(other mirror.Revision) bool { return other.ID != rev.ID && other.Date() == rev.Date() })
 		missedItsDay := pending && rev.Date() <= r.Record.DataDate() && rev.Date() >= max(l.History.On, rev.LastListed)
-		unexplained := rev.APIOnly && rev.FirstListed > l.History.On
-		touched = touched || listed || missedItsDay || unzipped || unexplained
-		open = open || tied || pending || unzipped || unexplained
+		touched, open = touched || listed || missedItsDay, open || tied || pending
 	}
-	return (touched && open || r.disputed[l.ID]) && l.History.On < r.today
+	return touched && open || r.disputed[l.ID]
+}
+
+// needsVouching reports whether a revision that no zip has listed is new since the history was read,
+// or has been withdrawn since on the word of a full zip alone.
+func (r *run) needsVouching(l *mirror.Law, rev *mirror.Revision) bool {
+	if !rev.APIOnly {
+		return false
+	}
+	return rev.FirstListed > l.History.On ||
+		l.History.On <= r.Record.NewestFull() && r.Record.Withdrawn(l, rev) && slices.Contains(l.History.Order, rev.ID)
 }
 
 // historiesDue returns the laws whose history to read.

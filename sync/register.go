@@ -57,7 +57,8 @@ func (r *run) compareListing(listing []egov.Law, laws map[string]*mirror.Law) {
 			said.await(l, r.today)
 		case held != nil && held.Unreadable == "" && said.outdates(held):
 			// If e-Gov registers everything again, most texts are as they were, and deserve no notice.
-			if outdated++; outdated <= maxTexts {
+			outdated++
+			if outdated <= maxTexts {
 				said.await(l, r.today)
 			}
 		}

@@ -238,7 +238,8 @@ func (r *run) checkWhole(a *Archive) error {
 	listed, missing := 0, 0
 	for _, l := range laws {
 		if r.Record.Lists(l) {
-			if listed++; !has[l.ID] {
+			listed++
+			if !has[l.ID] {
 				missing++
 			}
 		}

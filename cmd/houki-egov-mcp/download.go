@@ -52,7 +52,8 @@ func (a *app) download(operation func(*sync.Syncer) (sync.Result, error)) (sync.
 	out := a.newProgress()
 	out.steps = true
 	result, err := operation(a.newSyncer(out))
-	if out.clear(); err == nil && len(result.Applied) > 0 {
+	out.clear()
+	if err == nil && len(result.Applied) > 0 {
 		a.reportIngest(result.Total(), out)
 	}
 	return result, err

@@ -52,7 +52,8 @@ func runImport(ctx context.Context, a *app) error {
 	a.logf("[import] %d 個のファイルを取り込みます\n  DB: %s", len(paths), a.shownPath())
 	out := a.newProgress()
 	result, err := a.newSyncer(out).Import(ctx, paths, quiet)
-	if out.clear(); err != nil {
+	out.clear()
+	if err != nil {
 		return err
 	}
 	for _, applied := range result.Applied {

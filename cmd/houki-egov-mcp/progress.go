@@ -89,7 +89,8 @@ func (p *progress) logLine(full bool, format string, args ...any) string {
 
 func (p *progress) Downloading(day law.Day, path string, bytes int64) {
 	if path != p.zip {
-		if p.zip, p.downloadBegan = path, p.Now(); p.steps {
+		p.zip, p.downloadBegan = path, p.Now()
+		if p.steps {
 			p.say("  保存先 zip: %s\n  DB:         %s\n[1/2] zip をダウンロードしています", path, p.shownPath())
 		}
 	}
@@ -102,7 +103,8 @@ func (p *progress) Downloading(day law.Day, path string, bytes int64) {
 }
 
 func (p *progress) Downloaded(day law.Day, d egov.Download) {
-	if p.clear(); day != "" && !p.steps {
+	p.clear()
+	if day != "" && !p.steps {
 		return
 	}
 	if d.NoDiff {
@@ -118,7 +120,8 @@ func (p *progress) Downloaded(day law.Day, d egov.Download) {
 
 func (p *progress) Ingesting(a *sync.Archive, done, total int) {
 	if done == 0 {
-		if p.clear(); p.steps {
+		p.clear()
+		if p.steps {
 			p.say("[2/2] ミラーに取り込んでいます")
 		}
 		if p.ingestBegan.IsZero() {

@@ -24,10 +24,12 @@ func OpenZip(r io.ReaderAt, size int64) (*zip.Reader, error) {
 	entries, nameBytes := 0, 0
 	// The decoder is the reader's only hook that sees the entries one by one.
 	reader, err := zip.NewReaderWithOptions(r, size, zip.ReaderOptions{NameDecoder: func(f *zip.FileHeader) error {
-		if entries++; entries > maxZipEntries {
+		entries++
+		if entries > maxZipEntries {
 			return fmt.Errorf("%w: 項目の数が上限の %d を超えています", ErrZipDirectory, maxZipEntries)
 		}
-		if nameBytes += len(f.Name) + len(f.Comment) + len(f.Extra); nameBytes > maxZipNameBytes {
+		nameBytes += len(f.Name) + len(f.Comment) + len(f.Extra)
+		if nameBytes > maxZipNameBytes {
 			return fmt.Errorf("%w: 項目の名前と付加情報が合計で上限の %d MB を超えています", ErrZipDirectory, maxZipNameBytes>>20)
 		}
 		return nil

@@ -66,7 +66,8 @@ type wireRevision struct {
 type day law.Day
 
 func (d *day) UnmarshalText(text []byte) (err error) {
-	if *d = day(text); len(text) > 0 {
+	*d = day(text)
+	if len(text) > 0 {
 		_, err = time.Parse(time.DateOnly, string(text))
 	}
 	return err
@@ -125,7 +126,8 @@ func (m *manifest) record() (mirror.Record, error) {
 	for _, quiet := range rec.Quiet {
 		valid = valid && rec.Holds(quiet)
 	}
-	if rec.LastSyncDate = law.Day(m.DataDate); !valid {
+	rec.LastSyncDate = law.Day(m.DataDate)
+	if !valid {
 		return rec, bad("同期の記録が正しくありません")
 	}
 	return rec, nil
@@ -167,7 +169,8 @@ func (w *wireLaw) law() (*Law, error) {
 		if !validID(r.ID) || r.ID.LawID() != w.ID || seen[r.ID] || r.Hash == (hash{}) && (r.Enclosed || r.Unreadable == "") {
 			return nil, bad("版 %.60q の記録が正しくありません", r.ID)
 		}
-		if seen[r.ID] = true; r.Enclosed {
+		seen[r.ID] = true
+		if r.Enclosed {
 			l.Enclosed[r.ID] = law.Day(r.Arrived)
 		}
 		l.Revisions = append(l.Revisions, mirror.Revision{

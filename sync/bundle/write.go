@@ -172,7 +172,8 @@ func (w *writer) texts(reader *mirror.PieceReader, l *Law) error {
 		text = text[:0]
 		for j, between := range pieces.Between {
 			add(plainPiece, between)
-			if w.xmlBytes += uint64(len(between)); j == len(pieces.IDs) {
+			w.xmlBytes += uint64(len(between))
+			if j == len(pieces.IDs) {
 				break
 			}
 			id, xml := pieces.IDs[j], pieces.Provisions[j]

@@ -69,10 +69,12 @@ func (w *World) record(req *http.Request) (Fault, bool) {
 		if !strings.Contains(line, f.Match) {
 			continue
 		}
-		if f.After--; f.After >= 0 {
+		f.After--
+		if f.After >= 0 {
 			continue
 		}
-		if f.Times--; f.Times == 0 {
+		f.Times--
+		if f.Times == 0 {
 			w.faults = slices.Delete(w.faults, i, i+1)
 		}
 		return *f, true

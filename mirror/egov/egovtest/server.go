@@ -73,7 +73,8 @@ func (w *World) ServeHTTP(out http.ResponseWriter, req *http.Request) {
 	out.Header().Set("Cache-Control", "max-age=0, no-cache, no-store")
 	out.Header().Set("Date", w.Now().UTC().Format(http.TimeFormat))
 	if fault, ok := w.record(req); ok {
-		if out = fault.apply(out, req); out == nil {
+		out = fault.apply(out, req)
+		if out == nil {
 			return
 		}
 	}
