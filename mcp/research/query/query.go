@@ -73,7 +73,7 @@ type Coverage struct {
 
 // noteHits adds what there is to know of the hits, and of a better one that is to come, which may be nil.
 func (c *Coverage) noteHits(s *source.Session, hits []Hit, better *Hit, at law.Day) (err error) {
-	c.Composed, err = composedIn(s.Mirror.Store, hits)
+	c.Composed, err = composedIn(s.Mirror, hits)
 	if err != nil {
 		return err
 	}

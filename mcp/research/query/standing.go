@@ -17,7 +17,7 @@ type Composed struct {
 }
 
 // composedIn returns the laws of the hits whose text was composed, each once.
-func composedIn(store *mirror.Store, hits []Hit) (all []Composed, err error) {
+func composedIn(store source.Holdings, hits []Hit) (all []Composed, err error) {
 	for _, h := range hits {
 		c, err := store.Composition(h.Selection.Revision.ID)
 		if err != nil {
@@ -49,12 +49,12 @@ func upcoming(s *source.Session, h *Hit, at law.Day) (*Upcoming, error) {
 	if h == nil {
 		return nil, nil
 	}
-	store := s.Mirror.Store
+	store := s.Mirror
 	l, err := store.Law(h.LawID)
 	if err != nil {
 		return nil, err
 	}
-	last, err := store.Skeleton(h.Selection.Revision.ID)
+	last, err := store.Document(h.Selection.Revision.ID)
 	if err != nil {
 		return nil, err
 	}
