@@ -6,7 +6,6 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/explain"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Text renders the response for the command line.
@@ -49,7 +48,7 @@ func (response explainResponse) describe(section explain.Section) string {
 		}
 	case explain.Penalties:
 		for _, p := range response.Penalties {
-			lines = append(lines, describePenalty(p))
+			lines = append(lines, p.describe())
 		}
 	case explain.Transitional:
 		for _, rule := range response.Transitional {
@@ -60,20 +59,4 @@ func (response explainResponse) describe(section explain.Section) string {
 		return ""
 	}
 	return "- " + strings.Join(lines, "- ")
-}
-
-func describePenalty(p penaltyEntry) string {
-	address, _ := law.ParseAddress(p.Article) // it was written from one
-	address.Paragraph = p.Paragraph
-	address.Item, address.Subitem, _ = law.ParseItem(p.Item)
-	lines := address.Label() + "　" + p.Sentence + "\n  " + p.Conduct + p.Proviso + "\n"
-	if p.Corporate != nil {
-		for _, c := range append([]corporateEntry{*p.Corporate}, p.OtherCorporate...) {
-			lines += "  両罰規定（" + c.Article + "条）: " + c.Sentence + c.Limit + "\n"
-		}
-	}
-	if p.Note != "" {
-		lines += "  " + p.Note + "\n"
-	}
-	return lines
 }

@@ -21,6 +21,8 @@ type penaltyEntry struct {
 	// OtherCorporate are further 両罰規定: for other bodies, or for the cases that Corporate leaves out.
 	OtherCorporate []corporateEntry `json:"other_corporate,omitempty"`
 	Note           string           `json:"note,omitempty"`
+
+	label string
 }
 
 type corporateEntry struct {
@@ -29,6 +31,8 @@ type corporateEntry struct {
 	Sentence string `json:"sentence"`
 	Limit    string `json:"limit,omitempty"`
 	Proviso  string `json:"proviso,omitempty"`
+
+	label string
 }
 
 // conductChars is more than all but a few lists of provisions take.
@@ -38,13 +42,14 @@ func newPenaltyEntry(p *penalties.Penalty) penaltyEntry {
 	entry := penaltyEntry{
 		LawID: p.LawID, addressFields: fieldsOf(p.Address), Sentence: p.Sentence, Conduct: mcp.Clipped(p.Conduct, conductChars),
 		Offender: mcp.Clipped(p.Offender, asideChars), Proviso: p.Proviso, General: p.General, Note: wording.PenaltyNote(p),
+		label: p.Label(),
 	}
 	if len(p.Via) > 0 {
 		entry.Via = p.Via[0].Article()
 	}
 	for i := range p.Corporate {
 		c := &p.Corporate[i]
-		corporate := corporateEntry{fieldsOf(c.Address), c.Party, wording.CorporateSentence(c), c.Limit, c.Proviso}
+		corporate := corporateEntry{fieldsOf(c.Address), c.Party, wording.CorporateSentence(c), c.Limit, c.Proviso, c.Label()}
 		if i == 0 {
 			entry.Corporate = &corporate
 		} else {
@@ -52,4 +57,25 @@ func newPenaltyEntry(p *penalties.Penalty) penaltyEntry {
 		}
 	}
 	return entry
+}
+
+// describe writes the entry as lines for people.
+func (p penaltyEntry) describe() string {
+	lines := p.label + "　" + p.Sentence + "\n  " + p.Conduct + "\n"
+	if p.Proviso != "" {
+		lines += "  " + p.Proviso + "\n"
+	}
+	if p.Corporate != nil {
+		for _, c := range append([]corporateEntry{*p.Corporate}, p.OtherCorporate...) {
+			lines += "  両罰規定（" + c.label + "）: " + c.Sentence
+			if c.Limit != "" {
+				lines += "。対象は " + c.Limit
+			}
+			lines += "\n"
+		}
+	}
+	if p.Note != "" {
+		lines += "  " + p.Note + "\n"
+	}
+	return lines
 }

@@ -44,7 +44,7 @@ func All(src *source.Source) []mcp.Tool {
 		heavy(getCitingArticlesTool(src)),
 		heavy(verifyTextTool(src)),
 		heavy(readAsAppliedTool(src)),
-		findDefinitionsTool(src),
+		heavy(findDefinitionsTool(src)),
 		explainArticleTool(src),
 	}
 }

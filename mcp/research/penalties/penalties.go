@@ -29,6 +29,10 @@ type Enforcement struct {
 	Penalties []Penalty
 	// LawHasPenalties says that the provision's own law has any offence at all.
 	LawHasPenalties bool
+	// Unattached are that law's offences that name no provision, so that none could be matched.
+	Unattached []law.Place
+	// ActUnknown says that the provision is in an order, and does not say which provision of an Act it fills in.
+	ActUnknown bool
 	// Searched are the titles of the laws that were looked in, and Unread those whose text could not be had.
 	Searched, Unread []string
 }
@@ -56,7 +60,7 @@ func For(ctx context.Context, s *source.Session, text *source.Text, at law.Found
 	if err != nil {
 		return Enforcement{}, err
 	}
-	e := Enforcement{LawHasPenalties: len(table.Offences()) > 0, Searched: []string{own.Self.Title}}
+	e := Enforcement{LawHasPenalties: len(table.Offences()) > 0, Unattached: table.Unattached(), Searched: []string{own.Self.Title}}
 	found, err := table.For(own, clause.PointOf(at))
 	for _, p := range found {
 		e.Penalties = append(e.Penalties, Penalty{LawID: own.Self.ID, LawTitle: own.Self.Title, Penalty: p})
@@ -65,6 +69,7 @@ func For(ctx context.Context, s *source.Session, text *source.Text, at law.Found
 		return e, err
 	}
 	err = e.addFromActs(ctx, s, text, at)
+	e.ActUnknown = len(e.Searched) == 1
 	return e, err
 }
 

@@ -15,7 +15,7 @@ import (
 
 // Rules is the version of the rules by which Heads finds terms. Raise it when a provision may give other
 // terms, or the same in another order, so that each mirror derives its table of terms again.
-const Rules = 1
+const Rules = 2
 
 // Form says how a definition is written.
 type Form uint8

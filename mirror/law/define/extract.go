@@ -218,7 +218,7 @@ func (e *extractor) bracketed(s *clause.Sentence) {
 func (e *extractor) bracket(s *clause.Sentence, open, same int) {
 	scope := lastStatement(s.Text, open, same)
 	words := s.Text[scope.Start:scope.End]
-	if !phrase.Ends(strings.TrimSuffix(words, "、"), "以下", "において", "においても", "について", "で") {
+	if !phrase.Ends(strings.TrimSuffix(words, "、"), "以下", "において", "においても", "について", "で", "中") {
 		return
 	}
 	if at := strings.LastIndex(words, "、以下"); at >= 0 && !phrase.Has(words[:at], "を除き", "を除いて") {

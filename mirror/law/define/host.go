@@ -29,7 +29,7 @@ func endsWithCitation(text string) bool {
 	return citationEnd().MatchString(text[max(0, len(text)-20*phrase.Wide):])
 }
 
-var citationEnd = phrase.Pattern(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
+var citationEnd = phrase.Pattern(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|各号|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
 
 // term returns the term and where it starts, or "".
 func (h host) term() (string, int) {
@@ -85,7 +85,7 @@ func (h host) repeated(text string) int {
 
 // Verbs and conjunctions that end like a noun's okurigana.
 var notOkurigana = []string{
-	"及び", "並び", "対し", "関し", "際し", "従い", "伴い", "除き", "限り", "係り", "を受け", "を行い", "を有し", "に当たり", "但し", "若し", "再び",
+	"及び", "並び", "対し", "関し", "際し", "因り", "従い", "伴い", "除き", "限り", "係り", "を受け", "を行い", "を有し", "に当たり", "但し", "若し", "再び",
 	"ない", "正しい", "新しい", "著しい", "等しい", "難い", "高い", "低い", "近い", "多い", "長い", "短い", "早い", "遅い", "良い", "重い", "軽い",
 }
 
@@ -151,7 +151,7 @@ func nounPiece(text, rest string) int {
 // vagueNouns mean nothing without the words before them, and partNouns little without the noun before them.
 var (
 	vagueNouns = []string{
-		"者", "額", "日", "数", "長", "物", "時", "率", "量", "値", "月", "年", "地", "金額", "価額", "総額", "合計額", "期間", "事項", "場合", "行為", "状態", "関係",
+		"者", "額", "日", "数", "長", "物", "時", "率", "量", "値", "月", "年", "地", "部", "金額", "価額", "総額", "合計額", "期間", "事項", "場合", "行為", "状態", "関係",
 		"方法", "区域", "事由", "措置", "割合", "写し", "目的", "要件", "部分", "総数", "全部", "一部", "状況", "内容", "日数", "月数", "額等", "者等", "写し等",
 	}
 	partNouns = []string{"事業", "業務", "変更", "前日", "翌日", "末日", "初日", "謄本", "抄本", "合算額", "届出", "申請", "用", "旨"}
@@ -170,6 +170,12 @@ func (h host) phraseStart(text string, start int) int {
 	before := text[:start]
 	if strings.HasSuffix(before, "他の") && !strings.HasSuffix(before, "その他の") && h.later(text[start-len("他の"):]) {
 		return start - len("他の")
+	}
+	if owner, ok := strings.CutSuffix(before, "の"); ok && h.form == Explained && !endsWithCitation(owner) {
+		// 行政機関の休日（行政機関の休日に関する法律…に掲げる日をいう。）
+		if longer := nounStart(owner); len(owner)-longer > phrase.Wide && strings.Contains(h.meaning, text[longer:]) {
+			return longer
+		}
 	}
 	for noun := text[start:]; ; {
 		before = text[:start]
@@ -203,5 +209,6 @@ func (h host) isTerm(text string, start int) bool {
 	if h.form == Explained {
 		return len(term) > phrase.Wide || !slices.Contains(vagueNouns, term)
 	}
-	return !slices.Contains(vagueNouns, term) && !quantity().MatchString(term) && !strings.HasSuffix(text, "この法律")
+	qualified := !phrase.Ends(text[:start], "、", "は", "が", "を", "に", "により", "当該", "その") && start > 0
+	return (!slices.Contains(vagueNouns, term) || !qualified && len(term) > phrase.Wide) && !quantity().MatchString(term) && !strings.HasSuffix(text, "この法律")
 }

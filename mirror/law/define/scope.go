@@ -27,7 +27,7 @@ type Scope struct {
 }
 
 // ownPlace matches the words by which a law names itself, or the part of it that is being read.
-var ownPlace = phrase.Pattern(`^(?:この|本)(法律|政令|省令|府令|規則|命令|規程|勅令|庁令|官房令|準則|基準|細則|法|令|附則|編|章|節|款|目|条|項|号|別表|表|様式|備考|[イ-ン])`)
+var ownPlace = phrase.Pattern(`^(?:この|本)(則|法律|政令|省令|府令|規則|命令|規程|勅令|庁令|官房令|準則|基準|細則|法|令|附則|編|章|節|款|目|条|項|号|別表|表|欄|様式|備考|[イ-ン])`)
 
 // namesPlace reports whether words before 「X」とは or a list of terms say where the terms hold.
 func namesPlace(words string) bool {
@@ -66,6 +66,9 @@ func readScope(l *clause.Law, d *Definition) Scope {
 	}
 	for _, m := range members {
 		r.take(m, d.Point())
+	}
+	if r.scope.in == nil && r.scope.following == nil { // 次号 in a table, and the like
+		r.scope.in = []clause.Extent{d.Point().Up(0).Extent()}
 	}
 	r.scope.Words = joinWords(members) + excepted
 	return r.scope
@@ -238,7 +241,9 @@ func (r *scopeReader) own(text string, at int) (member, int) {
 	case "条", "項", "号":
 		here = here.Up(strings.Index("条項号", unit) / phrase.Wide)
 		m.Extent, m.words = here.Extent(), r.Label(here)
-	case "別表", "表", "様式", "備考":
+	case "則":
+		m.Extent, m.whole = clause.Provisions(0, r.mainEnd()), true
+	case "別表", "表", "欄", "様式", "備考":
 		m.Extent, m.words = here.Extent(), r.Label(here)
 		if r.Doc.Provisions[here.Provision].Kind != law.Appendix {
 			m.words += "の表"
@@ -251,6 +256,14 @@ func (r *scopeReader) own(text string, at int) (member, int) {
 		}
 	}
 	return m, end
+}
+
+// mainEnd returns the index of the first provision after the 本則.
+func (r *scopeReader) mainEnd() int {
+	if end := slices.IndexFunc(r.Doc.Provisions, func(p law.Provision) bool { return p.InSuppl() }); end >= 0 {
+		return end
+	}
+	return len(r.Doc.Provisions)
 }
 
 func (r *scopeReader) subitem(text string, at int) (member, int) {

@@ -129,12 +129,14 @@ func (o *Offence) readConduct(l *clause.Law, s *clause.Sentence, span clause.Spa
 			o.generals = append(o.generals, readGeneral(c.Extent, c.after))
 		case c.role != extends:
 			if !c.Own && c.Ref.Name != "" {
-				o.foreign = append(o.foreign, foreignLink{strings.Clone(c.Ref.Name), strings.Clone(s.Text[c.Start:c.End])})
+				o.named = append(o.named, namedLink{name: c.Ref.Name, words: strings.Clone(s.Text[c.Start:c.End])})
 			}
 			o.links = append(o.links, linksOf(l, s, c)...)
 		}
 	}
-	o.readGenerals(l, phrase.Mask(s.Text)[span.Start:span.End])
+	masked := phrase.Mask(s.Text)[span.Start:span.End]
+	o.readNamedOrder(masked)
+	o.readGenerals(l, masked)
 }
 
 // linksOf returns the links that one citation makes: to what it names, and to each provision that its

@@ -25,7 +25,7 @@ type Offence struct {
 
 	point    clause.Point
 	links    []link
-	foreign  []foreignLink
+	named    []namedLink
 	bases    []target // the offences that it builds on: 過失により前項の罪を犯した者
 	generals []general
 }
@@ -81,7 +81,7 @@ func Read(l *clause.Law) (*Table, error) {
 	}
 	t.dropLinksBetweenOffences()
 	slices.SortStableFunc(t.corporate, companiesFirst)
-	if err := t.linkAppliedLaws(l); err != nil {
+	if err := t.linkNames(l); err != nil {
 		return nil, err
 	}
 	return t, t.readOrders(l)
@@ -94,6 +94,18 @@ func mayPunish(xml string) bool {
 
 // Offences returns every offence, in text order.
 func (t *Table) Offences() []*Offence { return t.offences }
+
+// Unattached returns the provisions that have an offence which names none, and only describes the conduct:
+// 著作権を侵害した者. For cannot tell what those bear on.
+func (t *Table) Unattached() []law.Place {
+	var places []law.Place
+	for _, o := range t.offences {
+		if len(o.links)+len(o.bases)+len(o.generals) == 0 {
+			places = append(places, o.Place)
+		}
+	}
+	return slices.Compact(places)
+}
 
 // For returns the penalties that bear on an article, paragraph or item: first its own offences and those
 // that name it, then those that need an order, then general clauses. l is the revision that was read.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
 // target is a cited part of the law with the limits in its brackets: 第三十九条（第七項を除く。）.
@@ -193,6 +194,9 @@ func appliedMembers(text string, citations []clause.Citation) []bool {
 		for j := i + 1; j < len(citations) && citations[j].ListEnd == citations[i].ListEnd; j++ {
 			previous, c := &citations[j-1], &citations[j]
 			ascends := c.From.Provision >= previous.From.Provision
+			if c.Ref.Form == ref.External && c.Ref.Name != citations[i].Ref.Name {
+				break
+			}
 			if c.Own && (!ascends || c.From.Provision >= applier.From.Provision && c.From.Provision != previous.From.Provision || appliesNext(text[c.End:])) {
 				break
 			}

@@ -1,0 +1,176 @@
+package define_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/define"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func glossary(text string) *define.Glossary {
+	file := must(law.Split(string(egovtest.LawXML("灯台法", text))))
+	index := must(define.NewIndex(len(file.Provisions), func(i int) ([]define.Head, error) { return define.Heads(file.Document, i) }))
+	return define.NewGlossary(clause.NewLaw(file.Document, &ref.Law{ID: "self", Num: file.Num, Title: file.Title}), index)
+}
+
+func TestForms(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"a statement", "この法律において「灯台」とは、光を放つ塔をいう。", "灯台 stated この法律"},
+		{"an older statement", "この法律で「灯台」とは、塔をいい、「灯船」とは、船をいう。", "灯台 stated この法律; 灯船 stated この法律"},
+		{"several terms", "この条において「甲」、「乙」又は「丙」とは、それぞれ港法第二条に規定する甲、乙又は丙をいう。", "甲 stated 第一条; 乙 stated 第一条; 丙 stated 第一条"},
+		{"a term of another paragraph", "灯火を設ける。\n２ 前項の「灯火」とは、白色光をいう。", "灯火 stated 第一条第一項"},
+		{"no scope", "「灯台」とは、塔をいう。", "灯台 stated この法律"},
+		{
+			"a list", "この法律において、次の各号に掲げる用語の意義は、当該各号に定めるところによる。\n一 灯台 塔をいう。\n二 灯船又は灯浮標 それぞれ船又は浮標をいう。\n三 削除",
+			"灯台 listed この法律; 灯船 listed この法律; 灯浮標 listed この法律",
+		},
+		{"a table", "この条において、次の表の上欄に掲げる用語の意義は、同表の下欄に定めるとおりとする。\n|用語|定義|\n|光度|光の強さ|", "光度 listed 第一条"},
+		{"two columns that define nothing", "手数料は、次の各号に掲げる区分に応じ、当該各号に定める額とする。\n一 灯台 千円", ""},
+		{"a name", "灯台を管理する者（以下「管理者」という。）は、届け出る。", "管理者 named この法律"},
+		{"a name after a law's number", "港法（平成十一年法律第三号。以下この項及び次項において単に「法」という。）による。\n２ 同じ。", "法 named 第一条第一項及び第一条第二項"},
+		{"a meaning", "何人も、霧信号所（音を出す施設をいう。以下同じ。）を壊してはならない。", "霧信号所 explained この法律"},
+		{"a widening", "当該灯台守（補助者を含む。第二条において同じ。）は、点灯する。\n第二条 消灯する。", "灯台守 widened 第二条"},
+		{"narrowings", "船舶（漁船を除く。以下この条において同じ。）及び灯火（白色のものに限る。以下同じ。）", "船舶 narrowed 第一条; 灯火 narrowed この法律"},
+		{"a stand-in", "都道府県知事（指定都市にあっては、市長。以下同じ。）に届け出る。", "都道府県知事 replaced この法律"},
+		{"okurigana", "灯油の売渡し及び貸付け等（貸与を含む。以下同じ。）", "貸付け等 widened この法律"},
+		{"kana in a noun", "施設からのばい煙（すすをいう。以下同じ。）", "ばい煙 explained この法律"},
+		{"a phrase that the meaning repeats", "長官は、点灯の告知（第五条の規定による点灯の告知をいう。以下同じ。）をする。", "点灯の告知 explained この法律"},
+		{"a vague noun", "その者が霧に包まれた状態（視程が一海里未満の状態をいう。以下同じ。）にある。", "霧に包まれた状態 explained この法律"},
+		{"brackets after brackets", "灯船（灯台の代わりの船をいう。）（係留中のものに限る。以下同じ。）", "灯船 narrowed この法律"},
+		{"nested brackets", "灯器（光源（予備を含む。以下同じ。）を収める器具をいう。以下この条において同じ。）", "光源 widened この法律; 灯器 explained 第一条"},
+		{"an exception", "灯火（標識灯をいう。第二条を除き、以下同じ。）\n第二条 灯火を消す。", "灯火 explained この法律（第二条を除く。）"},
+		{"a range", "灯火（以下この条から第三条までにおいて「灯」という。）\n第二条 甲\n第三条 乙", "灯 named 第一条から第三条まで"},
+		{"brackets on a citation", "第五条第二項（第六条において準用する場合を含む。以下同じ。）の規定による。", ""},
+		{"brackets for one place", "船舶（漁船を除く。）は、停泊する。", ""},
+		{"quoted words", "港法第五条中「船」とあるのは、「船（以下「灯船」という。）及び艇（小型に限る。以下同じ。）」とする。", ""},
+		{"a 読替え table", "次の表の中欄に掲げる字句は、同表の下欄に掲げる字句に読み替える。\n|第五条|船|船（以下「灯船」という。）|", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			g := glossary("第一条 " + c.text)
+			var got []string
+			for _, d := range must(g.In(0)) {
+				got = append(got, d.Term+" "+d.Form.String()+" "+g.Scope(d).Words)
+				if !g.Defines(d.Term) {
+					t.Errorf("the index lacks %s", d.Term)
+				}
+			}
+			if joined := strings.Join(got, "; "); joined != c.want {
+				t.Errorf("got  %s\nwant %s", joined, c.want)
+			}
+		})
+	}
+}
+
+func TestTheNarrowestScopeGoverns(t *testing.T) {
+	g := glossary(`
+第一章 総則
+第一条 船は、灯火を掲げる。
+第二条 この法律（第九条を除く。）において「船」とは、水に浮くものをいう。
+第三条 灯火（白色のものに限る。以下同じ。）を点ずる。
+第二章 港
+第四条 船は、港に入る。
+第五条 帆船（以下この章において「船」という。）は、帆を下ろす。
+第六条 船は、停泊する。
+２ 船（漁船を除く。次項第二号及び第八条において同じ。）は、届け出る。
+３ 次に掲げるものは、この限りでない。
+一 大きな船
+二 小さな船
+第三章 雑則
+第七条 船は、灯火を消す。
+第八条 船は、去る。
+第九条 船は、沈まない。
+附則
+第一条 船は、当分の間、走る。
+附則 令和五年六月一日法律第九百十号
+第一条 船は、従前の例による。`)
+	for _, c := range []struct{ term, at, want string }{
+		{"船", "1", "第2条"},
+		{"灯火", "1", ""},
+		{"灯火", "7", "第3条"},
+		{"船", "4", "第2条"},
+		{"船", "6条1項", "第5条 第2条"},
+		{"船", "6条3項1号", "第5条 第2条"},
+		{"船", "6条3項2号", "第6条第2項 第5条 第2条"},
+		{"船", "7", "第2条"},
+		{"船", "8", "第6条第2項 第2条"},
+		{"船", "9", ""},
+		{"船", "附則(1) 1", "第2条"},
+		{"船", "附則(2) 1", ""},
+	} {
+		found := must(g.Doc.Locate(must(law.ParseAddress(c.at)))).Best()
+		var got []string
+		for _, d := range must(g.Governing(c.term, define.After(clause.PointOf(found)))) {
+			got = append(got, g.Address(d.Point()).Label())
+		}
+		if joined := strings.Join(got, " "); joined != c.want {
+			t.Errorf("%s in %s: got %q, want %q", c.term, c.at, joined, c.want)
+		}
+	}
+}
+
+func TestATermIsFoundOnlyAsAWordOfItsOwn(t *testing.T) {
+	g := glossary("第一条 この法律において「会社」、「子会社」、「子会社等」、「法」又は「灯台守」とは、それぞれ別に定めるものをいう。")
+	catalog := ref.NewLaws([]ref.Law{{ID: "other", Title: "灯台守の責任に関する法律"}})
+	for text, want := range map[string][]string{
+		"子会社等は、当該会社及び各子会社に通知する。":  {"子会社等", "会社", "子会社"},
+		"株式会社、会社更生及び親会社株式":        nil,
+		"会社以外の者は、法第五条の方法による。":     {"会社", "法"},
+		"灯台守の責任に関する法律第一条の灯台守":     {"灯台守"},
+		"第五条（会社の義務）中「会社」とあるのは":    nil,
+		"第五条（会社に限る。）の規定は、この法律による": {"会社"},
+	} {
+		var got []string
+		for _, o := range define.Occurrences(&clause.Sentence{Text: text, Clause: &clause.Clause{}}, catalog, &g.Matcher) {
+			got = append(got, o.Terms[0])
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzDefinitions(f *testing.F) {
+	f.Add("この法律において「甲」とは、乙（丙を含む。以下この条及び次条第二項イにおいて同じ。）をいい、「丁」とは（以下「戊」という。）")
+	f.Add("「甲」トハ")
+	f.Add("）同じ。（第一条を除き、以下同じ）「」という（この条（")
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := strings.Fields("「 」 （ ） 。 、 「甲」 「乙」とは 「丙」という 「丁」トハ 船 の 者 以下 同じ。 以下同じ。） をいう を除き を除く。 この条 前項 第一条 イ から まで において a 𠮟")
+	for range 300 {
+		var text strings.Builder
+		for range 1 + random.IntN(14) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		f.Add(text.String())
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		file := must(law.Split(string(egovtest.LawXML("灯台法", "第一条 本文"))))
+		node := must(file.Node(0))
+		node.Walk(func(n *law.Node) bool {
+			if n.Data == "本文" {
+				n.Data = strings.ToValidUTF8(text, "")
+			}
+			return true
+		})
+		g := define.NewGlossary(clause.NewLaw(file.Document, &ref.Law{ID: "self"}), nil)
+		for _, d := range must(g.In(0)) {
+			d.Borrowed()
+			if g.Scope(d).Words == "" || !strings.Contains(d.Sentence.Text, d.Term) || d.Text() == "" {
+				t.Errorf("%q in %q: %q", d.Term, g.Scope(d).Words, d.Text())
+			}
+			define.Occurrences(d.Sentence, ref.NewLaws(nil), &define.Matcher{})
+		}
+	})
+}
