@@ -101,7 +101,7 @@ func (l *Law) find(c *Citation) {
 	}
 	c.From, c.Own = l.Point(r.Address)
 	c.To = c.From
-	if r.Form == ref.Relative && r.IsRange() {
+	if c.Own && r.Form == ref.Relative && r.IsRange() {
 		through := r.Through
 		through.Suppl = r.Suppl
 		c.To, c.Own = l.Point(through)
