@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"strings"
+
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/penalties"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
@@ -67,7 +69,7 @@ func (p penaltyEntry) describe() string {
 	}
 	if p.Corporate != nil {
 		for _, c := range append([]corporateEntry{*p.Corporate}, p.OtherCorporate...) {
-			lines += "  両罰規定（" + c.label + "）: " + c.Sentence
+			lines += "  両罰規定（" + c.label + "）: " + strings.TrimSpace(c.Party+"　"+c.Sentence)
 			if c.Limit != "" {
 				lines += "。対象は " + c.Limit
 			}
