@@ -55,7 +55,7 @@ func provisionsByKind(t *testing.T, r *mcptest.Rig, stride int) map[string][]dra
 	for n, l := range laws {
 		text, err := session.Open(t.Context(), l.Revisions[len(l.Revisions)-1].Title, "")
 		// Names are not under test, so a title that is shared or holds a citation is passed over.
-		if err != nil || text.Identity.ID != l.ID || text.Standing != mirror.InForce || strings.ContainsAny(text.Revision.Title, "第（　、「") {
+		if err != nil || text.Identity.ID != l.ID || text.Standing != mirror.InForce || strings.ContainsAny(text.Revision.Title, "第（　「") {
 			continue
 		}
 		seen := numbers{}
@@ -69,20 +69,20 @@ func provisionsByKind(t *testing.T, r *mcptest.Rig, stride int) map[string][]dra
 	return byKind
 }
 
-// numbers are the articles of a 本則 that have been seen.
-type numbers map[law.Num]bool
+// numbers are the articles of a law that have been seen.
+type numbers map[law.Place]bool
 
 // add reports whether the number is new.
-func (seen numbers) add(num law.Num) bool {
-	defer func() { seen[num] = true }()
-	return !seen[num]
+func (seen numbers) add(place law.Place) bool {
+	defer func() { seen[place] = true }()
+	return !seen[place]
 }
 
 // describeProvision returns the kind of the ith provision, or "" if it is not drawn.
 func describeProvision(t *testing.T, doc *law.Document, i int, seen numbers, common bool) (string, drawn) {
 	p := doc.Provisions[i]
 	d := drawn{place: p.Place, num: p.Num}
-	repeated := p.IsMainArticle() && !seen.add(p.Num)
+	repeated := p.Kind == law.Article && !seen.add(p.Place)
 	if p.Kind != law.Article && (p.Kind != law.Appendix || p.Suppl > 0) || p.Suppl != 0 && p.Suppl != doc.OwnSuppl() || !common && !repeated {
 		return "", d
 	}
@@ -97,9 +97,15 @@ func describeProvision(t *testing.T, doc *law.Document, i int, seen numbers, com
 		d.paragraphs = len(node.All("Paragraph"))
 	}
 	first, last := p.Num.Bounds()
+	if p.Suppl == 0 && d.paragraphs > 0 && repeatsAParagraph(node) {
+		repeated = true
+	}
 	switch {
 	case p.Kind == law.Appendix:
 		return describeAppendix(doc, node, d)
+	case repeated && p.Suppl > 0:
+		d.prefix = "附則"
+		return repeatedNumber, d
 	case p.Suppl > 0 && doc.Find(law.Place{Num: first}) == i:
 		d.num = first
 		return numberedOn, d
@@ -122,11 +128,16 @@ func describeProvision(t *testing.T, doc *law.Document, i int, seen numbers, com
 	return mainArticle, d
 }
 
+func repeatsAParagraph(article *law.Node) bool {
+	seen := numbers{}
+	return slices.ContainsFunc(article.All("Paragraph"), func(p *law.Node) bool { return !seen.add(law.Place{Num: p.Number()}) })
+}
+
 // describeAppendix draws a 別表 that has a number of its own.
 func describeAppendix(doc *law.Document, node *law.Node, d drawn) (string, drawn) {
 	d.prefix, d.num, d.paragraphs = law.AppendixName(node), "", 0
 	chain := law.ScanChain(d.prefix, law.Statute)
-	if _, err := doc.Locate(law.Address{Title: d.prefix}); err != nil || chain.Size != len(d.prefix) || chain.Title != d.prefix || d.prefix == law.OnlyAppendix {
+	if _, err := doc.Locate(law.Address{Title: d.prefix}); err != nil || chain.Size == 0 || chain.Title != d.prefix || d.prefix == law.OnlyAppendix {
 		return "", d
 	}
 	if d.deleted {
@@ -150,6 +161,9 @@ func (d drawn) spell(random *rand.Rand) string {
 	case 1:
 		return width.Widen.String(written)
 	case 2:
+		if strings.Contains(written, "の") { // 4条の21項 could be cut in two places
+			return strings.Replace(written, "第", "", 1)
+		}
 		return strings.ReplaceAll(written, "第", "")
 	case 3:
 		return strings.Replace(written, "第1項", "①", 1)
