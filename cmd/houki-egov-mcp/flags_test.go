@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"strings"
 	"testing"
 )
@@ -151,17 +150,4 @@ func TestMemorySettingsYieldToTheUsers(t *testing.T) {
 			t.Errorf("GOMEMLIMIT=%s: the limit is %d, then %d", chosen, during, debug.SetMemoryLimit(-1))
 		}
 	}
-}
-
-func TestOnlyTheFirstCollectionIsDelayed(t *testing.T) {
-	defer debug.SetGCPercent(debug.SetGCPercent(usualPercent))
-	percent := []metrics.Sample{{Name: "/gc/gogc:percent"}}
-	delayFirstCollection()
-	for range 10_000 { // the cleanup runs on a goroutine of its own
-		runtime.GC()
-		if metrics.Read(percent); percent[0].Value.Uint64() == usualPercent {
-			return
-		}
-	}
-	t.Errorf("GOGC stays at %d", percent[0].Value.Uint64())
 }

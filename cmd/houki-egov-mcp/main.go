@@ -21,9 +21,6 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
-	if os.Getenv("GOGC") == "" {
-		delayFirstCollection()
-	}
 	os.Exit(Run(ctx, os.Args[1:], Process{Getenv: os.Getenv, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Now: time.Now}))
 }
 

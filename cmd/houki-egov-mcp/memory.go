@@ -1,17 +1,13 @@
 package main
 
 import (
-	"runtime"
 	"runtime/debug"
+
+	"github.com/houki-egov/houki-egov-mcp/cmd/houki-egov-mcp/collector"
 )
 
-// The values of GOGC, where the user has not chosen one.
-const (
-	usualPercent   = 100
-	writingPercent = 400
-	// startingPercent raises the heap at which the collector first runs from 4 MB to 48 MB.
-	startingPercent = 1200
-)
+// writingPercent is GOGC while the mirror is written, where the user has not chosen one.
+const writingPercent = 400
 
 // tuneMemory trades memory for speed up to a heap of under 1 GB, unless the user has chosen
 // otherwise, and returns the function that gives the memory back.
@@ -24,19 +20,9 @@ func (a *app) tuneMemory() (restore func()) {
 		debug.SetGCPercent(writingPercent)
 	}
 	return func() {
-		if debug.SetMemoryLimit(limit); ours {
-			debug.SetGCPercent(usualPercent)
+		debug.SetMemoryLimit(limit)
+		if ours {
+			debug.SetGCPercent(collector.UsualPercent)
 		}
 	}
-}
-
-// delayFirstCollection spares a process's first search the collections of a heap that is only growing.
-// After the first one, the collector runs as usual.
-func delayFirstCollection() {
-	debug.SetGCPercent(startingPercent)
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		if now := debug.SetGCPercent(usualPercent); now != startingPercent { // a sync has begun
-			debug.SetGCPercent(now)
-		}
-	}, struct{}{})
 }

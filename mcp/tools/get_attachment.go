@@ -154,7 +154,7 @@ func (r request) pickAttachment(a attached, args getAttachmentArgs) (int, error)
 	}
 	return 0, mcp.Errorf(mcp.CodeAttachmentNotFound, "%s（%s）%s添付ファイル %s はありません", revision.Title, revision.ID, a.scope(), src).
 		WithHint(fmt.Sprintf("添付ファイルは %d 件です: %s", len(all), someOf(all))).
-		WithActions(mcp.Suggest("list_attachments", "添付ファイルの一覧を見られます", withDay(mcp.Example("law_name", args.LawName), a.text)))
+		WithActions(mcp.Suggest("list_attachments", "添付ファイルの一覧を見られます", onDay(mcp.Example("law_name", args.LawName), a.text.At)))
 }
 
 // scope words where a file was looked for.

@@ -107,7 +107,7 @@ func listAttachments(ctx context.Context, r request, args listAttachmentsArgs) (
 		return response, nil
 	}
 	response.ZipURL = new(site.AttachmentURL(string(a.text.Revision.ID), ""))
-	save := mcp.Suggest("get_attachment", "ファイルを保存できます", withDay(mcp.Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text))
+	save := mcp.Suggest("get_attachment", "ファイルを保存できます", onDay(mcp.Example("law_name", args.LawName).With("src", a.Files[0].Src).With("save", true), a.text.At))
 	if !r.savable(r.download(ctx, a, 0)) {
 		save.Reason, save.Example = "ファイルの URL と、オフラインで使う方法を確かめられます", save.Example.Without("save")
 	}
