@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -135,8 +136,8 @@ func (r *Revision) announcedOn() law.Day {
 	return cmp.Or(r.Amendment.Promulgated, r.Promulgated, r.Date())
 }
 
-// undoneSteps finds the earlier revisions whose every change r takes back, although its amending law
-// is the older and so cannot mean to. That is how a revision lacks an amendment that has no 附則 in
+// undoneSteps finds the earlier revisions most of whose changes r takes back, although its amending law
+// is the older, or of the same day, and so cannot mean to. That is how a revision lacks an amendment that has no 附則 in
 // this law, or a later stage of one whose 附則 it has.
 func (s *Settler) undoneSteps(r *Revision, earlier []*Revision) (steps []*Revision, err error) {
 	for i := 1; i < len(earlier); i++ {
@@ -155,11 +156,41 @@ func (s *Settler) undoneSteps(r *Revision, earlier []*Revision) (steps []*Revisi
 	return steps, nil
 }
 
-// undoes reports whether r has none of the provisions that step brought, and some that it replaced.
+// undoes reports whether most of the provisions that step changed read in r as they did before it.
+// A few may: a later law often adjusts a number for the time until an older one takes effect.
 func (s *Settler) undoes(r, before, step *Revision) (bool, error) {
 	if len(s.lacking[before.ID])+len(s.lacking[step.ID]) > 0 { // what differs is then not the step's work
 		return false, nil
 	}
+	if returns, err := s.bytesReturn(r, before, step); !returns {
+		return false, err
+	}
+	made, err := s.compare(before, step)
+	if err != nil {
+		return false, err
+	}
+	kept, err := s.compare(before, r)
+	if err != nil {
+		return false, err
+	}
+	since, err := s.compare(step, r)
+	if err != nil {
+		return false, err
+	}
+	undone := 0
+	for _, change := range made.Changes {
+		removed := diff.Change{Kind: diff.Deleted, Old: change.New, New: diff.None}
+		stillChanged := slices.ContainsFunc(kept.Changes, func(c diff.Change) bool { return c.Old == change.Old })
+		if change.Kind == diff.Added && slices.Contains(since.Changes, removed) || change.Kind != diff.Added && !stillChanged {
+			undone++
+		}
+	}
+	return 2*undone > len(made.Changes), nil
+}
+
+// bytesReturn is the quick sign for undoes: r has the very bytes of a provision that step replaced.
+// It proves nothing, as e-Gov's markup varies from one revision to the next.
+func (s *Settler) bytesReturn(r, before, step *Revision) (bool, error) {
 	var texts [3]sketch
 	for i, revision := range []*Revision{before, step, r} {
 		var err error
@@ -167,20 +198,24 @@ func (s *Settler) undoes(r, before, step *Revision) (bool, error) {
 			return false, err
 		}
 	}
-	old, changed, own := texts[0], texts[1], texts[2]
-	brought := false
-	for sum := range without(changed.sums, old.sums) {
-		if slices.Contains(own.sums, sum) {
-			return false, nil
-		}
-		brought = true
-	}
-	for sum := range without(old.sums, changed.sums) {
-		if slices.Contains(own.sums, sum) {
-			return brought, nil
+	for sum := range without(texts[0].sums, texts[1].sums) {
+		if slices.Contains(texts[2].sums, sum) {
+			return true, nil
 		}
 	}
 	return false, nil
+}
+
+func (s *Settler) compare(from, to *Revision) (*diff.Result, error) {
+	before, err := s.read(from)
+	if err != nil {
+		return nil, err
+	}
+	after, err := s.read(to)
+	if err != nil {
+		return nil, err
+	}
+	return diff.Compare(before, after)
 }
 
 // lacksAll reports whether an earlier revision is without every one of those amendments too.

@@ -78,7 +78,7 @@ func TestNoPendingRevisionReturnsToEarlierWording(t *testing.T) {
 		want behindCounts
 	}{
 		"reference": {func(t *testing.T) *mcptest.Rig { t.Helper(); return reference(t) }, behindCounts{972, 9, 27, 172, 172}},
-		"2021":      {pendingOf2021, behindCounts{526, 29, 35, 393, 690}},
+		"2021":      {pendingOf2021, behindCounts{526, 27, 33, 375, 691}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			rig := c.open(t)

@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
@@ -122,6 +123,27 @@ func TestARevisionIsRightToLackSomeAmendments(t *testing.T) {
 			rig := mcptest.Mirrored(t, world, mcptest.Offline)
 			world.SetToday("2026-11-01")
 			rig.Call(t, "get_law", article("2")).Check(want{"markdown": "~丁は", "notices.*.kind": "!~composed"})
+		})
+	}
+}
+
+func TestAStageThatLeavesNoMarkInTheSupplIsMissedToo(t *testing.T) {
+	first := egovtest.Revision{LawID: lanterns, Title: "提灯法", Enforced: "2018-04-01", Text: "第一条 甲は、届け出る。\n第二条 乙は、届け出る。\n第三条 丙は、届け出る。\n"}
+	later := egovtest.Amendment{AmendID: "507AC0000000952", AmendPromulgated: "2025-06-01"}
+	current := first.Change(later, "2025-10-01")
+	stage := current.Amend(later, "2026-06-01")
+	stage.Text = strings.NewReplacer("甲", "丁", "乙", "戊").Replace(stage.Text)
+	own := egovtest.Amendment{AmendID: "507AC0000000951", AmendPromulgated: "2025-05-01"}
+	for name, c := range map[string]struct {
+		pending egovtest.Revision
+		want    want
+	}{
+		"all of it is taken back":  {current.Change(own, "2026-10-01", "丙", "己"), want{"markdown": "~丁は", "notices.*.kind": "composed"}},
+		"one change is taken back": {stage.Change(own, "2026-10-01", "丁", "甲"), want{"markdown": "~甲は", "notices": mcptest.Absent}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			rig := mcptest.Mirrored(t, egovtest.New("2026-03-10", first, current, stage, c.pending), mcptest.Offline)
+			rig.Call(t, "get_law", article("1", "at", "2026-11-01")).Check(c.want)
 		})
 	}
 }
