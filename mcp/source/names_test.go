@@ -59,7 +59,10 @@ func TestASlipOfThePenGetsCandidatesAndNoLaw(t *testing.T) {
 		}
 	}
 	for _, start := range everySource {
-		start(t, egovtest.Sample()).Call(t, "get_law", args{"law_name": "労働基凖法", "article": "32"}).Check(want{
+		rig := start(t, egovtest.Sample())
+		rig.Call(t, "search_law", args{"keyword": "労働基凖法"}).Check(want{"total_count": "0", "hint": "~労働基準法"})
+		rig.Call(t, "resolve_abbreviation", args{"abbr": "労働基凖法"}).Check(want{"resolved": "null", "candidates.*.formal": "労働基準法"})
+		rig.Call(t, "get_law", args{"law_name": "労働基凖法", "article": "32"}).Check(want{
 			"code": "LAW_NOT_FOUND", "hint": "~労働基準法", "next_actions.0.example": `{"article":"32","law_name":"労働基準法"}`,
 		})
 	}
@@ -81,6 +84,7 @@ func TestAnOrderWithTheForceOfAnActIsFoundUnderBothTypes(t *testing.T) {
 				rig.Call(t, "list_changes", args{"from": "2026-04-01", "to": "2026-12-31", "law_type": lawType}).Check(want{"changes.#": count})
 			}
 			rig.Call(t, "search_law", args{"keyword": "灯油"}).Check(want{"results.0.law_type": order.Type})
+			rig.Call(t, "explain_law_type", args{"name": order.Type}).Check(want{"info.name": "法律"})
 		})
 	}
 }

@@ -34,6 +34,15 @@ var dictionaryTitles = sync.OnceValue(func() (entries []titleEntry) {
 	return entries
 })
 
+// Similar returns the laws of the dictionary and the mirror for whose names a name may be a slip of the pen.
+func (s *Session) Similar(name string) ([]Listed, error) {
+	registers, err := s.heldRegisters()
+	if err != nil {
+		return nil, err
+	}
+	return resolver{s, "", registers}.similar(CleanName(name))
+}
+
 // similar returns the laws for whose names a name may be a slip of the pen, as 労働基凖法 is: the closest
 // first, and among equals those of the dictionary, which are the ones in daily use.
 func (r resolver) similar(name string) ([]Listed, error) {
@@ -49,7 +58,7 @@ func (r resolver) similar(name string) ([]Listed, error) {
 			if extra := utf8.RuneCountInString(other) - length; max(extra, -extra) > allowed {
 				continue
 			}
-			if distance := levenshtein.ComputeDistance(key, other); distance <= allowed {
+			if distance := levenshtein.ComputeDistance(key, other); 0 < distance && distance <= allowed {
 				slips[e.id] = distance
 				return true
 			}

@@ -41,7 +41,7 @@ func ExplainLawType() mcp.Tool {
 
 func explainLawType(_ context.Context, _ mcp.Call, args explainLawTypeArgs) (explainLawTypeResponse, error) {
 	response := explainLawTypeResponse{Name: args.Name, SeeAlso: wording.EGovSearch.URL}
-	name := strings.TrimSpace(args.Name)
+	name, _, _ := strings.Cut(strings.TrimSpace(args.Name), ",") // a compound law_type has the force of its first part
 	var names []string
 	for _, row := range wording.Instruments() {
 		if name == row.Name || law.Type(name) == row.LawTypeCode || slices.Contains(row.Aliases, name) {

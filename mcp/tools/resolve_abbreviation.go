@@ -72,15 +72,24 @@ func resolveAbbreviation(_ context.Context, r request, args resolveAbbreviationA
 	if err != nil && !isUnknown {
 		return response, err
 	}
-	if kind := kindOfName(id, name); id.Law != nil && kind != "" {
+	if kind := kindOfName(id, name); id.Title != "" && kind != "" {
 		response.Resolved, response.InScope = resolvedLaw(id.Listed), new(true)
 		response.MatchedBy, response.Source, response.Status = kind, string(source.FromMirror), standingKinds[id.Standing]
 		return response, nil
+	}
+	similar, err := r.Similar(name)
+	if err != nil {
+		return response, err
 	}
 	switch {
 	case isUnknown && unknown.Shared:
 		response.Note = wording.Failed(unknown) + "。candidates の法令 ID を law_name に渡してください"
 		for _, candidate := range unknown.Candidates {
+			response.Candidates = append(response.Candidates, resolvedLaw(candidate))
+		}
+	case len(similar) > 0:
+		response.Note = "この名前の法令は見つかりません。candidates の法令の書き誤りかもしれません"
+		for _, candidate := range similar {
 			response.Candidates = append(response.Candidates, resolvedLaw(candidate))
 		}
 	case r.Mirror != nil:

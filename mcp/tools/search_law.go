@@ -77,7 +77,12 @@ func (r request) searchTitles(ctx context.Context, q source.TitleQuery) (respons
 	if found.Total > 0 {
 		return response, nil
 	}
-	response.Hint = new(wording.NoTitle(found) + "。search_law は法令の題名だけを探します。条文の本文にある語なら search_fulltext、略称なら resolve_abbreviation を試してください" + wording.TitleSearchLimits(found))
+	similar, err := r.Similar(q.Keyword)
+	if err != nil {
+		return response, err
+	}
+	response.Hint = new(wording.NoTitle(found) + "。" + wording.SimilarNames(similar) + "search_law は法令の題名だけを探します。" +
+		"条文の本文にある語なら search_fulltext、略称なら resolve_abbreviation を試してください" + wording.TitleSearchLimits(found))
 	if q.Type != "" {
 		response.NextActions = append(response.NextActions, mcp.Suggest("search_law", "法令種別を外して探せます", r.Args.Without("law_type", "offset", "scan_body", "at")))
 	}
