@@ -89,7 +89,7 @@ func scopeCitation(s *readas.Scope) (c Citation, ok bool) {
 			c.ThroughArticle, c.ThroughParagraph = s.Last.Num, s.Last.Paragraph
 		}
 		return c, s.First.IsMainArticle() && s.Last.IsMainArticle()
-	case readas.WholeLaw, readas.AllApplied, readas.Described:
+	case readas.WholeLaw, readas.PartOfLaw, readas.AllApplied, readas.Described:
 	}
 	return c, s.Kind == readas.WholeLaw
 }

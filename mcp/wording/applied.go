@@ -36,14 +36,16 @@ func ReadAsNotices(r *applied.Reading) (notices []Notice) {
 // UnappliedReason says why a replacement was not placed.
 func UnappliedReason(reason readas.Reason) string {
 	return map[readas.Reason]string{
-		readas.LawNotHeld:       "対象の法令（又はその改正前の条文や附則）のこの時点の本文を取得できません",
-		readas.NoProvision:      "対象の条項が、この時点の法令にありません",
-		readas.WordsNotFound:    "対象の条項に、この字句がありません",
-		readas.UnclearProvision: "どの条項のことかを確実には決められません",
-		readas.UnclearPlace:     "字句が複数の箇所にあり、どれのことかを確実には決められません",
-		readas.NotSpelledOut:    "読み替える字句が一通りに書かれていません",
-		readas.Conflict:         "同じ箇所に別の読替えがあります",
-		readas.Unreadable:       "読替えの書き方を読み取れません",
+		readas.LawNotHeld:        "対象の法令（又はその改正前の条文や附則）のこの時点の本文を取得できません",
+		readas.NoProvision:       "対象の条項が、この時点の法令にありません",
+		readas.WordsNotFound:     "対象の条項に、この字句がありません",
+		readas.UnclearProvision:  "どの条項のことかを確実には決められません",
+		readas.UnclearPlace:      "字句が複数の箇所にあり、どれのことかを確実には決められません",
+		readas.NotSpelledOut:     "読み替える字句が一通りに書かれていません",
+		readas.Conflict:          "同じ箇所に別の読替えがあります",
+		readas.InLongerWord:      "通則的な読替えの字句が、より長い語の一部になっている箇所があります。その箇所は置き換えていません",
+		readas.InEachApplication: "この法令の準用規定すべてに働く通則です。個々の準用規定を指定すると、その条文に反映します",
+		readas.Unreadable:        "読替えの書き方を読み取れません",
 	}[reason]
 }
 

@@ -32,7 +32,10 @@ func (r *Reading) IsEmpty() bool {
 
 // Read returns the provisions that one provision or paragraph applies.
 func Read(ctx context.Context, s *source.Session, text *source.Text, found law.Found) (*Reading, error) {
-	l := &library{ctx: ctx, Session: s, own: text, texts: map[string]*source.Text{text.Identity.ID: text}, read: map[provisionKey][]readas.Application{}}
+	l := &library{
+		ctx: ctx, Session: s, own: text, texts: map[string]*source.Text{text.Identity.ID: text},
+		read: map[provisionKey][]readas.Application{}, rules: map[string][]readas.Application{},
+	}
 	reading, err := readas.Apply(l, text.Self(), found.Index, found.Paragraph)
 	if err != nil {
 		return nil, err
@@ -53,6 +56,7 @@ type library struct {
 	own   *source.Text
 	texts map[string]*source.Text // by id; nil for a law that could not be had
 	read  map[provisionKey][]readas.Application
+	rules map[string][]readas.Application // the General ones, by law
 }
 
 type provisionKey struct {
@@ -92,10 +96,11 @@ func (l *library) Applications(target *ref.Law, i int) ([]readas.Application, er
 	return l.read[key], nil
 }
 
-// Orders implements readas.Library: it reads the provisions of lower rank that cite the paragraph.
-func (l *library) Orders(paragraph readas.Source) (all []readas.Application, err error) {
-	if !cites.InGraph(l.Session, l.own, law.Found{Address: paragraph.Address}) {
-		return nil, nil
+// Supplements implements readas.Library. The orders are the provisions of lower rank that cite the paragraph.
+func (l *library) Supplements(paragraph readas.Source) ([]readas.Application, error) {
+	all, err := l.general(paragraph.Law)
+	if err != nil || !cites.InGraph(l.Session, l.own, law.Found{Address: paragraph.Address}) {
+		return all, err
 	}
 	citers, err := l.Mirror.Citers(l.Mirror.Record, l.When(l.own.At), paragraph.Law.ID, func(c *mirror.Citation) bool {
 		return c.From.Kind <= law.Paragraphs && c.Covers(paragraph.Num, paragraph.Paragraph)
@@ -105,7 +110,9 @@ func (l *library) Orders(paragraph readas.Source) (all []readas.Application, err
 		if order.Rank() <= paragraph.Law.Rank() {
 			continue
 		}
-		found, err := l.replacing(order, citer.Citations)
+		found, err := l.applicationsIn(order, func(p law.Place) bool {
+			return slices.ContainsFunc(citer.Citations, func(c mirror.Citation) bool { return c.From == p })
+		}, "」とあ", "字句", "読替え")
 		if err != nil {
 			return nil, err
 		}
@@ -114,20 +121,32 @@ func (l *library) Orders(paragraph readas.Source) (all []readas.Application, err
 	return all, err
 }
 
-// replacing returns the applications of those citing provisions of a law that may replace words.
-func (l *library) replacing(order *ref.Law, citations []mirror.Citation) (all []readas.Application, err error) {
-	doc, err := l.Document(order)
+// general returns a law's rules for all its 準用 of another.
+func (l *library) general(of *ref.Law) ([]readas.Application, error) {
+	if _, known := l.rules[of.ID]; !known {
+		all, err := l.applicationsIn(of, law.Place.IsMainArticle, "を準用する場合に")
+		if err != nil {
+			return nil, err
+		}
+		l.rules[of.ID] = slices.DeleteFunc(all, func(a readas.Application) bool { return !a.General })
+	}
+	return slices.Clip(l.rules[of.ID]), nil
+}
+
+// applicationsIn returns those of the provisions of a law that are wanted and have one of the cues.
+func (l *library) applicationsIn(in *ref.Law, wanted func(law.Place) bool, cues ...string) (all []readas.Application, err error) {
+	doc, err := l.Document(in)
 	if doc == nil {
 		return nil, err
 	}
 	for i, p := range doc.Provisions {
-		if !slices.ContainsFunc(citations, func(c mirror.Citation) bool { return c.From == p.Place }) {
+		if !wanted(p.Place) {
 			continue
 		}
 		xml, xmlErr := doc.XML(i)
 		var found []readas.Application
-		if phrase.Has(xml, "」とあ", "字句", "読替え") {
-			found, err = l.Applications(order, i)
+		if phrase.Has(xml, cues...) {
+			found, err = l.Applications(in, i)
 		}
 		if err := errors.Join(err, xmlErr); err != nil {
 			return nil, err

@@ -13,8 +13,9 @@ type Library interface {
 	Document(l *ref.Law) (*law.Document, error)
 	// Applications returns what Read finds in the ith provision of a law that is at hand.
 	Applications(l *ref.Law, i int) ([]Application, error)
-	// Orders returns the applications in other laws that may supplement a paragraph.
-	Orders(paragraph Source) ([]Application, error)
+	// Supplements returns the applications that may supplement a paragraph from outside its provision:
+	// those of orders, and the General ones of its own law.
+	Supplements(paragraph Source) ([]Application, error)
 }
 
 // Reading is what a provision applies, as it then reads.
@@ -101,7 +102,8 @@ func (e *engine) runs(l *ref.Law, i, paragraph int) (runs []*run, err error) {
 			}
 			runs, err = append(runs, r), r.gather(all)
 		case paragraph != 0 || owners[0].By.Law.ID != l.ID || owners[0].By.Place != a.By.Place:
-			runs = append(runs, &run{engine: e, main: owners[0], context: owners[0].Applies, supplements: []*Application{a}, only: a.Applies})
+			r := &run{engine: e, main: owners[0], context: owners[0].Applies, supplements: []*Application{a}, only: a.Applies}
+			runs, err = append(runs, r), r.gatherFromOutside(owners[0].By, true)
 		}
 		if err != nil {
 			return nil, err
@@ -117,7 +119,7 @@ func (e *engine) runs(l *ref.Law, i, paragraph int) (runs []*run, err error) {
 
 // owners returns the applications that one supplements.
 func (e *engine) owners(a *Application) (owners []*Application, err error) {
-	for j := range a.Supplements {
+	for j := 0; j < len(a.Supplements) && !a.General; j++ {
 		all, err := e.applicationsAt(&a.Supplements[j])
 		if err != nil {
 			return nil, err
@@ -145,6 +147,18 @@ func (a *Application) supplements(other *Application) bool {
 	return slices.ContainsFunc(a.Supplements, func(s Scope) bool { return s.names(other.By) })
 }
 
+// governs reports whether a General application holds for another of the same law.
+func (a *Application) governs(other *Application, doc *law.Document) bool {
+	i := doc.Find(other.By.Place)
+	holds := func(s Scope) bool {
+		first, last, ok := s.provisions(doc)
+		return ok && first <= i && i <= last && (s.Kind != Provisions || s.names(other.By))
+	}
+	sameLaw := func(s Scope) bool { return len(a.Applies) > 0 && s.overlaps(&a.Applies[0]) }
+	return other.MutatisMutandis && !other.General && slices.ContainsFunc(other.Applies, sameLaw) &&
+		slices.ContainsFunc(a.Supplements, func(s Scope) bool { return holds(s) && !slices.ContainsFunc(s.Except, holds) })
+}
+
 // names reports whether a scope takes in the paragraph of a source.
 func (s *Scope) names(by Source) bool {
 	other := Scope{Law: by.Law}
@@ -166,7 +180,7 @@ func (e *engine) find(s *Scope) (doc *law.Document, first, last int, reason Reas
 	}
 	first, last, ok := s.provisions(doc)
 	switch {
-	case s.Kind == Described:
+	case s.Kind == Described, s.Kind == PartOfLaw:
 		reason = UnclearProvision
 	case !ok && s.First.InSuppl():
 		reason = LawNotHeld // e-Gov has only excerpts of most 附則

@@ -24,12 +24,15 @@ func (s *Scope) provisions(doc *law.Document) (first, last int, ok bool) {
 			last++
 		}
 		return first, last, first >= 0
-	case AllApplied, Described:
+	case PartOfLaw, AllApplied, Described:
 	}
 	return 0, 0, false
 }
 
 func indexOf(doc *law.Document, p Point) int {
+	if p.IsMainArticle() {
+		return doc.Find(p.Place)
+	}
 	found, err := doc.Locate(law.Address{Place: p.Place, Title: p.Title})
 	if err != nil {
 		return -1

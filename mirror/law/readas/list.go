@@ -14,6 +14,7 @@ type listing struct {
 	subject  bool
 	host     *Scope // what the brackets around the list are attached to, or nil
 	previous *Scope // the member before, or nil
+	closed   bool   // の規定 follows that member
 }
 
 // list reads the list of citations at an offset, and returns its members and where it ends.
@@ -42,6 +43,7 @@ func (r *reader) list(at int, l listing) (members []Scope, end int) {
 		if end, closed = r.closeMember(end, l.end, members[run:]); closed {
 			run = len(members)
 		}
+		l.closed = closed
 		size := saysApplied(r.text[end:l.end])
 		if followsVia = size > 0 && r.startsList(end+size, l.end); followsVia {
 			via, members = new(members[len(members)-1]), members[:len(members)-1]
@@ -134,7 +136,7 @@ func (r *reader) limit(at, end int, host *Scope) int {
 	for i := range members {
 		inside = inside && members[i].Doubt == host.Doubt && (host.Kind == AllApplied || host.overlaps(&members[i]))
 	}
-	if size := phrase.PrefixSize(rest, "を除く。", "を除き、", "を除く", "ヲ除ク"); size > 0 && inside {
+	if size := phrase.PrefixSize(rest, "を除く。", "を除き、", "を除くものとし、", "を除く", "ヲ除ク"); size > 0 && inside {
 		host.Except = append(host.Except, members...)
 		return stop + inPart + size
 	}

@@ -17,6 +17,8 @@ type occurrence struct {
 	// embedded marks words that are only a piece of something else there: the 第一項 of 第十条第一項, or
 	// the 法 of 方法. They are meant only if the words stand nowhere by themselves.
 	embedded bool
+	// inCompound marks words that kanji run into on either side: the 会社 of 大会社.
+	inCompound bool
 }
 
 // occurrences returns where some words stand in a part of the text.
@@ -26,7 +28,7 @@ func (t *text) occurrences(words string, in spans) (found []occurrence) {
 			at = span{run.start + at.start, run.start + at.end}
 			before, after := t.words[:at.start], t.words[at.end:]
 			if !cutsNumber(before, words, after) && !isLabel(before, words, after) {
-				found = append(found, occurrence{at, isEmbedded(before, words, after)})
+				found = append(found, occurrence{at, isEmbedded(before, words, after), joinsBefore(before, words) || joinsAfter(words, after)})
 			}
 		}
 	}
@@ -116,16 +118,34 @@ func isLabel(before, words, after string) bool {
 }
 
 func isEmbedded(before, words, after string) bool {
-	previous, first, last, next := edges(before, words, after)
+	previous, _ := utf8.DecodeLastRuneInString(before)
 	if chain := law.ScanChain(words, law.Statute); chain.Size > 0 && chain.Step == law.Absolute {
 		return strings.ContainsRune("条項則法令律", previous) || isNumeral(previous) || previous == '）' && chain.Top == law.ArticleLevel && endsWithLawNumber(before)
 	}
-	joinsBefore := law.IsKanji(first) && !ref.StartsWord(before)
-	joinsAfter := law.IsKanji(last) && law.IsKanji(next) && !phrase.Starts(after, "及", "又", "若", "並", "第", "等", "以", "中", "別表", "附則")
 	if utf8.RuneCountInString(words) == 1 || phrase.Starts(words, "法第", "令第", "法別表", "令別表", "法附則") {
-		return joinsBefore || joinsAfter
+		return joinsBefore(before, words) || utf8.RuneCountInString(words) == 1 && joinsAfter(words, after)
 	}
-	return joinsAfter && inTitle(after)
+	return joinsAfter(words, after) && inTitle(after)
+}
+
+func joinsBefore(before, words string) bool {
+	first, _ := utf8.DecodeRuneInString(words)
+	return law.IsKanji(first) && !ref.StartsWord(before) && !strings.HasSuffix(before, "各")
+}
+
+func joinsAfter(words, after string) bool {
+	_, _, last, next := edges("", words, after)
+	return law.IsKanji(last) && law.IsKanji(next) && !phrase.Starts(after, "及", "又", "若", "並", "第", "等", "以", "中", "別表", "附則")
+}
+
+// breaksWord reports whether a replacement would put a phrase in place of the start of a longer noun, as
+// 「金融商品取引業」とあるのは「…の締結の業務」 would in 金融商品取引業者. That noun is another term.
+func breaksWord(r *Replacement, after string) bool {
+	isPhrase := func(words string) bool {
+		return strings.ContainsFunc(words, law.IsHiragana) || strings.HasSuffix(words, "）")
+	}
+	last, _ := utf8.DecodeLastRuneInString(r.From)
+	return joinsAfter(r.From, after) && !isPhrase(r.From) && isPhrase(r.To) && !strings.HasSuffix(r.To, string(last))
 }
 
 // endsWithLawNumber reports whether some words end with the brackets that give a law's number.
@@ -151,22 +171,25 @@ func newWordsOf(r *Replacement) string {
 	return strings.ReplaceAll(strings.Trim(r.To, "／"), "／", "\n")
 }
 
-// settleOverlaps returns the edits that can all be made, in order, and those that contradict each other.
-// Longer words win over words inside them. Of two claims on the same words, the more particular wins.
+// settleOverlaps returns the edits that can all be made, in order, and those that are unsure or contradict each other.
+// A general replacement yields to any other, and longer words win over words inside them.
+// Of two claims on the same words, the more particular wins.
 func settleOverlaps(edits []edit) (kept, conflicting []edit) {
 	for _, e := range edits {
 		yields, clashes := false, false
 		for _, other := range edits {
 			switch {
 			case !e.meets(other.span), e.span == other.span && e.words == other.words:
-			case e.span != other.span && e.holds(other.span):
+			case e.general && !other.general:
+				yields = true
+			case other.general && !e.general, e.span != other.span && e.holds(other.span):
 			case e.span != other.span && other.holds(e.span), other.weight() > e.weight():
 				yields = true
 			case other.weight() == e.weight():
 				clashes = true
 			}
 		}
-		if clashes && !yields {
+		if (clashes || e.unsure) && !yields {
 			conflicting = append(conflicting, e)
 		} else if !yields {
 			kept = append(kept, e)

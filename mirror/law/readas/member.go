@@ -130,7 +130,7 @@ func continued(words string, l listing) (s Scope, size int) {
 	}
 	p := from.Last
 	size = p.continueWith(words)
-	s = Scope{Law: from.Law, Doubt: from.Doubt, Via: from.Via, resettled: from.resettled, bare: from.bare}
+	s = Scope{Law: from.Law, Doubt: from.Doubt, Via: from.Via, resettled: from.resettled, bare: from.bare, orOwn: from.orOwn}
 	s.moveTo(p)
 	return s, size
 }

@@ -115,9 +115,11 @@ func wholeSentence(nodes []*law.Node) []*law.Node {
 func (r *reader) finish() {
 	l := r.line
 	switch {
-	case len(l.Replacements) > 0 && len(l.Applies)+len(l.implied) == 0 && len(l.outer.applied()) > 0:
+	case len(l.Replacements) > 0 && len(l.Applies)+len(l.implied) == 0 && l.outer != nil && len(l.outer.applied())+len(l.outer.Supplements) > 0:
 		for _, replacement := range l.Replacements {
-			if replacement.Case == "" && phrase.Has(l.outer.words, "区分", "に掲げる場合", "に応じ") {
+			if replacement.Form == Row && strings.HasSuffix(l.words, "場合") {
+				replacement.Case = l.words + replacement.Case
+			} else if replacement.Case == "" && (replacement.Form == Row || phrase.Has(l.outer.words, "区分", "に掲げる場合", "に応じ")) {
 				replacement.Case = l.By.Item.KanjiLabel("号")
 			}
 			l.outer.Replacements = append(l.outer.Replacements, replacement)

@@ -28,6 +28,9 @@ type Application struct {
 	// Supplements is the provisions whose application this one completes: the 前項 of 前項の場合において,
 	// or the 法第五条 of 法第五条の規定による技術的読替えは.
 	Supplements []Scope
+	// General is true when Supplements is the whole law or some divisions, and it holds wherever they
+	// apply the law in Applies: この法律において会社法の規定を準用する場合には.
+	General bool
 	// Delegates is true when it leaves further replacements to an order: 必要な技術的読替えは、政令で定める.
 	Delegates bool
 }
@@ -66,20 +69,22 @@ type Reason uint8
 
 // The reasons.
 const (
-	Placed           Reason = iota
-	LawNotHeld              // the law, or the former text that is meant, is not at hand
-	NoProvision             // the law lacks the provision
-	WordsNotFound           // the provision lacks the words
-	UnclearProvision        // the wording does not settle which provision is meant
-	UnclearPlace            // the words occur several times, and the wording that picks one was not understood
-	NotSpelledOut           // the new words are described, or are alternatives
-	Conflict                // another replacement claims the same words
-	Unreadable              // the sentence or table is in no known form
+	Placed            Reason = iota
+	LawNotHeld               // the law, or the former text that is meant, is not at hand
+	NoProvision              // the law lacks the provision
+	WordsNotFound            // the provision lacks the words
+	UnclearProvision         // the wording does not settle which provision is meant
+	UnclearPlace             // the words occur several times, and the wording that picks one was not understood
+	NotSpelledOut            // the new words are described, or are alternatives
+	Conflict                 // another replacement claims the same words
+	InLongerWord             // it is General, and its words stand here as part of a longer word
+	InEachApplication        // it is General, and is placed when each provision that applies the law is read
+	Unreadable               // the sentence or table is in no known form
 )
 
 func (r Reason) String() string {
 	return [...]string{
 		"", "law_not_held", "no_such_provision", "words_not_found", "unclear_provision", "unclear_place", "not_spelled_out",
-		"conflict", "unreadable",
+		"conflict", "in_longer_word", "general", "unreadable",
 	}[r]
 }

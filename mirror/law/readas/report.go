@@ -233,6 +233,9 @@ func (sh *sheet) shown(v version) spans {
 		if len(lead) > 0 && !shown.meets(lead[0]) {
 			shown = shown.with(lead[0])
 		}
+		if len(b.children) > 0 && b.kind == itemBlock {
+			shown = shown.with(span{b.start, b.children[0].start}) // its number
+		}
 		items := slices.DeleteFunc(b.all(itemBlock), func(item *block) bool { return !shown.meets(item.span) })
 		if b = nil; len(items) == 1 {
 			b = items[0]

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
-	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // run is one application being carried out, with those that supplement it.
@@ -12,7 +11,7 @@ type run struct {
 	*engine
 	main        *Application
 	supplements []*Application
-	context     []Scope // what the main application applies, or else those that it supplements
+	context     []Scope // what the main application applies, and then those that it supplements
 	only        []Scope // if not empty, what is reported of the main application
 
 	sheets       []*sheet
@@ -26,54 +25,65 @@ type run struct {
 	unclear bool
 }
 
-// gather adds the applications that supplement the main one: from the same provision, and from orders.
+// gather adds the applications that supplement the main one: from the same provision, and from outside.
 func (r *run) gather(siblings []Application) error {
 	if len(r.main.Applies) == 0 {
 		return nil
 	}
 	sources := []Source{r.main.By}
 	for i := range siblings {
-		if a := &siblings[i]; a != r.main && len(a.Supplements) == 1 && a.supplements(r.main) && r.ownsAlone(a) {
+		if a := &siblings[i]; a != r.main && !a.General && len(r.main.Supplements) == 0 && a.supplements(r.main) {
 			r.supplements, sources = append(r.supplements, a), append(sources, a.By)
 		}
 	}
 	for _, source := range slices.Compact(sources) {
-		orders, err := r.library.Orders(source)
-		if err != nil {
+		if err := r.gatherFromOutside(source, false); err != nil {
 			return err
-		}
-		for i := range orders {
-			a := &orders[i]
-			taken := slices.ContainsFunc(r.supplements, func(other *Application) bool {
-				return other.By.Law.ID == a.By.Law.ID && other.By.Address == a.By.Address
-			})
-			if !taken && len(a.Replacements) > 0 && a.supplements(&Application{By: source}) {
-				r.supplements = append(r.supplements, a)
-			}
 		}
 	}
 	return nil
 }
 
-// ownsAlone reports whether the main application is the only one that another supplements.
-func (r *run) ownsAlone(a *Application) bool {
-	owners, err := r.owners(a)
-	return err == nil && len(owners) == 1
+// gatherFromOutside adds the General rules of the law, and unless onlyGeneral the replacements that orders
+// make for a paragraph.
+func (r *run) gatherFromOutside(source Source, onlyGeneral bool) error {
+	all, err := r.library.Supplements(source)
+	if err != nil {
+		return err
+	}
+	doc, err := r.library.Document(source.Law)
+	for i := 0; i < len(all) && err == nil; i++ {
+		a := &all[i]
+		holds := !onlyGeneral && a.supplements(&Application{By: source})
+		if a.General {
+			holds = a.governs(r.main, doc)
+		}
+		taken := func(other *Application) bool {
+			return other.By.Law.ID == a.By.Law.ID && other.By.Address == a.By.Address
+		}
+		if holds && len(a.Replacements) > 0 && !slices.ContainsFunc(r.supplements, taken) {
+			r.supplements = append(r.supplements, a)
+		}
+	}
+	return err
 }
 
 // carryOut finds the applied provisions, and then the places of all the replacements.
 func (r *run) carryOut() error {
 	r.placed, r.reworded = map[*Replacement]bool{}, map[*Scope]bool{}
-	for i := range r.main.Applies {
-		if err := r.open(&r.main.Applies[i]); err != nil {
+	for i := range r.context {
+		if err := r.open(&r.context[i], i < len(r.main.Applies)); err != nil {
 			return err
 		}
 	}
 	for _, a := range slices.Concat([]*Application{r.main}, r.supplements) {
-		for i := range a.Replacements {
-			if err := r.place(&a.Replacements[i], a); err != nil {
-				return err
-			}
+		owners, err := r.owners(a)
+		shared := a != r.main && (a.General || len(owners) > 1)
+		for i := 0; i < len(a.Replacements) && err == nil; i++ {
+			err = r.place(&a.Replacements[i], a, shared)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	r.reportMisses()
@@ -81,16 +91,16 @@ func (r *run) carryOut() error {
 	return nil
 }
 
-// open marks the provisions of a scope as applied.
-func (r *run) open(s *Scope) error {
+// open marks the provisions of a scope as applied. They are reported only if the main application lists them.
+func (r *run) open(s *Scope, lists bool) error {
 	reason, err := r.eachSheet(s, func(sh *sheet, covered spans, _ fit) {
 		sh.applied = sh.applied.with(covered...)
-		sh.listed = sh.listed || s.Kind != WholeLaw
+		sh.listed = sh.listed || lists && s.Kind != WholeLaw
 		if len(covered) > 0 && s.Limit != "" {
 			sh.limits = append(sh.limits, limit{covered, s.Limit})
 		}
 	})
-	if reason != Placed || s.Kind == WholeLaw {
+	if lists && s.Kind != PartOfLaw && (reason != Placed || s.Kind == WholeLaw) {
 		r.unlisted = append(r.unlisted, Unlisted{s, reason})
 	}
 	return err
@@ -156,167 +166,4 @@ func (r *run) withoutSelf(via *Scope) *Scope {
 	inner := *via
 	inner.Via = nil
 	return &inner
-}
-
-// target is a part of a provision in which a replacement is looked for.
-type target struct {
-	*sheet
-	in spans
-}
-
-// miss is a member of a subject in which a replacement found no place.
-type miss struct {
-	Unapplied
-	member  *Scope // as the replacement has it
-	targets []target
-}
-
-// place finds where a replacement goes in each member of its subject.
-func (r *run) place(replacement *Replacement, a *Application) error {
-	r.replacements = append(r.replacements, replacement)
-	for i := range replacement.In {
-		member := &replacement.In[i]
-		s := member.among(r.context)
-		targets, f, reason, err := r.targets(s, a)
-		if err != nil {
-			return err
-		}
-		if replacement.Unclear != Placed {
-			reason = replacement.Unclear
-		} else if found := r.claim(replacement, s, targets, f); found == Placed {
-			r.placed[replacement], r.reworded[member] = true, true
-		} else if reason == Placed {
-			reason = found
-		}
-		if reason != Placed {
-			r.misses = append(r.misses, miss{Unapplied{replacement, reason, s}, member, targets})
-		}
-	}
-	return nil
-}
-
-// reportMisses reports the misses, and doubts what they may touch. In 第一条及び第二条中「A」とあるのは…と、
-// 「B」とあるのは…, it is no miss if A stands only in one and B only in the other.
-func (r *run) reportMisses() {
-	for _, m := range r.misses {
-		if m.Reason == WordsNotFound && r.placed[m.Replacement] && r.reworded[m.member] {
-			continue
-		}
-		r.unapplied = append(r.unapplied, m.Unapplied)
-		r.unclear = r.unclear || len(m.targets) == 0 && m.Reason != LawNotHeld && m.Reason != NoProvision
-		for _, t := range m.targets {
-			t.doubt(m.Replacement, t.in, m.Scope.InOneProvision(), m.Reason == WordsNotFound || m.Reason == Unreadable)
-		}
-	}
-}
-
-// targets returns what a member of a subject takes in. Of a range or a law, that is only what is applied.
-func (r *run) targets(s *Scope, a *Application) (targets []target, f fit, reason Reason, err error) {
-	if s.Limit != "" && phrase.Has(s.Limit, "を除く") {
-		f = around
-	}
-	if s.Kind == AllApplied {
-		targets, reason, err = r.appliedTargets(s, a)
-		return targets, f, reason, err
-	}
-	var applied []target
-	reason, err = r.eachSheet(s, func(sh *sheet, covered spans, found fit) {
-		if len(covered) > 0 {
-			targets, f = append(targets, target{sh, covered}), max(f, found)
-		}
-		if in := covered.within(sh.applied); len(in) > 0 {
-			applied = append(applied, target{sh, in})
-		}
-	})
-	if len(applied) > 0 && !s.InOneProvision() {
-		targets = applied
-	}
-	return targets, f, reason, err
-}
-
-// appliedTargets returns what これらの規定 takes in: what the application itself lists, or else the main one.
-func (r *run) appliedTargets(s *Scope, a *Application) (targets []target, reason Reason, err error) {
-	applies := a.Applies
-	if len(applies) == 0 {
-		applies = r.context
-	}
-	if len(applies) == 0 {
-		return nil, UnclearProvision, nil
-	}
-	for i := range applies {
-		missing, err := r.eachSheet(&applies[i], func(sh *sheet, covered spans, _ fit) {
-			if a != r.main && len(sh.applied) > 0 {
-				covered = covered.within(sh.applied)
-			}
-			for j := range s.Except {
-				if except := &s.Except[j]; except.Kind == AllApplied || except.Law.ID == sh.key.law {
-					excepted, _ := except.cover(sh.doc, sh.key.index, sh.base)
-					covered = covered.without(excepted)
-				}
-			}
-			targets = append(targets, target{sh, covered})
-		})
-		if err != nil {
-			return nil, reason, err
-		}
-		reason = max(reason, missing)
-	}
-	return targets, reason, nil
-}
-
-// claim notes an edit wherever the targets have a replacement's old words, or says why it cannot.
-func (r *run) claim(replacement *Replacement, s *Scope, targets []target, f fit) Reason {
-	found, count, alone := make([][]occurrence, len(targets)), 0, 0
-	for i, t := range targets {
-		found[i] = t.base.occurrences(replacement.From, t.in)
-		// Words in a part that is not applied are left alone, unless they stand only there.
-		inApplied := slices.DeleteFunc(slices.Clone(found[i]), func(o occurrence) bool { return !t.applied.meets(o.span) })
-		if len(inApplied) > 0 && !s.WithCaption {
-			found[i] = inApplied
-		}
-		for _, o := range found[i] {
-			count++
-			if !o.embedded {
-				alone++
-			}
-		}
-	}
-	switch {
-	case count == 0:
-		return WordsNotFound
-	case f == around && count > 1 && alone != 1:
-		return UnclearPlace
-	}
-	for i, t := range targets {
-		for _, o := range found[i] {
-			if !o.embedded || alone == 0 {
-				t.claims = append(t.claims, edit{o.span, replacement, newWordsOf(replacement), s.InOneProvision()})
-			}
-		}
-	}
-	return Placed
-}
-
-// settle decides between the edits that overlap, and reports each replacement that loses by it.
-func (r *run) settle() {
-	made, lost := map[*Replacement]bool{}, map[*Replacement]bool{}
-	for _, sh := range r.sheets {
-		for _, e := range sh.settle(r.main.By.Law.ID, made) {
-			lost[e.Replacement] = true
-			sh.doubt(e.Replacement, spans{e.span}, true, true)
-		}
-	}
-	for _, sh := range r.sheets {
-		for _, e := range sh.claims {
-			if !made[e.Replacement] {
-				lost[e.Replacement] = true
-				sh.doubt(e.Replacement, spans{e.span}, true, true)
-			}
-		}
-	}
-	for _, replacement := range r.replacements {
-		if lost[replacement] {
-			r.unapplied = append(r.unapplied, Unapplied{replacement, Conflict, &replacement.In[0]})
-		}
-	}
 }

@@ -26,6 +26,7 @@ type Scope struct {
 
 	resettled bool // it is not what the resolver took it for
 	bare      bool // its law is not written, and no list of applied provisions bears out the one assumed
+	orOwn     bool // it may be in the citing law instead, which only the words can show
 }
 
 // ScopeKind says how a scope names its provisions.
@@ -36,6 +37,7 @@ const (
 	Provisions ScopeKind = iota // by number
 	Divisions                   // 前款, 第二章から第四章まで
 	WholeLaw                    // 会社法の規定
+	PartOfLaw                   // 会社法の規定を準用する場合: those that another provision applies
 	AllApplied                  // これらの規定
 	Described                   // 診療所に関する規定, or wording that was not understood
 )

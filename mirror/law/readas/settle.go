@@ -65,7 +65,7 @@ func (r *reader) readings(c *ref.Reference, chain *law.Chain, resolved Scope, l 
 		// The resolver knows that 第六条において準用する goes back to an earlier law, and doubts a list whose
 		// numbers go backwards.
 		strays := c.Doubt == ref.Ambiguous && c.Law == l.previous.Law && !l.previous.resettled
-		trusted = !l.subject && strays || trusted && saysApplied(strings.TrimPrefix(c.Sentence[c.End:], "の規定")) > 0
+		trusted = !l.subject && strays || trusted && (l.closed || saysApplied(strings.TrimPrefix(c.Sentence[c.End:], "の規定")) > 0)
 	case l.subject && r.inCell && len(r.line.owner) == 1:
 		outer, trusted = []*Scope{&r.line.owner[0]}, false
 		fallthrough
@@ -92,6 +92,10 @@ func (r *reader) namedReadings(c *ref.Reference, resolved Scope) []Scope {
 	readings := []Scope{resolved}
 	if latest := r.latest[law.NoLevel]; latest != nil && strings.HasPrefix(c.Raw(), "同") && c.Doubt != ref.FormerText {
 		resolved.Law, resolved.Doubt = latest.Law, max(latest.Doubt, ref.Ambiguous)
+		if c.Doubt == ref.Quoted { // a stray quotation mark has misled the resolver
+			resolved.Doubt = latest.Doubt
+			return []Scope{resolved}
+		}
 		readings = append(readings, resolved)
 	}
 	return readings
@@ -103,7 +107,7 @@ func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope
 	if outer == nil || outer.Law == nil {
 		return Scope{}, false
 	}
-	s := Scope{Law: outer.Law, Doubt: outer.Doubt, bare: outer.bare}
+	s := Scope{Law: outer.Law, Doubt: outer.Doubt, bare: outer.bare, orOwn: outer.orOwn}
 	if outer.Kind == WholeLaw || chain.Top > law.ArticleLevel || chain.Step == law.Same {
 		s.Via = outer.Via
 	}
@@ -142,21 +146,39 @@ func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope
 // amongApplied returns the first reading that is among the applied provisions. Failing that, it is the
 // one applied provision that has the citation's number, or else the likeliest reading.
 func (r *reader) amongApplied(readings []Scope, c *ref.Reference, chain *law.Chain, l listing) Scope {
-	applied := r.line.applied()
-	if r.inCell && len(r.line.owner) > 0 {
+	applied, owned := r.line.applied(), r.inCell && len(r.line.owner) > 0
+	if owned {
 		applied = r.line.owner
 	}
+	// A number at the head of a subject, with nothing to say whose it is.
+	unowned := c.Start == c.ChainStart && chain.Step == law.Absolute && l.previous == nil && l.host == nil && !owned
 	for _, s := range readings {
 		i := slices.IndexFunc(applied, func(a Scope) bool { return a.overlaps(&s) })
-		if i >= 0 && (s.Kind != Provisions || s.First.Num != "" || s.Doubt == ref.None) {
-			s.Doubt, s.bare = lawDoubt(s.Doubt, applied[i].Doubt), false
-			return s
+		if i < 0 || s.Kind == Provisions && s.First.Num == "" && s.Doubt != ref.None {
+			continue
 		}
+		unsure := applied[i].Doubt == ref.Ambiguous || applied[i].Kind != Provisions && !c.Certain()
+		s.orOwn = s.orOwn || unowned && unsure && s.Law != r.here.Law && chain.Top == law.ArticleLevel
+		s.Doubt, s.bare = lawDoubt(s.Doubt, applied[i].Doubt), false
+		return s
 	}
+	// What is only presupposed does not outweigh a reading that is certain.
+	if s, ok := r.onlyApplied(applied, c, chain); ok && (len(r.line.Applies) > 0 || r.inCell || !c.Certain()) {
+		return s
+	}
+	if unowned {
+		return r.assumed(readings[0], c, chain)
+	}
+	return readings[0]
+}
+
+// onlyApplied returns the one applied provision that has the number of a citation which names no law,
+// or only says 同法.
+func (r *reader) onlyApplied(applied []Scope, c *ref.Reference, chain *law.Chain) (Scope, bool) {
 	name := c.Sentence[c.Start:c.ChainStart]
-	anaphor := name == "同法" || name == "同令" || name == "同規則" || name == "同省令"
+	anaphor := slices.Contains([]string{"同法", "同令", "同規則", "同省令"}, name)
 	if name != "" && !anaphor || chain.Step != law.Absolute && chain.Step != law.Same {
-		return readings[0]
+		return Scope{}, false
 	}
 	var found []Scope
 	for i := range applied {
@@ -165,16 +187,23 @@ func (r *reader) amongApplied(readings []Scope, c *ref.Reference, chain *law.Cha
 			found = append(found, s)
 		}
 	}
-	if len(found) == 1 {
-		return found[0]
+	if len(found) != 1 {
+		return Scope{}, false
 	}
-	s := readings[0]
-	if name == "" && chain.Step == law.Absolute && l.previous == nil && l.host == nil && len(r.line.owner) == 0 {
-		s.bare = true
-		if s.Doubt == ref.Quoted && r.inCell && len(applied) == 0 {
-			s.Law, s.Doubt = r.here.Law, ref.None
+	return found[0], true
+}
+
+// assumed returns a reading that no list of applied provisions bears out. By the drafting rule, a number
+// without a law is the citing law's, and a paragraph without an article is in the citing article.
+func (r *reader) assumed(s Scope, c *ref.Reference, chain *law.Chain) Scope {
+	if s.Doubt == ref.Quoted || s.Doubt == ref.Ambiguous {
+		own := Scope{Law: r.here.Law}
+		own.moveTo(Point{Address: r.here.Address})
+		if own, ok := under(&own, c, chain, false); ok && chain.Top <= law.ParagraphLevel && (own.Kind != Provisions || r.outline.Find(own.First.Place) >= 0) {
+			s = own
 		}
 	}
+	s.bare, s.orOwn = true, s.Doubt == ref.None && s.Law != r.here.Law && !c.Certain() && chain.Top == law.ArticleLevel
 	return s
 }
 

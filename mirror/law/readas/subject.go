@@ -117,7 +117,7 @@ func (r *reader) describedAt(at, end int) Scope {
 // noteCondition takes the words before a subject for the condition of the replacements that follow, if
 // they are one: 連合会については.
 func (r *reader) noteCondition(words string) {
-	for _, opening := range [...]string{"の適用については", "の適用に関しては", "の準用については", "この場合においては", "この場合において", "この場合には", "この場合に"} {
+	for _, opening := range [...]string{"の適用については", "の適用に関しては", "の準用については", "この場合においては", "この場合において", "この場合には", "この場合に", "適用せず"} {
 		if i := strings.LastIndex(words, opening); i >= 0 {
 			words = words[i+len(opening):]
 		}

@@ -19,7 +19,7 @@ type Subject struct {
 
 // Subjects returns what the application rewords, with これらの規定 and 同法の規定 spelled out.
 func (a *Application) Subjects() (all []Subject) {
-	for first := 0; first < len(a.Replacements); {
+	for first := 0; first < len(a.Replacements) && !a.General; {
 		in, end := a.Replacements[first].In, first
 		var words []string
 		for ; end < len(a.Replacements) && sameSubject(a.Replacements[end].In, in); end++ {
@@ -49,7 +49,7 @@ func (a *Application) spelledOut(s *Scope, words []string) (all []Subject) {
 			all = append(all, Subject{applied, s.Except, words})
 		}
 	}
-	if len(all) == 0 {
+	if len(all) == 0 && (s.Kind != WholeLaw || !a.MutatisMutandis) {
 		return []Subject{{Scope: s, Words: words}}
 	}
 	return all

@@ -12,8 +12,9 @@ import (
 
 // layout says what each column of a 読替え table holds.
 type layout struct {
-	subject int   // the provisions, or -1 when the sentence above names them
-	words   []int // the old words, then the new
+	subject int      // the provisions, or -1 when the sentence above names them
+	words   []int    // the old words, then the new
+	cases   []string // what each column of new words is for, when there are several
 }
 
 var columnMention = regexp.MustCompile(`[上中下]欄|第[一二三四五六七八九]欄`)
@@ -42,10 +43,23 @@ func layoutOf(lead string, head []*law.Node, hasHead bool) layout {
 		for i, cell := range head {
 			l.classify(i, cell.Text())
 		}
-	case len(found) == 0 && len(head) == 3 && phrase.Has(lead, "読替え", "読み替え"):
-		return layout{0, []int{1, 2}}
+	case len(found) == 0 && len(head) == 3 && phrase.Has(lead, "読替え", "読み替え") && phrase.Has(lead, "表の", "表に"):
+		return layout{words: []int{1, 2}}
 	}
 	return l
+}
+
+// nameCases names the columns of new words by their heads or their positions, if there are several.
+func (l *layout) nameCases(head []*law.Node, hasHead bool) {
+	for _, column := range l.words[1:] {
+		name := "第" + law.Kanji(column+1) + "欄"
+		if hasHead && head[column] != head[column-1] {
+			name = head[column].Text()
+		}
+		if len(l.words) > 2 {
+			l.cases = append(l.cases, name)
+		}
+	}
 }
 
 // classify files a column by the words that describe it.
@@ -64,6 +78,7 @@ func (l *layout) classify(column int, words string) {
 func (r *reader) noteTableSubject(members []Scope, stop int) {
 	before := r.text[:members[0].Start]
 	switch {
+	case strings.HasSuffix(before, "欄に掲げる") && members[0].Raw() == "同法" && r.line.appliesOnlyOther(&members[0]):
 	case strings.HasSuffix(before, "欄に掲げる") && members[0].Kind != AllApplied:
 		r.line.owner = members
 	case phrase.Starts(r.text[stop:], "の次の表の", "のうち次の表の", "のうち、次の表の"):
@@ -74,6 +89,13 @@ func (r *reader) noteTableSubject(members []Scope, stop int) {
 			r.line.owner = members
 		}
 	}
+}
+
+// appliesOnlyOther reports whether the line applies provisions, and none of a law. 同法 after
+// 法第五条の規定によるほか then means the law that is applied.
+func (l *line) appliesOnlyOther(s *Scope) bool {
+	applied := l.applied()
+	return len(applied) > 0 && !slices.ContainsFunc(applied, func(a Scope) bool { return a.Law == nil || a.overlaps(s) })
 }
 
 // readTable reads a 読替え table, and ignores any other.
@@ -89,6 +111,7 @@ func (r *reader) readTable(table *law.Node) {
 	if len(l.words) < 2 || slices.Max(l.words) >= width || l.subject >= width {
 		return
 	}
+	l.nameCases(rows[0], hasHead)
 	if hasHead || table.Children[0].Tag == "TableHeaderRow" || strings.HasSuffix(last, "欄") && len(last) <= 3*mark {
 		rows = rows[1:]
 	}
@@ -116,12 +139,22 @@ func (r *reader) readRow(row, above []*law.Node, l layout) {
 			replacement.Case += cellWords(above[i])
 		}
 	}
-	replacement.From, replacement.To = cellWords(above[l.words[0]]), cellWords(above[l.words[1]])
-	for _, other := range l.words[2:] {
-		replacement.To, replacement.Unclear = replacement.To+"｜"+cellWords(above[other]), NotSpelledOut
+	if !changed {
+		return
 	}
-	if changed {
+	replacement.From, replacement.To = cellWords(above[l.words[0]]), cellWords(above[l.words[1]])
+	if len(l.cases) == 0 {
 		r.add(replacement)
+	}
+	for i, name := range l.cases {
+		one := replacement
+		one.To, one.Case = cellWords(row[l.words[1+i]]), replacement.Case+name
+		if one.To == "同上" {
+			one.To, one.Unclear = "", NotSpelledOut
+		}
+		if one.To != "" && one.To != "―" || one.Unclear != Placed {
+			r.add(one)
+		}
 	}
 }
 

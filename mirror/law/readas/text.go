@@ -18,8 +18,10 @@ type text struct {
 type edit struct {
 	span
 	*Replacement
-	words string // the new words as they are put in
-	named bool   // its subject names this very provision
+	words   string // the new words as they are put in
+	named   bool   // its subject names this very provision
+	general bool   // it is a General one
+	unsure  bool   // it is reported and not made
 }
 
 // block is a part of a text.
@@ -102,7 +104,7 @@ func (w *textWriter) write(words string) {
 }
 
 func (w *textWriter) flush() {
-	if w.out.Len() > 0 {
+	if written := w.out.String(); written != "" && !strings.HasSuffix(written, "\n") {
 		w.out.WriteString(w.gap)
 	}
 	w.gap = ""

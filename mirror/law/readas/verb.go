@@ -2,6 +2,7 @@ package readas
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
@@ -22,6 +23,10 @@ const (
 var (
 	// mainVerb is the verb that ends a clause, and not one that qualifies a noun as in 準用する場合.
 	mainVerb = regexp.MustCompile(`(準用|適用|効力を有)(しない|せず|セズ|セス|し、|し又|し及|して|ス$|ス。|シ|する(?:。|$|ほか|ものと|こと))`)
+	// supposed is the 国に適用する場合 of この法律を国に適用する場合において.
+	supposed = regexp.MustCompile(`^[^、を]*?[準適]用する場合にお?[いは]`)
+	// generalRule follows the この法律の規定 of この法律の規定において会社法の規定を準用する場合には.
+	generalRule = regexp.MustCompile(`^(?:において|により|で)[^、]*?を準用する場合に`)
 	// otherProvisions is the rest of a list whose later members have no numbers.
 	otherProvisions = regexp.MustCompile(`^(?:並びに|及び|その他)([^、。]*?規定)(?:は|を|の適用)`)
 	// onSubject is the 診療所に関する規定 of 医療法の診療所に関する規定.
@@ -47,7 +52,7 @@ func verbAfter(words string) verb {
 		return appliesAsItself
 	case phrase.Starts(words, "に係る技術的読替え", "の技術的読替え", "についての技術的読替え", "の準用について", "の適用についての技術的読替え"):
 		return adjusts
-	case phrase.Starts(words, "の例によ", "に準じて", "の適用につ"):
+	case phrase.Starts(words, "の例によ", "に準じて", "に定めるところによ", "の定めるところによ", "の適用につ"):
 		return presupposes
 	case phrase.Starts(words, "は", "ハ", "を、"):
 		return verbOf(words)
@@ -67,6 +72,8 @@ func verbAfter(words string) verb {
 		return appliesAsItself
 	case direct, found != nil && !phrase.Has(words[:found[0]], "、", "を"):
 		return verbOf(words)
+	case supposed.MatchString(words):
+		return presupposes
 	}
 	return mentions
 }
@@ -80,9 +87,15 @@ func (r *reader) readVerb(members []Scope, stop, end int) bool {
 	l, words := r.line, mainLine(r.text[stop:])
 	r.noteTableSubject(members, stop)
 	if members[0].Kind == AllApplied {
-		members = l.lastList
-		if len(l.applied()) > 0 || len(members) == 0 {
+		// …とし、Bの場合におけるこれらの規定の適用については starts another application of the same provisions.
+		anew := len(l.Replacements) > 0 && end < len(r.text) && verbAfter(words) == appliesAsItself
+		switch {
+		case anew && len(l.applied()) > 0:
+			members = l.applied()
+		case len(l.applied()) > 0 || len(l.lastList) == 0:
 			return false
+		default:
+			members = l.lastList
 		}
 	}
 	members, words = r.withUnnumbered(members, stop, words)
@@ -93,8 +106,7 @@ func (r *reader) readVerb(members []Scope, stop, end int) bool {
 		return false
 	case presupposes, adjusts:
 		if len(l.Replacements) == 0 {
-			l.implied = members
-			l.MutatisMutandis = l.MutatisMutandis || strings.Contains(r.text[:end], "準用")
+			l.presuppose(members, strings.Contains(r.text[:end], "準用"))
 		}
 	case appliesAsItself, appliesElsewhere:
 		// …と読み替えて、同条の規定を適用する goes on with the same application.
@@ -102,12 +114,22 @@ func (r *reader) readVerb(members []Scope, stop, end int) bool {
 			r.finish()
 		}
 		if len(l.Replacements) == 0 {
-			l.Supplements = nil
+			l.Supplements, l.General = nil, false
 		}
 		l.Applies = append(l.Applies, members...)
 		l.MutatisMutandis = l.MutatisMutandis || does == appliesElsewhere
 	}
 	return true
+}
+
+// presuppose notes provisions that another one applies. Where that is 準用, 会社法の規定 is not the whole law.
+func (l *line) presuppose(members []Scope, elsewhere bool) {
+	l.implied, l.MutatisMutandis = slices.Clone(members), l.MutatisMutandis || elsewhere
+	for i := range l.implied {
+		if elsewhere && l.implied[i].Kind == WholeLaw {
+			l.implied[i].Kind = PartOfLaw
+		}
+	}
 }
 
 // withUnnumbered takes in the words after a list that describe provisions without numbering them.
@@ -136,7 +158,13 @@ func (r *reader) noteSupplement(members []Scope, does verb, words string) {
 	for first.Via != nil {
 		first = first.Via
 	}
-	if r.line.words != "" || first.Start != 0 || first.Kind != Provisions || first.Doubt != ref.None {
+	if r.line.words != "" || first.Start != 0 || first.Doubt != ref.None {
+		return
+	}
+	if first.Kind != Provisions {
+		if first.Law == r.here.Law && generalRule.MatchString(words) {
+			r.line.Supplements, r.line.General = members, true
+		}
 		return
 	}
 	switch {
