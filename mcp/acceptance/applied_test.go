@@ -27,8 +27,8 @@ func TestReadAsApplied(t *testing.T) {
 			"unchanged.*.article": "295,296,297,297,297,298,299,300,301,302,303,304,305,306,307,308,310,311,312,313,314,315,316,317,318,319,320",
 		}},
 		{Name: "労働者派遣法 44②", Args: onReferenceDay("労働者派遣法", "44", 2), Want: want{
-			"applied.*.article": "32の2,32の3,32の4,32の4,36", "applied.4.text": "~協定をし、及び", "unchanged.0.article": "7", "unchanged.*.article": "~,141",
-			"unlisted.0.words": "~命令の規定", "totals.unapplied": "0",
+			"applied.*.article": "32の2,32の3,32の4,32の4,36,60,61", "applied.4.text": "~協定をし、及び", "unchanged.0.article": "7", "unchanged.*.article": "~附則(1) 141",
+			"applied.5.replacements.0.by.law_id": "361CO0000000095", "unlisted.0.words": "~命令の規定", "totals.unapplied": "0",
 		}},
 		{Name: "商標法 68①", Args: onReferenceDay("商標法", "68", 1), Want: want{
 			"applied.0.text": "~役務の区分\n四　防護標章登録出願に係る商標登録の登録番号</ins>", "totals.unapplied": "0",
@@ -68,7 +68,7 @@ func TestWhatAppliesAnArticle(t *testing.T) {
 func TestALongerUnknownTitleIsNotLinked(t *testing.T) {
 	rig := reference(t)
 	for _, c := range []struct{ law, article, unwanted string }{
-		{"労働基準法", "37", "奄美群島"},                // cites 琉球労働基準法
+		{"労働基準法", "37", "奄美群島"},              // cites 琉球労働基準法
 		{"個人情報保護法", "27", "427M60020000001"}, // cites 行政機関の保有する個人情報の保護に関する法律
 	} {
 		call := onReferenceDay(c.law, c.article, 0)

@@ -71,19 +71,37 @@ func letter(c rune) rune {
 	return law.FoldRune(c)
 }
 
+// matchLetters returns the size of the start of s that has those letters, or 0. Quoted words may leave out
+// the brackets that give a law's number.
 func matchLetters(s string, letters []rune) int {
-	for at, c := range s {
-		switch letter(c) {
-		case -1:
-		case letters[0]:
+	for at := 0; at < len(s); {
+		c, size := utf8.DecodeRuneInString(s[at:])
+		switch number := lawNumberBrackets(s[at:]); {
+		case letter(c) == letters[0]:
 			if letters = letters[1:]; len(letters) == 0 {
-				return at + utf8.RuneLen(c)
+				return at + size
 			}
-		default:
+		case number > 0:
+			size = number
+		case letter(c) >= 0:
 			return 0
 		}
+		at += size
 	}
 	return 0
+}
+
+// lawNumberBrackets returns the size of the （昭和二十二年法律第四十九号） at the start of s, or 0.
+func lawNumberBrackets(s string) int {
+	inner, opens := strings.CutPrefix(s, "（")
+	if !opens {
+		return 0
+	}
+	size := ref.ScanLawNumber(inner)
+	if size == 0 || !strings.HasPrefix(inner[size:], "）") {
+		return 0
+	}
+	return size + 2*mark
 }
 
 func isNumeral(c rune) bool {
@@ -151,14 +169,14 @@ func breaksWord(r *Replacement, after string) bool {
 // endsWithLawNumber reports whether some words end with the brackets that give a law's number.
 func endsWithLawNumber(s string) bool {
 	open := strings.LastIndex(s, "（")
-	return open >= 0 && ref.ScanLawNumber(s[open+mark:]) > 0
+	return open >= 0 && lawNumberBrackets(s[open:]) > 0
 }
 
 // inTitle reports whether the words before these are the start of a cited law's title: the 会社 of 会社法第五条.
 func inTitle(after string) bool {
 	rest := strings.TrimLeftFunc(after, func(c rune) bool { return law.IsKanji(c) && c != '第' })
 	run := after[:len(after)-len(rest)]
-	cited := law.ScanChain(rest, law.Statute).Size > 0 || strings.HasPrefix(rest, "（") && ref.ScanLawNumber(rest[mark:]) > 0
+	cited := law.ScanChain(rest, law.Statute).Size > 0 || lawNumberBrackets(rest) > 0
 	return cited && phrase.Ends(run, "法", "法施行令", "法施行規則")
 }
 
