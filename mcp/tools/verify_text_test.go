@@ -91,14 +91,14 @@ func TestVerifyTextBoundsItsRequests(t *testing.T) {
 		t.Errorf("requests with a fresh mirror: %v", rig.EGov.Requests())
 	}
 	var unknown string
-	for i := range 30 {
+	for i := range 130 {
 		unknown += law.Kanji(i+1) + "番岬法1条、2条。"
 	}
 	for _, rig := range []*mcptest.Rig{rig, mcptest.Live(t, verifyWorld())} {
-		rig.Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "60"})
+		rig.Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "260"})
 		if n := rig.EGov.Count(""); n > 2 {
 			t.Errorf("%d requests for unknown names", n)
 		}
 	}
-	mcptest.Mirrored(t, verifyWorld(), mcptest.Offline).Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "60"})
+	mcptest.Mirrored(t, verifyWorld(), mcptest.Offline).Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "260"})
 }

@@ -79,13 +79,32 @@ func (d *draft) identify(ctx context.Context, s prose.Source, day law.Day) (iden
 	return known, err
 }
 
+// maxSearches is how many unknown names one text gets candidates for. Each search reads every title.
+const maxSearches = 100
+
+// resolve finds the law of a name without sending the name anywhere.
+func (d *draft) resolve(ctx context.Context, name string, day law.Day) (source.Identity, error) {
+	if d.searches >= maxSearches && !d.names.Has(name) {
+		id, err := d.session.ResolveLocally(name, day)
+		if e, ok := errors.AsType[*source.NameError](err); ok {
+			e.MirrorOnly = d.mirrorOnly
+		}
+		return id, err
+	}
+	id, err := d.session.ResolvePrivately(ctx, name, day)
+	if e, ok := errors.AsType[*source.NameError](err); ok && !e.Shared {
+		d.searches, d.mirrorOnly = d.searches+1, e.MirrorOnly
+	}
+	return id, err
+}
+
 // resolveSource goes by the law number if one is written and known, and else by the name.
 func (d *draft) resolveSource(ctx context.Context, s prose.Source, day law.Day) (identified, error) {
 	if s.Number != "" {
-		if id, err := d.session.ResolvePrivately(ctx, s.Name+"（"+s.Number+"）", day); err == nil {
+		if id, err := d.resolve(ctx, s.Name+"（"+s.Number+"）", day); err == nil {
 			return identified{id: id}, nil
 		}
-		if id, err := d.session.ResolvePrivately(ctx, s.Number, day); err == nil {
+		if id, err := d.resolve(ctx, s.Number, day); err == nil {
 			// Where an unknown title begins is a guess, so one may be the tail of the other.
 			title, name := law.NameKey(id.Title), law.NameKey(s.Name)
 			if !s.Known && (strings.HasSuffix(title, name) || strings.HasSuffix(name, title)) {
@@ -94,7 +113,7 @@ func (d *draft) resolveSource(ctx context.Context, s prose.Source, day law.Day) 
 			return identified{verdict: Verdict{Status: Ambiguous, Ground: OtherName, Laws: []source.Listed{id.Listed}}}, nil
 		}
 	}
-	id, err := d.session.ResolvePrivately(ctx, s.Name, day)
+	id, err := d.resolve(ctx, s.Name, day)
 	if err == nil && isTopic(s.Name, id) {
 		return identified{verdict: Verdict{Status: Ambiguous, Ground: Topic, Laws: []source.Listed{id.Listed}}}, nil
 	}
@@ -118,7 +137,7 @@ func (d *draft) unresolved(ctx context.Context, s prose.Source, err error, day l
 	}
 	v := Verdict{Err: err, Laws: slices.Concat(e.Candidates, e.Similar)}
 	if s.Tail != "" {
-		if tail, err := d.session.ResolvePrivately(ctx, s.Tail, day); err == nil {
+		if tail, err := d.resolve(ctx, s.Tail, day); err == nil {
 			v.Laws = slices.Concat([]source.Listed{tail.Listed}, slices.DeleteFunc(slices.Clone(v.Laws), func(l source.Listed) bool { return l.ID == tail.ID }))
 		}
 	}

@@ -54,6 +54,10 @@ type draft struct {
 	Days
 	identities map[identityKey]identified
 	daysBefore map[amendmentKey]law.Day
+	names      prose.Names
+	// searches counts the names that no law had, and mirrorOnly is what source said of the last.
+	searches   int
+	mirrorOnly bool
 	// spelled has the articles that the text cites beyond doubt.
 	spelled map[citedArticle]bool
 }
@@ -69,13 +73,13 @@ func Text[R any](ctx context.Context, s *source.Session, text string, days Days,
 	if days.WrittenOn > s.When(days.At).Day {
 		return Report[R]{}, ErrWrittenLater
 	}
-	scanned, err := scan(ctx, s, text, cmp.Or(days.WrittenOn, days.At))
-	if err != nil {
-		return Report[R]{}, err
-	}
 	d := &draft{
 		shelf: newShelf(s, openLaws), Days: days,
 		identities: map[identityKey]identified{}, daysBefore: map[amendmentKey]law.Day{}, spelled: map[citedArticle]bool{},
+	}
+	scanned, err := d.scan(ctx, text)
+	if err != nil {
+		return Report[R]{}, err
 	}
 	results := make([]*result[R], len(scanned.Citations))
 	repeats := map[repeatKey]*result[R]{}
@@ -99,22 +103,24 @@ func Text[R any](ctx context.Context, s *source.Session, text string, days Days,
 
 // scan finds the citations. Where a title begins can only be told from a list of titles, so if some
 // are unknown it reads again with e-Gov's whole list.
-func scan(ctx context.Context, s *source.Session, text string, day law.Day) (prose.Result, error) {
-	names, err := s.Names()
-	if err != nil {
-		return prose.Result{}, err
+func (d *draft) scan(ctx context.Context, text string) (scanned prose.Result, err error) {
+	if d.names, err = d.session.Names(); err != nil {
+		return scanned, err
 	}
-	scanned := prose.Scan(text, names)
-	if !slices.ContainsFunc(scanned.Citations, func(c prose.Citation) bool { return (c.Kind == prose.Statute || c.Kind == prose.Perhaps) && !c.Known }) {
+	scanned = prose.Scan(text, d.names)
+	unknown := func(c prose.Citation) bool { return (c.Kind == prose.Statute || c.Kind == prose.Perhaps) && !c.Known }
+	if !slices.ContainsFunc(scanned.Citations, unknown) {
 		return scanned, nil
 	}
+	day := cmp.Or(d.WrittenOn, d.At)
 	if day != "" {
 		day = max(day, mirror.HistoryBegins)
 	}
-	all, err := s.AllNames(ctx, day)
-	if err != nil || len(all) == len(names) {
+	all, err := d.session.AllNames(ctx, day)
+	if err != nil || len(all) == len(d.names) {
 		return scanned, err
 	}
+	d.names = all
 	return prose.Scan(text, all), nil
 }
 

@@ -83,7 +83,7 @@ func shortName(inside string) string {
 // initials returns a bracket that holds nothing but a new abbreviation of the title before it, as in
 // 労働時間等の設定の改善に関する特別措置法（設定改善法）.
 func (s *scanner) initials(title, inside string) string {
-	if endsName(last(inside)) && abbreviates(inside, title) && s.names.endingAt(inside) < len(inside) {
+	if endsName(last(inside)) && abbreviates(inside, title) && !s.names.Has(inside) {
 		return inside
 	}
 	return ""
@@ -158,7 +158,7 @@ func (s *scanner) readLegend(m mention, end int) {
 	if term == "" && (means || s.gaps[end] >= wrap || strings.ContainsRune("|。", first(s.text[end:]))) {
 		term, declared = s.lineTerm(m, means)
 	}
-	if term == "" || !declared && (!endsName(last(term)) && term != "規" || s.names.endingAt(term) == len(term) && !s.mentions(legendWord)) {
+	if term == "" || !declared && (!endsName(last(term)) && term != "規" || s.names.Has(term) && !s.mentions(legendWord)) {
 		return
 	}
 	if _, isTitle := abbrev.ByTitle(term); isTitle && !declared {

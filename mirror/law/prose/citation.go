@@ -121,6 +121,9 @@ type Result struct {
 // Names knows the names of laws.
 type Names []ref.Catalog
 
+// Has reports whether a law has exactly that name.
+func (n Names) Has(name string) bool { return n.endingAt(name) == len(name) }
+
 // endingAt returns the size of the longest name that text ends with, or 0.
 func (n Names) endingAt(text string) (longest int) {
 	for _, catalog := range n {
