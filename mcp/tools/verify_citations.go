@@ -35,7 +35,7 @@ type verifyCitationsResponse struct {
 	Method     string           `json:"method"`
 	Note       string           `json:"note"`
 	Meta       callMeta         `json:"meta"`
-	Freshness  *freshness       `json:"freshness,omitempty"`
+	standing
 }
 
 type citationSummary struct {

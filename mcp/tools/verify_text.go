@@ -30,7 +30,7 @@ type verifyTextResponse struct {
 	Laws       []draftLaw      `json:"laws"`
 	Note       string          `json:"note,omitempty"`
 	Meta       callMeta        `json:"meta"`
-	Freshness  *freshness      `json:"freshness,omitempty"`
+	standing
 }
 
 type draftSummary struct {

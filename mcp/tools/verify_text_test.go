@@ -1,9 +1,11 @@
 package tools_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
+	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -101,4 +103,48 @@ func TestVerifyTextBoundsItsRequests(t *testing.T) {
 		}
 	}
 	mcptest.Mirrored(t, verifyWorld(), mcptest.Offline).Call(t, "verify_text", mcptest.Args{"text": unknown}).Check(mcptest.Want{"summary.not_found": "260"})
+}
+
+func TestVerifyTextPagesPutProblemsFirstAndAddUp(t *testing.T) {
+	rig := mcptest.Mirrored(t, verifyWorld())
+	call := mcptest.Args{"text": strings.Repeat("星空保全法13条による。", 1500) + "星空保全法" + strings.Repeat(" ", 30_000) + "99条"}
+	offsets := map[int]bool{}
+	for pages := 0; ; pages++ {
+		var page struct {
+			Citations []struct {
+				Offset int
+				Status string
+			}
+			NextCursor string `json:"next_cursor"`
+		}
+		var whole json.RawMessage
+		answer := rig.Call(t, "verify_text", call).Check(mcptest.Want{"summary.total": "1501", "summary.not_found": "1", "laws.#": "1"})
+		answer.Decode(&page)
+		answer.Decode(&whole)
+		if mcp.Chars(whole) > mcp.MaxAnswerChars || (page.Citations[0].Status == "not_found") != (pages == 0) {
+			t.Fatalf("page %d has %d characters and begins with %+v", pages, mcp.Chars(whole), page.Citations[0])
+		}
+		for _, c := range page.Citations {
+			if offsets[c.Offset] {
+				t.Fatalf("offset %d is repeated", c.Offset)
+			}
+			offsets[c.Offset] = true
+		}
+		if page.NextCursor == "" {
+			break
+		}
+		call["cursor"] = page.NextCursor
+	}
+	if len(offsets) != 1501 {
+		t.Errorf("the pages have %d citations", len(offsets))
+	}
+}
+
+func TestVerifyTextWithWrittenOn(t *testing.T) {
+	mcptest.Mirrored(t, verifyWorld()).Run(t, "verify_text", []mcptest.Case{
+		{Name: "moved and changed", Args: mcptest.Args{"text": "星空保全法3条、15条、4条2項", "written_on": "2026-03-01", "at": "2026-04-01"}, Want: mcptest.Want{
+			"citations.*.status": "moved,changed,found", "citations.0.article": "15", "citations.0.now": `{"article":"16"}`, "summary.moved": "1",
+			"citations.1.reason": "~2026-04-01 施行の改正で、文言が変わりました", "citations.1.next_actions.0.action": "compare_revisions"}},
+		{Name: "after the day asked about", Args: mcptest.Args{"text": "星空保全法3条", "written_on": "2026-04-01"}, Want: mcptest.Want{"code": "INVALID_ARGUMENT"}},
+	})
 }

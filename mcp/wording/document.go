@@ -5,16 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/research/verify"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/verify/document"
 )
-
-// StatusNames are the statuses of a citation as people read them.
-var StatusNames = map[verify.Status]string{
-	verify.Found: "実在", verify.NotFound: "存在しない", verify.Deleted: "削除", verify.CaptionMismatch: "見出しが違う",
-	verify.QuoteMismatch: "文言が違う", verify.Moved: "番号が変わった", verify.Changed: "内容が変わった",
-	verify.Ambiguous: "特定できない", verify.NotChecked: "未確認",
-}
 
 var formatNames = map[string]string{
 	".pdf": "PDF（.pdf）", ".doc": "旧形式の Word（.doc）か、パスワード付きの Office ファイル", ".rtf": "リッチテキスト（.rtf）",

@@ -200,10 +200,19 @@ func (s *scanner) extend(c *chain) {
 	}
 }
 
-var appendixLink = regexp.MustCompile(`^(?:\p{Han}{2,6}表)?の?`)
+var (
+	appendixLink = regexp.MustCompile(`^(?:\p{Han}{2,6}表)?の?`)
+	appendixRow  = regexp.MustCompile(`^の?([0-9一二三四五六七八九十百]+)の項`)
+)
 
-// extendAppendix reads the item of 別表第二の第7号 and 別表第一課税物件表第17号.
+// extendAppendix reads the item of 別表第二の第7号 and 別表第一課税物件表第17号, or the row of
+// 別表第二の8の項.
 func (s *scanner) extendAppendix(c *chain) {
+	if row := appendixRow.FindStringSubmatch(s.after(c.end)); row != nil {
+		n, _ := law.ScanNumber(row[1])
+		c.Item, c.end = law.WholeNum(n), c.end+len(row[0])
+		return
+	}
 	skip := len(appendixLink.FindString(s.after(c.end)))
 	if more := scanChain(s.text[c.end+skip:]); more.Top == law.ItemLevel && more.Step == law.Absolute && !more.InSuppl() {
 		c.Item, c.end = more.Item, c.end+skip+more.Size

@@ -67,16 +67,24 @@ func (s *scanner) nameEndingAt(end int, cited bool) (m mention, ok bool) {
 
 var amendingForm = regexp.MustCompile(`(?:(?:昭和|平成|令和|[昭平令])?[0-9元.]+年?度?)?(?:一部)?改正(?:する等?の?)?(?:法律|法?(?:施行)?規則|法施行令|[政省府]令|[法令規])?$`)
 
+// shortNumber matches a law number as tax writing shortens it: 平28法15.
+var shortNumber = regexp.MustCompile(`[昭平令][0-9元]+年?(?:法律?|政令?|省令)第?[0-9]+号?$`)
+
 // amendingName reads 平成29年改正法 and its kin, in which 法 is not the law that the text calls so.
 func (s *scanner) amendingName(end int, cited bool) (mention, bool) {
-	from := max(s.floor, end-16*wide)
-	if from >= end || !strings.Contains(s.text[from:end], "改正") {
+	from := min(max(s.floor, end-16*wide), end)
+	beforeSuppl := cited && strings.HasPrefix(s.text[end:], "附則")
+	if beforeSuppl && shortNumber.MatchString(s.text[from:end]) {
+		name := shortNumber.FindString(s.text[from:end])
+		return mention{Source: Source{Kind: Amending, Name: name}, start: end - len(name)}, true
+	}
+	if !strings.Contains(s.text[from:end], "改正") {
 		return mention{}, false
 	}
 	name := amendingForm.FindString(s.text[from:end])
 	core := name[max(0, strings.Index(name, "改正")):]
 	_, defined := s.definedAt(end)
-	if name == "" || max(defined, s.names.endingAt(s.text[:end])) >= len(core) || core == "改正" && !(cited && strings.HasPrefix(s.text[end:], "附則")) {
+	if name == "" || max(defined, s.names.endingAt(s.text[:end])) >= len(core) || core == "改正" && !beforeSuppl {
 		return mention{}, false
 	}
 	return mention{Source: Source{Kind: Amending, Name: name}, start: end - len(name)}, true

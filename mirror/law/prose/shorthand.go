@@ -126,7 +126,7 @@ func (s *scanner) takesBareNumber(l lead, at int, ch chain) bool {
 	switch {
 	case detailed:
 		return true
-	case s.gaps[at] == space:
+	case s.gaps[at] == space, l.Kind == Unnamed && isDigit(before): // 昭63法108 is a law's number
 		return false
 	case l.Kind == Unnamed:
 		return listed || ch.Item != "" || strings.Contains(string(ch.Num), "_") || ch.Num.Head() > maxEraYear || l.Name == "法"
