@@ -112,7 +112,7 @@ func (a *app) readDocument(entry documentEntry) (*document.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	return document.Read(entry.path, file)
 }
 

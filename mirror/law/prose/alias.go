@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // aliases is what a text has said about the names that it uses.
@@ -116,17 +117,18 @@ func (s *scanner) shortened(m mention) (mention, bool) {
 }
 
 var (
-	legendWord = regexp.MustCompile(`凡例|略語|略称|略記`)
-	taxWord    = regexp.MustCompile(`税|法法|基通`)
+	legendWord = phrase.Pattern(`凡例|略語|略称|略記`)
+	taxWord    = phrase.Pattern(`税|法法|基通`)
 	// rivals are short names that may mean another law than the dictionary's, in a text that has the
 	// words of that rival and not of their own.
-	rivals = map[string]struct{ own, rival *regexp.Regexp }{
-		"徴収法": {regexp.MustCompile(`労働保険|保険関係|労災`), regexp.MustCompile(`国税|滞納処分`)},
-		"通則法": {regexp.MustCompile(`国税`), regexp.MustCompile(`準拠法|国際私法|法の適用に関する通則法|独立行政法人`)},
+	rivals = map[string]struct{ own, rival func() *regexp.Regexp }{
+		"徴収法": {phrase.Pattern(`労働保険|保険関係|労災`), phrase.Pattern(`国税|滞納処分`)},
+		"通則法": {phrase.Pattern(`国税`), phrase.Pattern(`準拠法|国際私法|法の適用に関する通則法|独立行政法人`)},
 	}
 )
 
-func (s *scanner) mentions(cue *regexp.Regexp) bool {
+func (s *scanner) mentions(pattern func() *regexp.Regexp) bool {
+	cue := pattern()
 	found, seen := s.has[cue]
 	if !seen {
 		found = cue.MatchString(s.text)
@@ -146,8 +148,8 @@ func (s *scanner) contested(name string, end int) bool {
 }
 
 var (
-	legendBullet = regexp.MustCompile(`^(?:[|・※○●◯-]|（?[0-9]{1,2}[）. ] ?)*`)
-	legendLink   = regexp.MustCompile(`^(?:[:=…‥・.|→⇒-]*|とは、?)$`)
+	legendBullet = phrase.Pattern(`^(?:[|・※○●◯-]|（?[0-9]{1,2}[）. ] ?)*`)
+	legendLink   = phrase.Pattern(`^(?:[:=…‥・.|→⇒-]*|とは、?)$`)
 )
 
 // readLegend reads the term that a line of a legend gives to the law that ends at an offset:
@@ -195,7 +197,7 @@ func (s *scanner) lineTerm(m mention, means bool) (term string, declared bool) {
 	if s.gaps[start] < wrap {
 		return "", false
 	}
-	start += len(legendBullet.FindString(s.after(start)))
+	start += len(legendBullet().FindString(s.after(start)))
 	term, end := s.enclosed(start, "「", maxAlias/wide)
 	quoted := end > 0
 	if !quoted {
@@ -206,7 +208,7 @@ func (s *scanner) lineTerm(m mention, means bool) (term string, declared bool) {
 		return "", false
 	}
 	link := s.text[end:m.start]
-	plain := legendLink.MatchString(link)
+	plain := legendLink().MatchString(link)
 	setApart := quoted || s.gaps[end] != noGap || plain && link != ""
 	// Words may come between only in a definition, or where an unknown title may have begun earlier.
 	if !setApart || !plain && !means && m.Known {

@@ -1,10 +1,10 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -73,10 +73,10 @@ func (s *scanner) untilBreak(at int) string {
 const anyNumeral = `[0-9〇一二三四五六七八九十百千万壱弐参拾廿卅○●×△□XxN]`
 
 var (
-	impossibleNumber = regexp.MustCompile(`^第?(?:0+|[0-9]{5,})条(?:第?[0-9]+[項号])*`)
-	anyArticle       = regexp.MustCompile(`^第?` + anyNumeral + `+[条條]`)
-	anyPart          = regexp.MustCompile(`^(?:第?` + anyNumeral + `+[項号])+`)
-	zeroPart         = regexp.MustCompile(`^第?0+[項号]`)
+	impossibleNumber = phrase.Pattern(`^第?(?:0+|[0-9]{5,})条(?:第?[0-9]+[項号])*`)
+	anyArticle       = phrase.Pattern(`^第?` + anyNumeral + `+[条條]`)
+	anyPart          = phrase.Pattern(`^(?:第?` + anyNumeral + `+[項号])+`)
+	zeroPart         = phrase.Pattern(`^第?0+[項号]`)
 )
 
 // badNumberAt reads an article whose number no law has (第0条), or is no number (第三十二十条, 第○条).
@@ -86,11 +86,11 @@ func (s *scanner) badNumberAt(at int) chain {
 	if !strings.ContainsAny(text, "条條") {
 		return chain{}
 	}
-	if bad := impossibleNumber.FindString(text); bad != "" {
+	if bad := impossibleNumber().FindString(text); bad != "" {
 		c.impossible, c.end = true, at+len(bad)
 		return c
 	}
-	bad := anyArticle.FindString(text)
+	bad := anyArticle().FindString(text)
 	if bad == "" || scanChain(bad).Size > 0 || law.IsKanji(first(text[len(bad):])) && first(text[len(bad):]) != '第' {
 		return chain{}
 	}
@@ -108,9 +108,9 @@ func (s *scanner) badTail(c *chain) {
 		c.impossible, c.end = true, c.end+len("の1")
 		return
 	}
-	bad := anyPart.FindString(rest)
+	bad := anyPart().FindString(rest)
 	if bad != "" && scanChain(bad).Size == 0 {
-		c.impossible = zeroPart.MatchString(bad)
+		c.impossible = zeroPart().MatchString(bad)
 		c.unreadable, c.end = !c.impossible, c.end+len(bad)
 	}
 }
@@ -201,19 +201,19 @@ func (s *scanner) extend(c *chain) {
 }
 
 var (
-	appendixLink = regexp.MustCompile(`^(?:\p{Han}{2,6}表)?の?`)
-	appendixRow  = regexp.MustCompile(`^の?([0-9一二三四五六七八九十百]+)の項`)
+	appendixLink = phrase.Pattern(`^(?:\p{Han}{2,6}表)?の?`)
+	appendixRow  = phrase.Pattern(`^の?([0-9一二三四五六七八九十百]+)の項`)
 )
 
 // extendAppendix reads the item of 別表第二の第7号 and 別表第一課税物件表第17号, or the row of
 // 別表第二の8の項.
 func (s *scanner) extendAppendix(c *chain) {
-	if row := appendixRow.FindStringSubmatch(s.after(c.end)); row != nil {
+	if row := appendixRow().FindStringSubmatch(s.after(c.end)); row != nil {
 		n, _ := law.ScanNumber(row[1])
 		c.Item, c.end = law.WholeNum(n), c.end+len(row[0])
 		return
 	}
-	skip := len(appendixLink.FindString(s.after(c.end)))
+	skip := len(appendixLink().FindString(s.after(c.end)))
 	if more := scanChain(s.text[c.end+skip:]); more.Top == law.ItemLevel && more.Step == law.Absolute && !more.InSuppl() {
 		c.Item, c.end = more.Item, c.end+skip+more.Size
 	}

@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // page is a text without its layout and markup, in one spelling of digits and brackets.
@@ -85,7 +85,7 @@ type cellWriter struct {
 func (w *cellWriter) read(text []rune, i int) int {
 	r := text[i]
 	if size := markupSize(text[i:]); size > 0 {
-		if spacingMarkup.MatchString(string(text[i : i+size])) {
+		if spacingMarkup().MatchString(string(text[i : i+size])) {
 			w.pending = max(w.pending, space)
 		}
 		return size
@@ -116,7 +116,7 @@ func (w *cellWriter) put(r rune, origin int) {
 }
 
 // spacingMarkup matches the markup that parts the words on either side of it.
-var spacingMarkup = regexp.MustCompile(`^(?:&|</?(?:br|p|div|li|t[dhr]|h[1-6]|sup)\b)`)
+var spacingMarkup = phrase.Pattern(`^(?:&|</?(?:br|p|div|li|t[dhr]|h[1-6]|sup)\b)`)
 
 // markupSize returns the length of the HTML tag, the &nbsp; or the ](address) of a link that text begins with.
 func markupSize(text []rune) int {

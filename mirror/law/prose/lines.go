@@ -1,9 +1,10 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // gap is the white space that stood before a character.
@@ -77,8 +78,8 @@ func splitLines(text []rune) []textLine {
 const bullets = "#|・※○●◯■□◆【"
 
 var (
-	bareNumber = regexp.MustCompile(`^[0-9０-９]{1,3}$`)
-	pageMark   = regexp.MustCompile(`^(?:[-－‐―—−ー][\s　]*[0-9０-９]{1,3}[\s　]*[-－‐―—−ー]|[0-9]{1,3} ?/ ?[0-9]{1,3}|[0-9０-９]{1,3} ?(?:頁|ページ))$`)
+	bareNumber = phrase.Pattern(`^[0-9０-９]{1,3}$`)
+	pageMark   = phrase.Pattern(`^(?:[-－‐―—−ー][\s　]*[0-9０-９]{1,3}[\s　]*[-－‐―—−ー]|[0-9]{1,3} ?/ ?[0-9]{1,3}|[0-9０-９]{1,3} ?(?:頁|ページ))$`)
 )
 
 // isPageNumber reports whether a line is the number of a page, or one of those in a judgment's margin.
@@ -87,8 +88,8 @@ func isPageNumber(text []rune, before, l, after textLine) bool {
 		return false
 	}
 	written := string(text[l.start:l.end])
-	if !bareNumber.MatchString(written) {
-		return pageMark.MatchString(written)
+	if !bareNumber().MatchString(written) {
+		return pageMark().MatchString(written)
 	}
 	previous, next := text[before.end-1], text[after.start]
 	if strings.ContainsRune(units, next) { // 民法⏎709⏎条, unless the article has its digits in another width

@@ -1,10 +1,10 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -122,11 +122,11 @@ func (s *scanner) readFormerNote(m *mention, inside string) bool {
 	return former
 }
 
-var amendingNumber = regexp.MustCompile(`((?:昭和|平成|令和)[^、。（）年]{1,4}年[^、。（）号]{1,20}号)）?(?:による|の)?改正前(?:の|$)`)
+var amendingNumber = phrase.Pattern(`((?:昭和|平成|令和)[^、。（）年]{1,4}年[^、。（）号]{1,20}号)）?(?:による|の)?改正前(?:の|$)`)
 
 // amendedBy returns the law number of the …号による改正前の at or near the end of a text, or "".
 func amendedBy(text string) string {
-	if match := amendingNumber.FindStringSubmatch(text[max(0, len(text)-40*wide):]); match != nil {
+	if match := amendingNumber().FindStringSubmatch(text[max(0, len(text)-40*wide):]); match != nil {
 		return match[1]
 	}
 	return ""
@@ -169,11 +169,11 @@ func (s *scanner) remember(source Source, at int) {
 	}
 }
 
-var localNumber = regexp.MustCompile(`条例|(?:[都道県市区町村]|大阪府|京都府)(?:\p{Han}{2,4}委員会)?規[則程]`)
+var localNumber = phrase.Pattern(`条例|(?:[都道県市区町村]|大阪府|京都府)(?:\p{Han}{2,4}委員会)?規[則程]`)
 
 func numberKind(number string) Kind {
 	switch {
-	case localNumber.MatchString(number):
+	case localNumber().MatchString(number):
 		return Bylaw
 	case strings.Contains(number, "告示"), strings.Contains(number, "通達"), strings.Contains(number, "訓令"):
 		return Circular

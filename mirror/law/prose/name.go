@@ -1,11 +1,11 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // maxName bounds every look backwards for a name that is not in the catalog, in bytes.
@@ -65,23 +65,23 @@ func (s *scanner) nameEndingAt(end int, cited bool) (m mention, ok bool) {
 	return m, false
 }
 
-var amendingForm = regexp.MustCompile(`(?:(?:昭和|平成|令和|[昭平令])?[0-9元.]+年?度?)?(?:一部)?改正(?:する等?の?)?(?:法律|法?(?:施行)?規則|法施行令|[政省府]令|[法令規])?$`)
+var amendingForm = phrase.Pattern(`(?:(?:昭和|平成|令和|[昭平令])?[0-9元.]+年?度?)?(?:一部)?改正(?:する等?の?)?(?:法律|法?(?:施行)?規則|法施行令|[政省府]令|[法令規])?$`)
 
 // shortNumber matches a law number as tax writing shortens it: 平28法15.
-var shortNumber = regexp.MustCompile(`[昭平令][0-9元]+年?(?:法律?|政令?|省令)第?[0-9]+号?$`)
+var shortNumber = phrase.Pattern(`[昭平令][0-9元]+年?(?:法律?|政令?|省令)第?[0-9]+号?$`)
 
 // amendingName reads 平成29年改正法 and its kin, in which 法 is not the law that the text calls so.
 func (s *scanner) amendingName(end int, cited bool) (mention, bool) {
 	from := min(max(s.floor, end-16*wide), end)
 	beforeSuppl := cited && strings.HasPrefix(s.text[end:], "附則")
-	if beforeSuppl && shortNumber.MatchString(s.text[from:end]) {
-		name := shortNumber.FindString(s.text[from:end])
+	if beforeSuppl && shortNumber().MatchString(s.text[from:end]) {
+		name := shortNumber().FindString(s.text[from:end])
 		return mention{Source: Source{Kind: Amending, Name: name}, start: end - len(name)}, true
 	}
 	if !strings.Contains(s.text[from:end], "改正") {
 		return mention{}, false
 	}
-	name := amendingForm.FindString(s.text[from:end])
+	name := amendingForm().FindString(s.text[from:end])
 	core := name[max(0, strings.Index(name, "改正")):]
 	_, defined := s.definedAt(end)
 	if name == "" || max(defined, s.names.endingAt(s.text[:end])) >= len(core) || core == "改正" && !beforeSuppl {
@@ -207,10 +207,10 @@ func (s *scanner) parent(end int) (mention, bool) {
 		return m, true
 	}
 	word := s.wordBefore(end)
-	switch {
-	case word == "同":
+	switch word {
+	case "同":
 		return mention{Source: s.act, start: end - len(word)}, true
-	case word == "法":
+	case "法":
 		return mention{s.act, end - len(word), s.actConfidence(end)}, true
 	}
 	return mention{s.act, end, s.actConfidence(end)}, runningText(word)

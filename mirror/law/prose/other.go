@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 const (
@@ -22,22 +23,22 @@ const (
 var otherSources = []struct {
 	kind    Kind
 	firsts  string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// named says that the word before the match belongs to it: the 東京 of 東京地判.
 	named bool
 }{
-	{Precedent, "最大高地家簡", regexp.MustCompile(`^(?:(?:最[大一二三123]?小?|大連?|[高地家簡](?:\p{Han}{1,4}支)?)[判決審]|(?:最高|[高地家簡]方?等?庭?易?)裁(?:判所)?|大審院)` +
+	{Precedent, "最大高地家簡", phrase.Pattern(`^(?:(?:最[大一二三123]?小?|大連?|[高地家簡](?:\p{Han}{1,4}支)?)[判決審]|(?:最高|[高地家簡]方?等?庭?易?)裁(?:判所)?|大審院)` +
 		bench + `(?:判決|決定)?[、・（]?(?:` + docket + `[、・]?)?(?:同?` + date + `)` + bench + `(?:判決|決定)?(?:[、・]?` + report + `)?`), true},
-	{Precedent, "民刑集判労金訟税", regexp.MustCompile(`^` + report), false},
-	{Precedent, "明大昭平令", regexp.MustCompile(`^(?:` + docket + `|` + date + bench + `(?:判決|裁決|最[大一二三]?小?[判決]|\p{Han}{2,4}[地高][判決]|最高裁\p{Han}{0,9}|\p{Han}{1,5}[地高]裁\p{Han}{0,6}))`), false},
-	{Circular, "通", regexp.MustCompile(`^通達?」?` + `[0-9]{1,3}(?:の[0-9]{1,2}){0,3}(?:（[0-9]{1,2}）|[・~][0-9]{1,3}共?)?(?:[-ー][0-9]{1,3}(?:の[0-9]{1,2})?){1,3}`), true},
-	{Circular, "通告", regexp.MustCompile(`^(?:通達|告示)」?(?:第` + number + `号?|[0-9]{1,4}号?)`), true},
-	{Circular, "通", regexp.MustCompile(`^通[0-9]{1,3}(?:（[0-9]{1,2}）)?`), true},
-	{Circular, "基発雇職保医", regexp.MustCompile(`^(?:基発|基収|基監発|発基|雇児発|雇均発|職発|保発|医政発)` + serial), false},
-	{Circular, "課直", regexp.MustCompile(`^(?:課|直)[法個消資審所][0-9]{1,2}-[0-9]{1,3}`), false},
-	{Circular, "ガ指", regexp.MustCompile(`^(?:ガイドライン|指針)(?:（\p{Han}{1,12}）)?[0-9]{1,2}(?:-[0-9]{1,2}){1,4}`), true},
-	{Circular, "付", regexp.MustCompile(`^付け?\p{Han}{1,8}第[0-9]{1,5}号`), false},
-	{Bylaw, "条", regexp.MustCompile(`^条例第?` + number + `号`), true},
+	{Precedent, "民刑集判労金訟税", phrase.Pattern(`^` + report), false},
+	{Precedent, "明大昭平令", phrase.Pattern(`^(?:` + docket + `|` + date + bench + `(?:判決|裁決|最[大一二三]?小?[判決]|\p{Han}{2,4}[地高][判決]|最高裁\p{Han}{0,9}|\p{Han}{1,5}[地高]裁\p{Han}{0,6}))`), false},
+	{Circular, "通", phrase.Pattern(`^通達?」?` + `[0-9]{1,3}(?:の[0-9]{1,2}){0,3}(?:（[0-9]{1,2}）|[・~][0-9]{1,3}共?)?(?:[-ー][0-9]{1,3}(?:の[0-9]{1,2})?){1,3}`), true},
+	{Circular, "通告", phrase.Pattern(`^(?:通達|告示)」?(?:第` + number + `号?|[0-9]{1,4}号?)`), true},
+	{Circular, "通", phrase.Pattern(`^通[0-9]{1,3}(?:（[0-9]{1,2}）)?`), true},
+	{Circular, "基発雇職保医", phrase.Pattern(`^(?:基発|基収|基監発|発基|雇児発|雇均発|職発|保発|医政発)` + serial), false},
+	{Circular, "課直", phrase.Pattern(`^(?:課|直)[法個消資審所][0-9]{1,2}-[0-9]{1,3}`), false},
+	{Circular, "ガ指", phrase.Pattern(`^(?:ガイドライン|指針)(?:（\p{Han}{1,12}）)?[0-9]{1,2}(?:-[0-9]{1,2}){1,4}`), true},
+	{Circular, "付", phrase.Pattern(`^付け?\p{Han}{1,8}第[0-9]{1,5}号`), false},
+	{Bylaw, "条", phrase.Pattern(`^条例第?` + number + `号`), true},
 }
 
 // otherSourceAt reads the citation of a 通達, 告示 or judgment at an offset, and returns its end, or 0.
@@ -49,7 +50,7 @@ func (s *scanner) otherSourceAt(at int, r rune) int {
 		if !strings.ContainsRune(other.firsts, r) {
 			continue
 		}
-		size := len(strings.TrimSuffix(other.pattern.FindString(s.after(at)), " "))
+		size := len(strings.TrimSuffix(other.pattern().FindString(s.after(at)), " "))
 		if size == 0 {
 			continue
 		}
@@ -72,12 +73,12 @@ func (s *scanner) otherSourceAt(at int, r rune) int {
 	return 0
 }
 
-var circularMember = regexp.MustCompile(`^[、・~][0-9]+(?:[-の][0-9]+|（[0-9]+）)*`)
+var circularMember = phrase.Pattern(`^[、・~][0-9]+(?:[-の][0-9]+|（[0-9]+）)*`)
 
 // circularListEnd passes over the rest of 消基通5-1-1・2、5-2-4~8.
 func (s *scanner) circularListEnd(end int) int {
 	for {
-		size := len(circularMember.FindString(s.after(end)))
+		size := len(circularMember().FindString(s.after(end)))
 		if size == 0 || law.IsKanji(first(s.text[end+size:])) {
 			return end
 		}

@@ -1,11 +1,11 @@
 package prose
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // Part is a part of a provision that has no number.
@@ -41,10 +41,10 @@ func (p Part) IsIn(n *law.Node) bool {
 
 // twoLimbs matches one sentence that covers two cases, which lawyers call 前段 and 後段 too, as in
 // 刑法130条: …に侵入し、又は要求を受けたにもかかわらず….
-var twoLimbs = regexp.MustCompile(`[いきしちみりれえけせめず者]、(?:又は|若しくは)|ときは.+ときは|であ[つっ]て、.+ない。$`)
+var twoLimbs = phrase.Pattern(`[いきしちみりれえけせめず者]、(?:又は|若しくは)|ときは.+ときは|であ[つっ]て、.+ない。$`)
 
 // hasLaterPart is false only for what plainly is one sentence. Old statutes have no full stops.
 func hasLaterPart(sentences string) bool {
 	outside := withoutBrackets(sentences)
-	return strings.Count(outside, "。") != 1 || !strings.HasSuffix(outside, "。") || twoLimbs.MatchString(outside)
+	return strings.Count(outside, "。") != 1 || !strings.HasSuffix(outside, "。") || twoLimbs().MatchString(outside)
 }

@@ -1,12 +1,12 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // Tax writing and commentaries leave out 条, 項 and 号, and tell them apart by script: in 消法2①八イ the
@@ -99,13 +99,13 @@ func circled(s string) (n, size int) {
 var (
 	afterNumberWords = wordsOf("参照 等 ほか など 及び 又は 括弧 かっこ 柱書 本文 前段 後段 ただし書 但書 各号 各項 表 の規定 の適用 の要件 関係")
 	// goesOn matches the rest of an amount or a date whose first part looks like a number on its own.
-	goesOn = regexp.MustCompile(`^(?:、0|・[0-9]{1,2}・[0-9]{1,2}[^0-9、・）])`)
+	goesOn = phrase.Pattern(`^(?:、0|・[0-9]{1,2}・[0-9]{1,2}[^0-9、・）])`)
 )
 
 // closesNumber reports whether what follows a number shows that it counts nothing.
 func (s *scanner) closesNumber(end int) bool {
 	rest := s.after(end)
-	if goesOn.MatchString(rest) {
+	if goesOn().MatchString(rest) {
 		return false
 	}
 	return rest == "" || strings.ContainsRune("）」（、。・|~;/ はにをがと", first(rest)) || afterNumberWords.starts(rest) > 0

@@ -1,11 +1,11 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
 )
 
@@ -53,7 +53,7 @@ var partWords = []struct {
 }
 
 // wordOnTable matches the words that begin as の表 does.
-var wordOnTable = regexp.MustCompile(`^の表[見現題決彰]`)
+var wordOnTable = phrase.Pattern(`^の表[見現題決彰]`)
 
 // readParts reads the subitems and the words such as ただし書 that narrow a citation.
 func (s *scanner) readParts(c *Citation) {
@@ -76,7 +76,7 @@ func (s *scanner) readParts(c *Citation) {
 			c.Part, c.end = part.Part, at+link+size
 		}
 	}
-	if !wordOnTable.MatchString(s.after(c.end)) {
+	if !wordOnTable().MatchString(s.after(c.end)) {
 		c.end += ref.Qualifiers(s.after(c.end))
 	}
 }
@@ -104,8 +104,8 @@ const iroha = "イロハニホヘトチリヌルヲワカヨタレソツネナ�
 
 var (
 	// katakanaProse matches a particle of an old statute with the words after it: ニ依リ, ノ規定ハ.
-	katakanaProse = regexp.MustCompile(`^[ニハノヲトモヘ]\p{Han}{1,4}\p{Katakana}|^[ノヲ]\p{Han}`)
-	subitemNumber = regexp.MustCompile(`^（[0-9]{1,2}）`)
+	katakanaProse = phrase.Pattern(`^[ニハノヲトモヘ]\p{Han}{1,4}\p{Katakana}|^[ノヲ]\p{Han}`)
+	subitemNumber = phrase.Pattern(`^（[0-9]{1,2}）`)
 )
 
 // subitemAt reads the イ or イ(1) at an offset.
@@ -115,21 +115,21 @@ func (s *scanner) subitemAt(at int) (label string, end int) {
 	if !strings.ContainsRune(iroha, r) || s.gaps[at] >= line {
 		return "", 0
 	}
-	if s.gaps[at+wide] == noGap && (law.IsKatakana(first(rest[wide:])) || katakanaProse.MatchString(rest)) {
+	if s.gaps[at+wide] == noGap && (law.IsKatakana(first(rest[wide:])) || katakanaProse().MatchString(rest)) {
 		return "", 0
 	}
 	end = at + wide
 	if s.gaps[end] == noGap {
-		end += len(subitemNumber.FindString(s.text[end:]))
+		end += len(subitemNumber().FindString(s.text[end:]))
 	}
 	return strings.NewReplacer("（", "(", "）", ")").Replace(s.text[at:end]), end
 }
 
 // presentNumber matches the remark that gives a former article's number today: （現行法第31条）.
-var presentNumber = regexp.MustCompile(`^現(?:行法?|在の|法)?(?:では|の)?、?第?[0-9一二三四五六七八九十]`)
+var presentNumber = phrase.Pattern(`^現(?:行法?|在の|法)?(?:では|の)?、?第?[0-9一二三四五六七八九十]`)
 
 // onlyParts matches a bracket that only narrows the article before it: （第1項・第2項）.
-var onlyParts = regexp.MustCompile(`^(?:第?[0-9]+[項号][、・]?)+$`)
+var onlyParts = phrase.Pattern(`^(?:第?[0-9]+[項号][、・]?)+$`)
 
 // readRemarks reads the brackets after a citation, and returns where they end.
 func (s *scanner) readRemarks(c *Citation) int {
@@ -139,7 +139,7 @@ func (s *scanner) readRemarks(c *Citation) int {
 		if end == 0 || s.own.headings[end] {
 			break
 		}
-		if !s.readFormerRemark(c, inside) && n == 0 && utf8.RuneCountInString(inside) <= maxCaption && !onlyParts.MatchString(inside) {
+		if !s.readFormerRemark(c, inside) && n == 0 && utf8.RuneCountInString(inside) <= maxCaption && !onlyParts().MatchString(inside) {
 			doubled := s.closers[at+wide] == end-wide
 			c.Bracket, c.bracketEnd, c.Gloss = inside, end, doubled || strings.ContainsRune("《«≪", s.original[s.origin[at]])
 			if doubled {
@@ -163,7 +163,7 @@ func (s *scanner) readRemarks(c *Citation) int {
 func (s *scanner) readFormerRemark(c *Citation, inside string) bool {
 	note, onward, _ := strings.Cut(inside, "以下")
 	note = strings.TrimRight(note, "。、")
-	isFormer := formerNotes.starts(note) > 0 && len(note) <= 6*wide || amendedBy(note) != "" || presentNumber.MatchString(note) ||
+	isFormer := formerNotes.starts(note) > 0 && len(note) <= 6*wide || amendedBy(note) != "" || presentNumber().MatchString(note) ||
 		wordsOf("改正前 改正前のもの 廃止前のもの 削除前のもの 改正前の規定").ends(note) > 0
 	if !isFormer || c.Kind > Former {
 		return false

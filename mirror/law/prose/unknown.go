@@ -1,10 +1,10 @@
 package prose
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // unknownName makes the best guess at a name that nothing explains.
@@ -51,8 +51,8 @@ func (s *scanner) unknownWords(end int) (m mention, word string) {
 var (
 	phraseLinks = wordsOf("する 定める ための")
 	// amendingTitle matches the titles of laws that do nothing but amend others.
-	amendingTitle = regexp.MustCompile(`(?:関連法|整備法|整理法|一括法|(?:整備|整理)等?に関する(?:法律|政令|省令))$`)
-	localRule     = regexp.MustCompile(`^[^都道府県市区町村]{1,5}[都道府県市区町村].*則$`)
+	amendingTitle = phrase.Pattern(`(?:関連法|整備法|整理法|一括法|(?:整備|整理)等?に関する(?:法律|政令|省令))$`)
+	localRule     = phrase.Pattern(`^[^都道府県市区町村]{1,5}[都道府県市区町村].*則$`)
 )
 
 // classify says what kind of source an unknown name is. word is the last word of it.
@@ -62,11 +62,11 @@ func (s *scanner) classify(m mention, word string, end int) mention {
 		return m
 	}
 	switch {
-	case amendingTitle.MatchString(m.Name):
+	case amendingTitle().MatchString(m.Name):
 		m.Kind = Amending
 	case foreignMarks.starts(word) > 0 && s.names.endingAt(word) > 0:
 		m.Kind = Foreign
-	case procedures.ends(word) > 0, strings.HasSuffix(word, "則") && !strings.HasSuffix(word, "施行規則"), localRule.MatchString(word):
+	case procedures.ends(word) > 0, strings.HasSuffix(word, "則") && !strings.HasSuffix(word, "施行規則"), localRule().MatchString(word):
 		m.Kind = Perhaps
 	default:
 		if shortened, ok := s.shortened(m); ok {

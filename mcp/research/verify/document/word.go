@@ -142,7 +142,7 @@ func (w *wordFile) parse(name string) (map[string][]*paragraph, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	limited := &io.LimitedReader{R: file, N: w.allowance}
 	p := wordParser{decoder: xml.NewDecoder(limited), stories: map[string][]*paragraph{}}
 	err = p.run()
