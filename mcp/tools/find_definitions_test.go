@@ -32,7 +32,8 @@ func definingWorld(more ...egovtest.Revision) *egovtest.World {
 制定文 灯台法（平成十年法律第一号）の規定に基づき、灯台法施行規則を次のように定める。
 第一条 灯台法（以下「法」という。）第一条第一号の国土交通省令で定めるものは、白色の塔とする。
 第二条 法第一条第二号の国土交通省令で定めるものは、赤色の船とする。
-第三条 灯台には、番号を付ける。`},
+第三条 灯台には、番号を付ける。
+第四条 灯船（旧式の船をいう。）は、灯台の近くに置く。`},
 		egovtest.Revision{LawID: borrowingAct, Num: "平成十一年法律第三号", Title: "港法", Enforced: "1999-04-01", Text: `
 第一条 港には、灯台（灯台法（平成十年法律第一号）第一条第一号に規定する灯台をいう。以下同じ。）を置く。
 第二条 灯台は、港の入口に置く。`},
@@ -105,4 +106,9 @@ func TestFindDefinitionsPagesALongList(t *testing.T) {
 			t.Fatalf("the pages have %v", articles)
 		}
 	}
+}
+
+func TestATermThatIsExplainedInPlaceIsNoUseOfAnotherDefinition(t *testing.T) {
+	mcptest.Mirrored(t, definingWorld(), mcptest.Offline).
+		Call(t, "explain_article", mcptest.Args{"law_name": "灯台法施行規則", "article": "4"}).Check(mcptest.Want{"definitions.*.term": "灯台"})
 }

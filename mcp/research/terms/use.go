@@ -100,7 +100,8 @@ func (p *place) use(s *clause.Sentence, o define.Occurrence) (*Definition, strin
 		return nil, "", err
 	}
 	for _, term := range o.Terms {
-		if slices.ContainsFunc(made, func(d *define.Definition) bool { return d.Term == term && d.Declares(s, o.Start) }) {
+		declared := slices.ContainsFunc(made, func(d *define.Definition) bool { return d.Term == term && d.Declares(s, o.Start) })
+		if declared || define.ExplainedInPlace(s.Text[o.Start+len(term):]) {
 			return nil, term, nil
 		}
 		d, err := p.governing(term, s, o.Start)

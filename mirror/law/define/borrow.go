@@ -51,3 +51,8 @@ func (d *Definition) Declares(s *clause.Sentence, offset int) bool {
 	}
 	return s == d.Sentence && d.Form >= Explained && d.Words.Start <= offset && offset < d.Meaning.Start
 }
+
+// ExplainedInPlace reports whether the words after a term give it a meaning for that one place: （…をいう。）.
+func ExplainedInPlace(after string) bool {
+	return strings.HasPrefix(after, "（") && strings.HasSuffix(after[:closing(after, 0)], "をいう。）")
+}

@@ -92,7 +92,7 @@ var notOkurigana = []string{
 // kanaWords are written in hiragana inside nouns, most because their kanji are not in common use.
 var kanaWords = []string{
 	"まちづくり", "ものづくり", "づくり", "あつせん", "あっせん", "ぱちんこ", "しゆんせつ", "しゅんせつ", "こども", "たばこ", "あへん", "まぐろ", "はしけ", "てんかん",
-	"ばいじん", "でん", "ばい", "けん", "がん", "じん", "ふん", "せん", "てん", "かん", "きん", "ほう", "ごみ", "ども", "えい", "へい", "ひな", "いす", "漁ろう", "おもちや", "おもちゃ", "ほ", "ろ",
+	"みなし", "ばいじん", "でん", "ばい", "けん", "がん", "じん", "ふん", "せん", "てん", "かん", "きん", "ほう", "ごみ", "ども", "えい", "へい", "ひな", "いす", "漁ろう", "おもちや", "おもちゃ", "ほ", "ろ",
 }
 
 // nounStart returns where the noun that a text ends with starts.
