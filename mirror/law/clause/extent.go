@@ -123,7 +123,7 @@ func (l *Law) Label(p Point) string {
 			label = law.AppendixName(head)
 		}
 	case law.Preamble, law.Enactment:
-		return address.Place.String()
+		return address.String()
 	case law.Paragraphs:
 	}
 	if address.Paragraph > 0 {
@@ -132,5 +132,5 @@ func (l *Law) Label(p Point) string {
 	if address.Item != "" {
 		label += address.Item.KanjiLabel("号")
 	}
-	return cmp.Or(label+p.Subitem, address.Place.String())
+	return cmp.Or(label+p.Subitem, address.String())
 }
