@@ -2,7 +2,6 @@ package wording
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/provision"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -84,7 +83,7 @@ func (p *Problem) addOnlyPublished(e *provision.MissingError) {
 }
 
 func lacking(c *mirror.Composition) string {
-	return fmt.Sprintf("e-Gov の %s 施行の版は、先に施行される%sによる改正を反映していません", c.Revision.Date(), listSome(c.Lacks))
+	return fmt.Sprintf("e-Gov の %s 施行の版は、先に施行される%sによる改正を反映していません", c.Revision.Date(), ListSome(c.Lacks))
 }
 
 func publishedLink(c *mirror.Composition, place *law.Place) *Link {
@@ -104,14 +103,5 @@ func listOpen(c *mirror.Composition, open []mirror.Unsettled) string {
 			labels[i] = u.Published.Label() + "（e-Gov の版にだけある規定）"
 		}
 	}
-	return listSome(labels)
-}
-
-// listSome joins the first few of a list, and counts the rest.
-func listSome(items []string) string {
-	const most = 6
-	if len(items) <= most {
-		return strings.Join(items, "、")
-	}
-	return fmt.Sprintf("%sほか %d 件", strings.Join(items[:most], "、"), len(items)-most)
+	return ListSome(labels)
 }
