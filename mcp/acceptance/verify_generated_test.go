@@ -37,6 +37,8 @@ type planted struct {
 	sentence, status string
 	lawID            string // "" where the verdict needs none
 	article          string
+	// after is how many characters follow the citation. A quotation among them may cite other laws.
+	after int
 }
 
 // unknownLaw is the right status of a word joined to a real name, which may be an invented title or a noun.
@@ -156,7 +158,7 @@ func (w writer) sentences(text *source.Text, name string) (all []planted) {
 		}
 	}
 	add := func(status string, num law.Num, chain, rest string) {
-		all = append(all, planted{w.cite(text, name, chain) + rest, status, text.Identity.ID, num.String()})
+		all = append(all, planted{w.cite(text, name, chain) + rest, status, text.Identity.ID, num.String(), len([]rune(rest))})
 	}
 	if len(deleted) > 0 {
 		num, _ := text.Provisions[deleted[w.IntN(len(deleted))]].Num.Bounds()
@@ -260,6 +262,9 @@ func TestVerifyTextOnGeneratedCitations(t *testing.T) {
 			var got checkedCitation
 			alarmed := false
 			for ; len(citations) > 0 && citations[0].Offset < end; citations = citations[1:] {
+				if citations[0].Offset >= end-2-p.after {
+					continue
+				}
 				alarmed = alarmed || got.Status != "" && got.Status != "found" && got.Status != "deleted" // 第1条 may be
 				got = citations[0]
 			}

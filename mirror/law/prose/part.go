@@ -45,6 +45,6 @@ var twoLimbs = phrase.Pattern(`[いきしちみりれえけせめず者]、(?:�
 
 // hasLaterPart is false only for what plainly is one sentence. Old statutes have no full stops.
 func hasLaterPart(sentences string) bool {
-	outside := withoutBrackets(sentences)
+	outside := phrase.Plain(sentences)
 	return strings.Count(outside, "。") != 1 || !strings.HasSuffix(outside, "。") || twoLimbs().MatchString(outside)
 }

@@ -99,6 +99,10 @@ func (s *scanner) named(c *Citation, l lead) {
 		s.Citations[l.whole-1].end = 0
 	}
 	c.Source, c.start = l.Source, l.start
+	// A quoted statute has short names of its own: its 通則法 need not be the dictionary's.
+	if s.inQuote(c.start) && lawKey(c.Source) != c.Name {
+		c.Confidence = max(c.Confidence, Doubtful)
+	}
 	if c.InSuppl() && c.Kind <= Perhaps && strings.HasSuffix(s.text[:l.start], "改正") {
 		c.Kind = Amending
 	}

@@ -165,22 +165,7 @@ type Wording struct{ whole, withoutBrackets, letters string }
 
 // NewWording prepares a text.
 func NewWording(text string) Wording {
-	return Wording{fold(text), fold(withoutBrackets(text)), letters(text)}
-}
-
-func withoutBrackets(text string) string {
-	depth := 0
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '（':
-			depth++
-		case r == '）':
-			depth = max(depth-1, 0)
-		case depth == 0:
-			return r
-		}
-		return -1
-	}, text)
+	return Wording{fold(text), fold(phrase.Plain(text)), letters(text)}
 }
 
 // Missing returns the first part of a quotation that the text does not have in that order, or "".

@@ -61,12 +61,13 @@ func (s *scanner) classify(m mention, word string, end int) mention {
 		m.Kind, m.start = Former, start
 		return m
 	}
+	endsInName := s.names.endingAt(word) > 2*wide // 行手法 is no 手法
 	switch {
-	case amendingTitle().MatchString(m.Name):
+	case !endsInName && amendingTitle().MatchString(m.Name):
 		m.Kind = Amending
 	case foreignMarks.starts(word) > 0 && s.names.endingAt(word) > 0:
 		m.Kind = Foreign
-	case procedures.ends(word) > 0, strings.HasSuffix(word, "則") && !strings.HasSuffix(word, "施行規則"), localRule().MatchString(word):
+	case !endsInName && procedures.ends(word) > 0, strings.HasSuffix(word, "則") && !strings.HasSuffix(word, "施行規則"), localRule().MatchString(word):
 		m.Kind = Perhaps
 	default:
 		if shortened, ok := s.shortened(m); ok {
