@@ -153,7 +153,7 @@ func missesLatestZip(l *mirror.Law, order []law.RevisionID, on law.Day) bool {
 			latest = max(latest, r.LastListed)
 		}
 	}
-	if latest < on.Add(-trailingDays) || latest > on {
+	if latest < on.Add(-mirror.TrailingDays) || latest > on {
 		return false
 	}
 	return !slices.ContainsFunc(l.Revisions, func(r mirror.Revision) bool { return r.LastListed >= latest && slices.Contains(order, r.ID) })

@@ -47,8 +47,6 @@ func (e *DayError) Unwrap() error { return e.Err }
 const (
 	// patienceDays is how long missing days may hold the data date back before a full download.
 	patienceDays = 3
-	// trailingDays is how long a day that was taken as quiet is asked for again.
-	trailingDays = 7
 	// refreshDays is the age at which Refresh replaces the full archive.
 	refreshDays = 30
 )
@@ -159,7 +157,7 @@ func (r *run) closeGap(ctx context.Context, stop *DayError) (*DayError, error) {
 // daysToCheck returns the recent days that were taken as quiet, and those from the data date on.
 func (r *run) daysToCheck() []law.Day {
 	r.Record.Quiet = slices.DeleteFunc(slices.Clone(r.Record.Quiet), func(day law.Day) bool {
-		return day < r.Record.DataDate().Add(-trailingDays) || day <= r.Record.NewestFull()
+		return day < r.Record.DataDate().Add(-mirror.TrailingDays) || day <= r.Record.NewestFull()
 	})
 	days := slices.DeleteFunc(slices.Clone(r.Record.Quiet), func(day law.Day) bool { return day >= r.Record.DataDate() })
 	for day := r.Record.DataDate(); day <= r.today; day = day.Add(1) {

@@ -82,15 +82,9 @@ func lawsSince(store *mirror.Store, rec *mirror.Record, since law.Day) ([]*bundl
 	if err != nil {
 		return nil, err
 	}
-	// A zip of the trailing week may have come late, and changed nothing but a flag.
 	var heard law.Day
 	if since != "" {
-		heard = since.Add(-trailingDays - 1)
-	}
-	for _, full := range rec.Fulls {
-		if full <= since {
-			heard = max(heard, full)
-		}
+		heard = rec.HeardThrough(since)
 	}
 	var laws []*bundle.Law
 	for _, l := range all {

@@ -132,6 +132,9 @@ func (u *Update) applyLaw(ctx context.Context, a *Archive, rows []*Row) (Counts,
 		if row.lost {
 			row, read = standInForLost(a, l, row)
 		}
+		if err := u.noteReturn(l, &before, a.Date); err != nil {
+			return counts, err
+		}
 		r := l.Observe(row.ID, row.Listing, a.Date)
 		early := before.APIOnly && r.Flagged == row.Flagged // the API was only ahead of this archive
 		r.APIOnly = before.APIOnly && !early

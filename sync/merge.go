@@ -160,6 +160,9 @@ func (u *Update) mergeLaw(theirs *bundle.Law, read func(*mirror.Revision) (strin
 	for i := range theirs.Revisions {
 		their := &theirs.Revisions[i]
 		ours := *cmp.Or(l.Revision(their.ID), &mirror.Revision{})
+		if err := u.noteReturn(l, &ours, their.LastListed); err != nil {
+			return counts, err
+		}
 		r, err := u.mergeRevision(l, their, read)
 		switch {
 		case errors.Is(err, errLeftOut):
@@ -209,6 +212,15 @@ func (u *Update) mergeRevision(l *mirror.Law, their *mirror.Revision, read func(
 		markUnreadable(r, their.UnreadableOn, their.Unreadable)
 	}
 	return r, nil
+}
+
+// noteReturn dates a text anew when it is listed again after a full archive left it out. Nothing else
+// would show that it had been gone.
+func (u *Update) noteReturn(l *mirror.Law, r *mirror.Revision, listed law.Day) error {
+	if !r.Stored() || !u.Record.OmittedBefore(l, r, listed) {
+		return nil
+	}
+	return u.putArrival(r.ID, listed)
 }
 
 // putArrival dates new text for Export. Word of a day that is already claimed has come late, so a

@@ -22,4 +22,8 @@ type Holdings interface {
 	Citers(rec *mirror.Record, when mirror.When, id string, keep func(*mirror.Citation) bool) ([]mirror.Citer, error)
 	Appliers(rec *mirror.Record, when mirror.When, id string, keep func(*mirror.Citation) bool) ([]mirror.Citer, error)
 	Rewording(rec *mirror.Record, when mirror.When, id string, article law.Num, keep func(*mirror.Citation) bool, visit func(mirror.Citer) bool) error
+
+	// What has changed since an earlier data date.
+	DriftSince(rec *mirror.Record, l *mirror.Law, since, today law.Day) (mirror.Drift, error)
+	NamedOtherwise(laws []*mirror.Law, since law.Day) ([]string, error)
 }
