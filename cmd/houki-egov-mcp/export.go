@@ -16,14 +16,14 @@ func (a *app) since() (law.Day, error) {
 	return typedDay(flagSince, a.args.value(flagSince))
 }
 
-func checkExport(a *app) error {
+func checkSince(a *app) error {
 	_, err := a.since()
 	return err
 }
 
 func runExport(ctx context.Context, a *app) error {
 	began, path := a.Now(), a.args.value(flagExport)
-	since, _ := a.since() // checkExport has passed it
+	since, _ := a.since() // checkSince has passed it
 	a.logf("[export] バンドルを書き出します\n  DB: %s", a.shownPath())
 	done, err := a.newSyncer(a.newProgress()).Export(ctx, path, since)
 	if err != nil {

@@ -19,6 +19,7 @@ const (
 	flagNoChanges = "--no-changes-on"
 	flagPrefetch  = "--prefetch"
 	flagExport    = "--export"
+	flagDump      = "--dump"
 	flagSince     = "--since"
 	flagRepair    = "--repair"
 	flagDaemon    = "--daemon"
@@ -74,9 +75,13 @@ func flags() []flag {
 		{name: flagPrefetch, value: "LAW...", help: "法令の全履歴と添付ファイルを、オフラインで使えるように保存する", kind: writes, run: runPrefetch},
 		{
 			name: flagExport, value: "FILE", help: "ミラーとキャッシュを、チェックサム付きの 1 つのバンドルに書き出す",
-			options: []string{flagSince, flagOffline}, check: checkExport, run: runExport,
+			options: []string{flagSince, flagOffline}, check: checkSince, run: runExport,
 		},
-		{name: flagSince, value: "DATE", help: "--export と一緒に: last_sync_date がその日のミラーに足りない分だけ"},
+		{
+			name: flagDump, value: "FILE", help: "施行中の全条文を、1 行 1 条の JSON Lines で書き出す。- は標準出力",
+			options: []string{flagSince, flagOffline}, check: checkSince, run: runDump,
+		},
+		{name: flagSince, value: "DATE", help: "--export、--dump と一緒に: last_sync_date がその日だったときからの差分だけ"},
 		{name: "--check", help: "保存した条文と検索索引をすべて検査する", options: []string{flagOffline}, run: runCheck},
 		{name: flagRepair, help: "壊れた検索索引やミラーを、ダウンロードせずに直す", kind: writes, options: []string{flagOffline}, run: runRepair},
 		{name: "--rollback", help: "ミラーを前の世代に戻す", options: []string{flagOffline}, run: runRollback},
@@ -175,7 +180,7 @@ func (f flag) take(words []string) ([]string, error) {
 	if f.value == "" {
 		return nil, nil
 	}
-	n := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && word != standardInput })
+	n := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") && word != standardStream })
 	if n < 0 {
 		n = len(words)
 	}

@@ -16,8 +16,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
-// standardInput is the path that stands for it.
-const standardInput = "-"
+// standardStream is the path that stands for standard input or output.
+const standardStream = "-"
 
 func (a *app) writtenOn() (law.Day, error) {
 	if !a.args.has(flagWrittenOn) {
@@ -74,7 +74,7 @@ var errNoDocuments = errors.New("このフォルダに .docx、.txt、.md のフ
 // documentsAt returns the file at a path, or the documents in a folder and below it. It passes over
 // hidden files and Word's lock files, and notes the other files that it leaves out.
 func documentsAt(path string, report *verifyReport) []documentEntry {
-	if info, err := os.Stat(path); path == standardInput || err != nil || !info.IsDir() {
+	if info, err := os.Stat(path); path == standardStream || err != nil || !info.IsDir() {
 		return []documentEntry{{path: path}}
 	}
 	var entries []documentEntry
@@ -105,7 +105,7 @@ func (a *app) readDocument(entry documentEntry) (*document.Document, error) {
 	if entry.err != nil {
 		return nil, entry.err
 	}
-	if entry.path == standardInput {
+	if entry.path == standardStream {
 		return document.Read("", a.Stdin)
 	}
 	file, err := os.Open(entry.path)
