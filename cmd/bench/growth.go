@@ -27,7 +27,7 @@ const (
 // growth imports an archive with ten times the reference's distinct text, and one law of 40 MB.
 func (b *bench) growth(ctx context.Context) error {
 	const home = "grown"
-	reference, err := b.archive(ctx, "full", "2026-03-31")
+	reference, err := b.fullArchive(ctx)
 	if err != nil {
 		return err
 	}

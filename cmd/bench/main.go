@@ -1,5 +1,6 @@
 // Command bench measures the built program beside the SQLite baseline and Groonga in one run, and prints ratios.
-// It needs the real corpus and the baseline in the folder "shared" beside the repository.
+// The peers and the reference archive are in the folder "shared" beside the repository. Without that
+// folder it measures the program alone, on the all_xml.zip that HOUKI_EGOV_TEST_ARCHIVE names.
 package main
 
 import (
@@ -15,11 +16,15 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/corpus"
 )
 
 // bench is one run. Its parts share the archive, the mirror and the baseline's database.
 type bench struct {
 	binary, shared, work string
+	// own is an all_xml.zip that stands in for the reference archive, or "".
+	own string
 	// alone skips the peers, for a quick look at our own times.
 	alone bool
 	// imported is how long the reference archive took, once it is known.
@@ -49,7 +54,7 @@ var parts = []part{
 }
 
 func main() {
-	b := &bench{}
+	b := &bench{own: os.Getenv(corpus.ArchiveVariable)}
 	flag.StringVar(&b.binary, "binary", "bin/houki-egov-mcp", "the program to measure")
 	flag.StringVar(&b.shared, "shared", "../shared", "the folder with the corpus and the baseline")
 	flag.StringVar(&b.work, "work", "", "a folder in which to keep the archives and stores between runs")
@@ -64,8 +69,8 @@ func main() {
 }
 
 func (b *bench) run(ctx context.Context, names []string) (err error) {
-	if _, err := os.Stat(b.script(baseline)); err != nil {
-		return fmt.Errorf("the corpus and the baseline are needed: %w", err)
+	if err := b.findData(); err != nil {
+		return err
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(parts, func(p part) bool { return p.name == name }) {
@@ -90,6 +95,30 @@ func (b *bench) run(ctx context.Context, names []string) (err error) {
 		}
 	}
 	return nil
+}
+
+// findData checks that there are real laws to measure, and leaves out the peers if they are absent.
+func (b *bench) findData() error {
+	hasShared := exists(b.script(baseline))
+	switch {
+	case b.own == "" && !hasShared:
+		return fmt.Errorf("real laws are needed: set %s to an all_xml.zip from e-Gov's bulk download", corpus.ArchiveVariable)
+	case b.own != "" && !exists(b.own):
+		return fmt.Errorf("%s names %s, which does not exist", corpus.ArchiveVariable, b.own)
+	case !hasShared:
+		fmt.Printf("Measuring this program alone: the peers are in %s, which is absent.\n", b.shared)
+		b.alone = true
+	}
+	return nil
+}
+
+// lacks reports whether a file of the shared folder is absent, and then says what is left out.
+func lacks(path, what string) bool {
+	if exists(path) {
+		return false
+	}
+	fmt.Printf("Left out: %s, which needs %s.\n\n", what, path)
+	return true
 }
 
 func (b *bench) path(name string) string   { return filepath.Join(b.work, name) }

@@ -46,7 +46,7 @@ func (b *bench) prepareGroonga(ctx context.Context) error {
 	if _, err := exec.LookPath("groonga"); err != nil {
 		return fmt.Errorf("install Groonga (Debian: groonga-bin), or run with -alone: %w", err)
 	}
-	archive, err := b.archive(ctx, "full", "2026-03-31")
+	archive, err := b.fullArchive(ctx)
 	if err != nil {
 		return err
 	}
@@ -57,6 +57,9 @@ func (b *bench) prepareGroonga(ctx context.Context) error {
 }
 
 func (b *bench) searchList(ctx context.Context, s *server, path string) error {
+	if lacks(path, "a list of queries") {
+		return nil
+	}
 	list, err := os.ReadFile(path)
 	if err != nil {
 		return err

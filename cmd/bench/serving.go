@@ -19,6 +19,9 @@ import (
 
 func (b *bench) finding(ctx context.Context) error {
 	path := filepath.Join(b.shared, "bench", "questions.jsonl")
+	if lacks(path, "the labelled questions") {
+		return nil
+	}
 	list, err := os.ReadFile(path)
 	if err = errors.Join(err, b.prepare(ctx)); err != nil {
 		return err

@@ -56,6 +56,10 @@ func draft() string {
 }
 
 func (b *bench) everyTool(ctx context.Context) error {
+	if b.own != "" {
+		fmt.Println("Left out: these calls name days and revisions that only the reference archive has.")
+		return nil
+	}
 	if err := b.prepare(ctx); err != nil {
 		return err
 	}

@@ -24,6 +24,14 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// fullArchive returns the developer's own archive, or else the reference archive.
+func (b *bench) fullArchive(ctx context.Context) (string, error) {
+	if b.own != "" {
+		return b.own, nil
+	}
+	return b.archive(ctx, "full", "2026-03-31")
+}
+
 // archive packs a zip of the real laws, unless it is there already.
 func (b *bench) archive(ctx context.Context, kind, day string) (string, error) {
 	path := b.path(kind + "-" + day + ".zip")
@@ -99,7 +107,7 @@ func (b *bench) download(ctx context.Context, home, archive string) (outcome, in
 }
 
 func (b *bench) importing(ctx context.Context) error {
-	archive, err := b.archive(ctx, "full", "2026-03-31")
+	archive, err := b.fullArchive(ctx)
 	if err != nil {
 		return err
 	}
@@ -133,26 +141,42 @@ func (b *bench) prepare(ctx context.Context) error {
 	return b.importing(ctx)
 }
 
+// step is a command to time, on the mirror in a home.
+type step struct {
+	name, home string
+	args       []string
+}
+
+// dailySteps takes a mirror of the reference archive through its next days.
+func (b *bench) dailySteps(ctx context.Context, home string) ([]step, error) {
+	if b.own != "" {
+		fmt.Print("Left out: the daily zip, which follows the reference archive only.\n\n")
+		return nil, nil
+	}
+	daily, err := b.archive(ctx, "day", "2026-04-01")
+	return []step{
+		{"`--import` of the 2026-04-01 daily zip", home, []string{"--import", daily}},
+		{"The same day again", home, []string{"--import", daily}},
+		{"A day without changes", home, []string{"--import", "--no-changes-on", "2026-04-02"}},
+	}, err
+}
+
 // upkeep times what keeps a mirror current, on a copy made from a bundle.
 func (b *bench) upkeep(ctx context.Context) error {
 	const home = "replica"
-	daily, err := b.archive(ctx, "day", "2026-04-01")
+	dailySteps, err := b.dailySteps(ctx, home)
 	if err = errors.Join(err, b.prepare(ctx), os.RemoveAll(b.path(home)), os.RemoveAll(b.path("bundle"))); err != nil {
 		return err
 	}
 	header("Command", "Time", "Of a full import", "Peak Go heap")
-	for _, step := range []struct {
-		name, home string
-		args       []string
-	}{
+	steps := []step{
 		{"`--status`", referenceHome, []string{"--status"}},
 		{"`--check`", referenceHome, []string{"--check"}},
+		{"`--dump`", referenceHome, []string{"--dump", os.DevNull}},
 		{"`--export`", referenceHome, []string{"--export", b.path("bundle")}},
 		{"`--import` of that bundle", home, []string{"--import", b.path("bundle")}},
-		{"`--import` of the 2026-04-01 daily zip", home, []string{"--import", daily}},
-		{"The same day again", home, []string{"--import", daily}},
-		{"A day without changes", home, []string{"--import", "--no-changes-on", "2026-04-02"}},
-	} {
+	}
+	for _, step := range append(steps, dailySteps...) {
 		done, err := b.execute(ctx, step.home, nil, step.args...)
 		if err != nil {
 			return err

@@ -138,8 +138,8 @@ func readPlainly(xml string) plainLaw {
 }
 
 func TestEveryComparisonEqualsAPlainOne(t *testing.T) {
-	rig := reference(t)
-	archive, err := zip.OpenReader(corpus.Reference(t))
+	rig := anyLaws(t)
+	archive, err := zip.OpenReader(corpus.Any(t))
 	if err != nil {
 		t.Fatal(err)
 	}

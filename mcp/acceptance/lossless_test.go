@@ -21,9 +21,8 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/sync"
 )
 
-func referenceStore(tb testing.TB) (*mirror.Store, mirror.State) {
+func openStore(tb testing.TB, dir mirror.Dir) (*mirror.Store, mirror.State) {
 	tb.Helper()
-	dir := referenceMirror(tb)
 	state, err := dir.ReadState()
 	if err != nil {
 		tb.Fatal(err)
@@ -37,8 +36,8 @@ func referenceStore(tb testing.TB) (*mirror.Store, mirror.State) {
 }
 
 func TestEveryRevisionComesBackWithEverySentenceInItsMarkdown(t *testing.T) {
-	store, _ := referenceStore(t)
-	archive, err := sync.OpenArchive(corpus.Reference(t))
+	store, _ := openStore(t, anyMirror(t))
+	archive, err := sync.OpenArchive(corpus.Any(t))
 	if err != nil {
 		t.Fatal(err)
 	}

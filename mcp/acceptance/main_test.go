@@ -65,6 +65,37 @@ func referenceMirror(tb testing.TB) mirror.Dir {
 	return shared.dir
 }
 
+var own struct {
+	once sync.Once
+	err  error
+}
+
+// anyMirror returns a mirror of corpus.Any, for tests that hold for the laws of any day.
+func anyMirror(tb testing.TB) mirror.Dir {
+	tb.Helper()
+	archive := corpus.Any(tb)
+	if os.Getenv(corpus.ArchiveVariable) == "" {
+		return referenceMirror(tb)
+	}
+	dir := mirror.Dir(filepath.Join(shared.scratch, "own"))
+	own.once.Do(func() { _, own.err = mcptest.ImportFile(context.Background(), dir, archive) })
+	if own.err != nil {
+		tb.Fatal(own.err)
+	}
+	return dir
+}
+
+// anyLaws returns an offline server on anyMirror, whose today is the archive's date.
+func anyLaws(tb testing.TB) *mcptest.Rig {
+	tb.Helper()
+	dir := anyMirror(tb)
+	state, err := dir.ReadState()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return mcptest.Live(tb, egovtest.New(state.DataDate()), mcptest.Offline, mcptest.In(dir))
+}
+
 // reference returns an offline server on the shared mirror, whose today is the archive's date.
 // EGov.SetToday moves its clock.
 func reference(tb testing.TB) *mcptest.Rig {

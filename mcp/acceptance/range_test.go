@@ -84,7 +84,7 @@ func irregular(doc *law.Document) bool {
 
 // Every irregular law is read, and one in a hundred of the others.
 func TestRangesReachEveryProvision(t *testing.T) {
-	r := reference(t)
+	r := anyLaws(t)
 	session := r.Source.Begin()
 	defer session.End()
 	laws, err := session.Mirror.Laws()

@@ -23,7 +23,7 @@ func textInForce(t *testing.T, store *mirror.Store, record *mirror.Record) []sca
 	}
 	var all []scanned
 	for _, l := range laws {
-		selection := record.Select(l, mirror.When{Day: referenceDay})
+		selection := record.Select(l, mirror.When{Day: record.DataDate()})
 		if !selection.Searchable {
 			continue
 		}
@@ -43,11 +43,11 @@ func textInForce(t *testing.T, store *mirror.Store, record *mirror.Record) []sca
 }
 
 func TestSearchFindsExactlyWhatAPlainScanFinds(t *testing.T) {
-	store, state := referenceStore(t)
+	store, state := openStore(t, anyMirror(t))
 	all := textInForce(t, store, &state.Record)
-	session := reference(t).Source.Begin()
+	session := anyLaws(t).Source.Begin()
 	defer session.End()
-	view, err := session.Mirror.View(mirror.When{Day: referenceDay})
+	view, err := session.Mirror.View(mirror.When{Day: state.DataDate()})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -27,7 +27,7 @@ func largestLaws(t *testing.T, r *mcptest.Rig, count int) (laws, tables []largeL
 	t.Helper()
 	session := r.Source.Begin()
 	t.Cleanup(session.End)
-	store, _ := referenceStore(t)
+	store, _ := openStore(t, referenceMirror(t))
 	all, err := store.Laws()
 	noError(t, err)
 	longestBytes := map[string]int{}
