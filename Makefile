@@ -4,7 +4,7 @@ BUILD   := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 20s
 
-.PHONY: build install demo test race lint cross bench smoke fuzz docs clean
+.PHONY: build install demo test race lint dist bench smoke fuzz docs clean
 
 build:
 	CGO_ENABLED=0 go build $(BUILD) -o $(BINARY) ./cmd/houki-egov-mcp
@@ -25,11 +25,10 @@ lint:
 	golangci-lint run ./...
 	go vet ./...
 
-cross:
-	@for target in $(TARGETS); do \
-		echo "build $$target"; \
-		CGO_ENABLED=0 GOOS=$${target%/*} GOARCH=$${target#*/} go build $(BUILD) -o /dev/null ./cmd/houki-egov-mcp || exit 1; \
-	done
+# An archive and a Claude Desktop extension for each of TARGETS, with checksums.
+dist:
+	rm -rf dist
+	go run ./cmd/dist -version '$(VERSION)' $(TARGETS)
 
 # PARTS chooses among the parts that docs/benchmarks.md lists.
 bench: build
