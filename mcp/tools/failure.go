@@ -195,7 +195,7 @@ func (r request) egovFailure(e source.Failure, load *source.LoadError, held stri
 func (r request) held(held string) string {
 	switch {
 	case r.Mirror == nil:
-		return r.noMirror().String()
+		return wording.NoMirror(r.Session).String()
 	case held != "":
 		return held
 	}

@@ -2,12 +2,11 @@ package tools
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/site"
@@ -75,39 +74,17 @@ func (r request) freshness() *freshness {
 	}
 	record := r.Mirror.Record
 	days, staleness := record.Age(r.Time)
-	f := &freshness{
+	return &freshness{
 		LastSyncDate: orNull(record.DataDate()), LastFullDLAt: orNull(record.LastFullDLAt),
-		Staleness: &staleness, DaysSinceSync: &days, DBPath: orNull(displayPath(string(r.Dir))),
+		Staleness: &staleness, DaysSinceSync: &days, DBPath: orNull(wording.Path(string(r.Dir))), Warning: wording.Outdated(r.Session),
 	}
-	if staleness == mirror.Outdated {
-		f.Warning = fmt.Sprintf("ミラーは %d 日前（%s）のデータで、その後に公布された改正を含みません。%s で更新してください"+
-			"（HOUKI_EGOV_INCREMENTAL_LIMIT_DAYS を超える間隔では全件をダウンロードします）", days, record.DataDate(), r.Command("--sync"))
-	}
-	return f
-}
 
-// displayPath makes a path absolute, with ~ for the home folder.
-func displayPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	home, _ := os.UserHomeDir()
-	home = strings.TrimRight(home, string(filepath.Separator))
-	if rest, ok := strings.CutPrefix(path, home); ok && home != "" && (rest == "" || rest[0] == filepath.Separator) {
-		return "~" + rest
-	}
-	return path
 }
 
 // standing is what a response that carries or judges law text says about how far to trust it.
 type standing struct {
 	Freshness *freshness `json:"freshness,omitempty"`
 	Notices   []notice   `json:"notices,omitempty"`
-}
-
-var basisNames = map[mirror.Basis]string{
-	mirror.Scheduled:   "。公布済みの施行日による版で、e-Gov での施行は未確認",
-	mirror.Provisional: "。施行日は暫定",
 }
 
 // pageNote says which of a list's entries, counted in that unit, a page has. It is "" for the whole list.
@@ -145,7 +122,7 @@ func (r request) page(heading, body, note string, m lawMeta, notices []notice) s
 	}
 	out.WriteString("取得日時: " + m.RetrievedAt)
 	if m.RevisionID != "" {
-		out.WriteString("\n版: " + string(m.RevisionID) + "（" + string(m.EnforcedOn) + " 施行" + basisNames[m.Basis] + "）")
+		out.WriteString("\n版: " + string(m.RevisionID) + "（" + string(m.EnforcedOn) + " 施行" + wording.BasisNames[m.Basis] + "）")
 	}
 	if m.Source == source.FromMirror && !r.Fresh() {
 		out.WriteString("\nデータの日付: " + string(r.Mirror.Record.DataDate()) + "（これより後に公布された改正は含みません）")

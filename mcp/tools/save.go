@@ -8,6 +8,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/cache"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 )
 
 // remoteFilesBytes caps the files that callers over HTTP can leave on the server's disk.
@@ -28,7 +29,7 @@ func (r request) save(folder, name string, body []byte, url string) (cache.Saved
 		return saved, tooLarge(e.Bytes, e.Limit, url)
 	} else if err != nil {
 		return saved, mcp.Errorf(mcp.CodeInternalError, "%s", err).WithRetryable(false).WithDetail(mcp.Detail{URL: url, Cause: err.Error()}).
-			WithHint("保存先（" + displayPath(files.Dir) + "）の権限と空き容量を確かめるか、HOUKI_EGOV_FILES_DIR で保存先を変えてください")
+			WithHint("保存先（" + wording.Path(files.Dir) + "）の権限と空き容量を確かめるか、HOUKI_EGOV_FILES_DIR で保存先を変えてください")
 	}
 	return saved, nil
 }

@@ -206,9 +206,9 @@ func shortTokensOf(words []string, hits []query.Hit) *shortTokens {
 }
 
 func (r request) searchTitlesInstead(ctx context.Context, keyword string, args searchLawArgs) titleFallback {
-	missing := r.noMirror()
-	response := titleFallback{Keyword: keyword, Source: "api-fallback", Note: missing.cause + "。本文ではなく、法令の題名だけを探しました。" + missing.remedy}
-	if missing.download {
+	missing := wording.NoMirror(r.Session)
+	response := titleFallback{Keyword: keyword, Source: "api-fallback", Note: missing.Cause + "。本文ではなく、法令の題名だけを探しました。" + missing.Remedy}
+	if missing.Download {
 		response.NextActions = append(response.NextActions, r.downloadAction())
 	}
 	response.NextActions = append(response.NextActions, searchLawAction(keyword))
