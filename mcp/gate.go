@@ -23,19 +23,42 @@ func newGate(token string) gate {
 
 // authorized requires the bearer token, if there is one.
 func (g gate) authorized(next http.Handler) http.Handler {
+	return g.require(next, bearerToken, `Bearer realm="`+Name+`"`, "Authorization: Bearer ヘッダーに正しいトークンを指定してください")
+}
+
+// authorizedBrowser also takes the token as a Basic password, for which a browser asks its user. A browser
+// then sends that with every request, so it opens only the pages.
+func (g gate) authorizedBrowser(next http.Handler) http.Handler {
+	token := func(r *http.Request) string {
+		if _, password, ok := r.BasicAuth(); ok {
+			return password
+		}
+		return bearerToken(r)
+	}
+	return g.require(next, token, `Basic realm="`+Name+`", charset="UTF-8"`, "パスワードの欄に、このサーバーのトークン（HOUKI_EGOV_TOKEN）を入力してください。ユーザー名は何でもかまいません")
+}
+
+func (g gate) require(next http.Handler, token func(*http.Request) string, challenge, refusal string) http.Handler {
 	if !g.hasToken {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		digest := sha256.Sum256([]byte(strings.TrimSpace(token)))
-		if subtle.ConstantTimeCompare(digest[:], g.digest[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
-			w.Header().Set("WWW-Authenticate", `Bearer realm="`+Name+`"`)
-			http.Error(w, "Authorization: Bearer ヘッダーに正しいトークンを指定してください", http.StatusUnauthorized)
+		digest := sha256.Sum256([]byte(strings.TrimSpace(token(r))))
+		if subtle.ConstantTimeCompare(digest[:], g.digest[:]) != 1 {
+			w.Header().Set("WWW-Authenticate", challenge)
+			http.Error(w, refusal, http.StatusUnauthorized)
 			return
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func bearerToken(r *http.Request) string {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return token
 }
 
 // sameSite keeps web pages out. With no token, a foreign Host means DNS

@@ -21,9 +21,12 @@ var ErrTokenRequired = errors.New("ループバック以外のアドレスで待
 
 // HTTPOptions configure the HTTP transport.
 type HTTPOptions struct {
-	// Token is the bearer token for /mcp and /metrics. Without one, only
+	// Token is the bearer token for /mcp, /metrics and Pages. Without one, only
 	// requests that name a loopback host are served.
 	Token string
+	// Pages, if set, serves every other path. A browser gives the token as the
+	// password of Basic authentication.
+	Pages http.Handler
 	// Mirror is asked at each /healthz and /metrics request. Nil means no mirror.
 	Mirror func() MirrorStatus
 	// Listening, if set, is told the address once connections are accepted.
@@ -75,7 +78,7 @@ func (s *Server) ListenAndServe(ctx context.Context, addr string, opts HTTPOptio
 // requestKey holds the context of the HTTP request itself.
 type requestKey struct{}
 
-// Handler serves stateless Streamable HTTP at /mcp, with /healthz and /metrics.
+// Handler serves stateless Streamable HTTP at /mcp, with /healthz, /metrics and any pages.
 func (s *Server) Handler(opts HTTPOptions) http.Handler {
 	monitor := newMonitor(s.tools, opts.Mirror)
 	protocol := s.protocol(func(ctx context.Context, name string, args []byte) Result {
@@ -106,5 +109,15 @@ func (s *Server) Handler(opts HTTPOptions) http.Handler {
 	mux.Handle("POST /mcp/{$}", endpoint)
 	mux.Handle("GET /metrics", gate.authorized(monitor.metrics))
 	mux.HandleFunc("GET /healthz", monitor.health)
-	return gate.sameSite(mux)
+	if opts.Pages == nil {
+		return gate.sameSite(mux)
+	}
+	site := http.NewServeMux()
+	for _, path := range []string{"/mcp", "/mcp/", "/metrics", "/healthz"} {
+		site.Handle(path, mux)
+	}
+	// An MCP client that was refused looks here for OAuth, and must hear that there is none.
+	site.Handle("/.well-known/", http.NotFoundHandler())
+	site.Handle("/", gate.authorizedBrowser(opts.Pages))
+	return gate.sameSite(site)
 }

@@ -1,13 +1,16 @@
 // Command demo mirrors a few invented laws from a stand-in e-Gov on loopback, through the real download
-// path, and then searches and reads them with e-Gov switched off.
+// path, and then searches and reads them with e-Gov switched off. With -reader it then serves them to a browser.
 package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
@@ -15,17 +18,23 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		fmt.Fprintln(os.Stderr, "usage: demo PATH-TO-houki-egov-mcp")
+	reader := flag.String("reader", "", "serve the reader at this `address` until interrupted")
+	flag.Parse()
+	if flag.NArg() != 1 {
+		fmt.Fprintln(os.Stderr, "usage: demo [-reader ADDRESS] PATH-TO-houki-egov-mcp")
 		os.Exit(2)
 	}
-	if err := demo(context.Background(), os.Args[1]); err != nil {
+	// Ctrl-C ends the server, after which the mirror is still to be removed.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := demo(ctx, flag.Arg(0), *reader)
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "demo:", err)
 		os.Exit(1)
 	}
 }
 
-func demo(ctx context.Context, binary string) error {
+func demo(ctx context.Context, binary, reader string) error {
 	dir, err := os.MkdirTemp("", "houki-egov-demo-")
 	if err != nil {
 		return err
@@ -61,5 +70,16 @@ func demo(ctx context.Context, binary string) error {
 	if err := run("--offline", "--call", "search_fulltext", "keyword=屋外照明", "limit=3"); err != nil {
 		return err
 	}
-	return run("--offline", "--call", "get_law", "law_name=星空法", "article=4")
+	if err := run("--offline", "--call", "get_law", "law_name=星空法", "article=4"); err != nil {
+		return err
+	}
+	if reader == "" {
+		fmt.Println("\nブラウザーで読むには make demo READER=127.0.0.1:8080 を実行します。")
+		return nil
+	}
+	fmt.Printf("\nhttp://%s/law/%s/article/4 をブラウザーで開いてください。Ctrl-C で終わります。\n", reader, egovtest.SampleAct)
+	if err := run("--offline", "--http", reader); ctx.Err() == nil {
+		return err
+	}
+	return nil
 }

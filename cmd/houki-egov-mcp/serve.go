@@ -10,6 +10,7 @@ import (
 	gosync "sync"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
+	"github.com/houki-egov/houki-egov-mcp/mcp/reader"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/tools"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
@@ -67,10 +68,12 @@ func runServer(ctx context.Context, a *app) (err error) {
 	}
 	return server.ListenAndServe(ctx, a.args.value(flagHTTP), mcp.HTTPOptions{
 		Token:  a.Getenv(envToken),
+		Pages:  reader.New(src, server.Queue(), a.logger()),
 		Mirror: func() mcp.MirrorStatus { return mirrorStatus(src) },
 		Listening: func(addr net.Addr) {
 			started()
 			a.logf("[server] listening on http://%s/mcp", addr)
+			a.logf("[server] ブラウザーで読むには http://%s/ を開きます", addr)
 		},
 	})
 }

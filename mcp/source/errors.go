@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 
+	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -125,3 +126,6 @@ func unconnected(err error) bool {
 }
 
 var errNoSuchRevision = errors.New("e-Gov の応答に、この法令の法令履歴 ID がありません")
+
+// IsDamage reports whether an error says that the mirror's store or index is damaged.
+func IsDamage(err error) bool { return mirror.IsDamage(err) || errors.Is(err, index.ErrDamaged) }

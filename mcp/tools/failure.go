@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
@@ -47,7 +46,7 @@ func (r request) failure(err error) error {
 		return noSuchLaw(load)
 	case errors.Is(err, source.ErrDatedRevision):
 		return mcp.Invalid(wording.Failed(err), mcp.Issue{Path: "at", Message: "法令履歴 ID と同時には指定できません"})
-	case mirror.IsDamage(err), errors.Is(err, index.ErrDamaged):
+	case source.IsDamage(err):
 		return r.damaged(err)
 	}
 	return err

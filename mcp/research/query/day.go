@@ -1,14 +1,10 @@
 package query
 
 import (
-	"github.com/houki-egov/houki-egov-mcp/index"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
-
-// ErrDamaged marks a search that met a damaged index.
-var ErrDamaged = index.ErrDamaged
 
 // Provable reports whether the mirror can prove the text of those laws, or of all laws if there are none,
 // on a day, which is "" for today. The session must have a mirror.
