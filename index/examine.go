@@ -208,37 +208,47 @@ func termDefinedBy(line string) (term string) {
 	return term
 }
 
-// settle fills in the measures that compare contenders with the shortlist, and their final scores.
-func (f *finder) settle(shortlist, all []contender) {
+// relativeMeasures are taken against the best in the shortlist.
+var relativeMeasures = []int{passageFit, sharpPassage, phraseFit, phraseRun}
+
+// calibrate sets what each phrase is worth, and the best of the relativeMeasures, by an examined shortlist.
+func (f *finder) calibrate(shortlist []contender) {
 	var having [setSize]int
 	for i := range shortlist {
 		for phrase := range shortlist[i].phrases.members {
 			having[phrase]++
 		}
 	}
-	var worths [setSize]float32
 	for phrase, count := range having {
-		worths[phrase] = inverseFrequency(len(shortlist)+1, max(count, len(shortlist)/40))
-	}
-	for i := range all {
-		c := &all[i]
-		c.fit[phraseFit] = c.phrases.sum(&worths)
-		for _, p := range c.passages {
-			c.fit[phraseRun] = max(c.fit[phraseRun], p.damping*p.phrases.sum(&worths))
-		}
+		f.phraseWorths[phrase] = inverseFrequency(len(shortlist)+1, max(count, len(shortlist)/40))
 	}
 	// A question's one shared phrase is no proof, so the best is never taken to be less than a few.
-	most := Fit{phraseFit: 8, phraseRun: 8}
-	relative := []int{passageFit, sharpPassage, phraseFit, phraseRun}
+	f.best = Fit{phraseFit: 8, phraseRun: 8}
 	for i := range shortlist {
-		for _, measure := range relative {
-			most[measure] = max(most[measure], shortlist[i].fit[measure])
+		f.measurePhrases(&shortlist[i])
+		for _, measure := range relativeMeasures {
+			f.best[measure] = max(f.best[measure], shortlist[i].fit[measure])
 		}
+	}
+}
+
+func (f *finder) measurePhrases(c *contender) {
+	c.fit[phraseFit] = c.phrases.sum(&f.phraseWorths)
+	for _, p := range c.passages {
+		c.fit[phraseRun] = max(c.fit[phraseRun], p.damping*p.phrases.sum(&f.phraseWorths))
+	}
+}
+
+// settle gives examined contenders their final scores. The first that it is given set the standard.
+func (f *finder) settle(all []contender) {
+	if f.best[passageFit] == 0 {
+		f.calibrate(all)
 	}
 	for i := range all {
 		c := &all[i]
-		for _, measure := range relative {
-			c.fit[measure] = ratio(c.fit[measure], most[measure])
+		f.measurePhrases(c)
+		for _, measure := range relativeMeasures {
+			c.fit[measure] = ratio(c.fit[measure], f.best[measure])
 		}
 		c.score = c.fit.Score(&QuestionWeights().Final)
 	}

@@ -35,12 +35,8 @@ type Answers struct {
 	Upcoming *Hit
 }
 
-// How many provisions are read, of those in force and of those to come. A limit below the first does
-// not change the order.
-const (
-	shortlist         = 100
-	upcomingShortlist = 8
-)
+// shortlist is how many provisions are read. A limit below it does not change the order.
+const shortlist = 100
 
 // finder is the state of one question.
 type finder struct {
@@ -55,7 +51,11 @@ type finder struct {
 	shares, askedShares, sharpShares [setSize]float32
 	// lexicon numbers the clues from 0 and the phrases from setSize.
 	lexicon lexicon
-	scale   scale
+
+	// These are set by the provisions in force, so that one to come is measured against them.
+	scale        scale
+	best         Fit
+	phraseWorths [setSize]float32
 }
 
 // pointer says how a question points to a place.
@@ -66,37 +66,31 @@ type pointer struct {
 
 // Find returns the provisions that fit a question best. The index scores every law and provision and
 // proposes a shortlist, which is then read and ranked.
-func (v *View) Find(ctx context.Context, q Question) (Answers, error) {
-	ahead, err := v.ahead()
-	if err != nil {
-		return Answers{}, err
-	}
+func (v *View) Find(ctx context.Context, q Question) (answers Answers, err error) {
 	f := newFinder(q)
-	f.clues, err = v.gather(ctx, f.reading.clues, slices.Compact(slices.Sorted(slices.Values(slices.Concat(v.segments, ahead.segments)))))
+	f.clues, err = v.gather(ctx, f.reading.clues)
 	if err != nil {
-		return Answers{}, err
+		return answers, err
 	}
 	f.weighClues()
 	today, release := f.newSurvey(v)
 	defer release()
 	if err := today.point(q); err != nil {
-		return Answers{}, err
+		return answers, err
 	}
 	allowed := v.allowed(q.Scope)
-	later, release := f.newSurvey(ahead.View)
-	defer release()
 	f.scale = today.most(allowed)
-	if f.scale.text == 0 {
-		f.scale = later.most(ahead.allowed(q.Scope))
+	inForce := today.propose(max(shortlist, q.Limit), allowed, func(int32) bool { return true })
+	if err := f.examineAll(ctx, inForce); err != nil {
+		return answers, err
 	}
-	all := today.propose(max(shortlist, q.Limit), allowed, func(int32) bool { return true })
-	inForce := len(all)
-	all = append(all, later.propose(upcomingShortlist, ahead.allowed(q.Scope), ahead.isNew)...)
-	if err := f.examineAll(ctx, all); err != nil {
-		return Answers{}, err
+	f.settle(inForce)
+	inForce = ranked(inForce)
+	for i := range inForce[:min(len(inForce), q.Limit)] {
+		answers.Hits = append(answers.Hits, f.hitOf(&inForce[i]))
 	}
-	f.settle(all[:cmp.Or(inForce, len(all))], all)
-	return f.answers(ranked(all[:inForce]), ranked(all[inForce:]), q.Limit), nil
+	answers.Upcoming, err = today.findAhead(ctx, q.Scope, inForce)
+	return answers, err
 }
 
 func newFinder(q Question) *finder {
@@ -193,20 +187,6 @@ func ranked(all []contender) []contender {
 	}
 	slices.SortFunc(all, byScore)
 	return all
-}
-
-// upcomingMargin is how much better than today's best a provision to come must score. It keeps quiet
-// about one that an amendment only touches.
-const upcomingMargin = 1
-
-func (f *finder) answers(inForce, upcoming []contender, limit int) (a Answers) {
-	for i := range inForce[:min(len(inForce), limit)] {
-		a.Hits = append(a.Hits, f.hitOf(&inForce[i]))
-	}
-	if len(upcoming) > 0 && (len(inForce) == 0 || upcoming[0].score > inForce[0].score+upcomingMargin) {
-		a.Upcoming = new(f.hitOf(&upcoming[0]))
-	}
-	return a
 }
 
 func (f *finder) hitOf(c *contender) Hit {

@@ -31,8 +31,8 @@ type sought struct {
 	sharp float32
 }
 
-// gather looks the clues up in those segments, and returns the ones that tell something.
-func (v *View) gather(ctx context.Context, clues []clue, segments []int) ([]sought, error) {
+// gather looks the clues up, and returns the ones that tell something.
+func (v *View) gather(ctx context.Context, clues []clue) ([]sought, error) {
 	planned, err := v.ix.plan(ctx, clues)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (v *View) gather(ctx context.Context, clues []clue, segments []int) ([]soug
 	if telling == nil {
 		telling = planned[:min(len(planned), fewClues)]
 	}
-	return v.lookUp(ctx, telling, segments)
+	return v.lookUp(ctx, telling)
 }
 
 // plan returns the clues that some provision may have, the most telling first.
@@ -87,14 +87,14 @@ func rarity(provisions, matching int) float32 {
 }
 
 // lookUp finds the provisions that have each clue, and returns the clues that some have.
-func (v *View) lookUp(ctx context.Context, clues []sought, segments []int) ([]sought, error) {
+func (v *View) lookUp(ctx context.Context, clues []sought) ([]sought, error) {
 	var matches [maxWorkers][]postings.Match
 	err := inParallel(maxWorkers, len(clues), func(worker, i int) (err error) {
 		reader := v.ix.postings.Reader()
 		defer reader.Release()
 		s := &clues[i]
 		s.found = make([]postings.Match, 0, min(s.atMost, 4096))
-		for _, segment := range segments {
+		for _, segment := range v.ix.segments {
 			start := len(s.found)
 			for _, plan := range s.plans {
 				if matches[worker], err = reader.Matches(matches[worker], segment, plan, nil); err != nil {

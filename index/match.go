@@ -66,21 +66,21 @@ var spareMatchers = sync.Pool{New: func() any { return new(matcher) }}
 // manyMatches is the number from which finding them is worth waking another thread.
 const manyMatches = 1000
 
-// matchAll visits the provisions that have all the folded words, from several workers at once. Their
+// matchAll visits the provisions of some segments that have all the folded words, from several workers at once. Their
 // scores do not depend on how the index happens to be grouped or segmented.
-func (v *View) matchAll(ctx context.Context, texts []string, visit func(worker int, m match)) error {
-	words, err := v.ix.weigh(ctx, texts)
-	if words == nil {
+func (ix *Index) matchAll(ctx context.Context, segments []int, texts []string, visit func(worker int, m match)) error {
+	words, err := ix.weigh(ctx, texts)
+	if len(words) == 0 {
 		return err
 	}
 	workers := 1
 	if words[len(words)-1].AtMost >= manyMatches {
 		workers = maxWorkers
 	}
-	return inParallel(workers, len(v.segments), func(worker, i int) error {
+	return inParallel(workers, len(segments), func(worker, i int) error {
 		m := spareMatchers.Get().(*matcher) //nolint:errcheck // the pool holds nothing else
 		defer spareMatchers.Put(m)
-		if err := m.run(ctx, v.ix, v.segments[i], words); err != nil {
+		if err := m.run(ctx, ix, segments[i], words); err != nil {
 			return err
 		}
 		for i, found := range m.found {

@@ -30,6 +30,8 @@ type survey struct {
 	evidence []evidence    // by place
 	byLaw    []lawEvidence // by law
 	pointers map[int32]pointer
+	// outside is the text evidence, by id, of the provisions that are not in the view: past ones, and those to come.
+	outside []float32
 }
 
 type evidence struct {
@@ -56,7 +58,7 @@ func (f *finder) newSurvey(v *View) (s *survey, release func()) {
 	spare := spareEvidence.Get().(*[]evidence) //nolint:errcheck // the pool holds nothing else
 	*spare = slices.Grow((*spare)[:0], len(v.places))[:len(v.places)]
 	clear(*spare)
-	s = &survey{View: v, finder: f, evidence: *spare, byLaw: make([]lawEvidence, len(v.laws)), pointers: map[int32]pointer{}}
+	s = &survey{View: v, finder: f, evidence: *spare, byLaw: make([]lawEvidence, len(v.laws)), pointers: map[int32]pointer{}, outside: make([]float32, len(v.first))}
 	for i := range f.clues {
 		s.add(&f.clues[i])
 	}
@@ -91,6 +93,9 @@ func (s *survey) addToPlaces(c *sought) {
 	for _, m := range c.found {
 		count := float32(min(m.Count, mostCounted))
 		share := count / (count + saturation*(1-questionLengthWeight) + perCharacter*min(float32(m.Length), longest))
+		if s.first[m.ID] == 0 {
+			s.outside[m.ID] += c.worth * share
+		}
 		for next := s.first[m.ID]; next != 0; next = s.places[next-1].next {
 			if l := s.places[next-1].law; l != last {
 				last, local = l, c.weight*inverseFrequency(int(s.laws[l].main)+smallLaw, int(s.byLaw[l].having))

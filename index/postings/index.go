@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/blevesearch/bleve/v2"
 	"github.com/blevesearch/bleve/v2/index/scorch"
@@ -30,10 +31,11 @@ const version = "2"
 
 // Index is an index that is open for reading. It is safe for concurrent use.
 type Index struct {
-	bleve    bleve.Index
-	snapshot *scorch.IndexSnapshot
-	segments []segment
-	legacy   bool // it is of version 1
+	bleve      bleve.Index
+	snapshot   *scorch.IndexSnapshot
+	segments   []segment
+	legacy     bool     // it is of version 1
+	pairCounts sync.Map // a pair → the provisions that have it
 }
 
 // segment is one of bleve's files. Its groups are laid end to end, so that one number says where a
@@ -134,6 +136,8 @@ func (s *segment) readMembers() error {
 	if err := c.turnTo(s, pairsField); err != nil {
 		return err
 	}
+	// These are the usual sizes of a group. Growing the lists from nothing would slow a process's first search.
+	s.members, s.memberNear = make([]member, 0, 1200*s.Count()), make([]uint32, 0, 1700*s.Count())
 	var end uint32
 	err := c.each(membersTerm, true, func(p segmentapi.Posting) {
 		s.groupStarts = append(s.groupStarts, end)

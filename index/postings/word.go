@@ -3,6 +3,7 @@ package postings
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	segmentapi "github.com/blevesearch/scorch_segment_api/v2"
@@ -47,15 +48,12 @@ func (r *Reader) Word(text string) (w Word, err error) {
 		w.first, w.end = text, text+"\xff"
 		return w, nil
 	}
-	counts := map[string]int{}
 	for offset, pair := range pairsOf(text) {
-		if counts[pair] == 0 {
-			counts[pair], err = r.count(func(add func(segmentapi.Posting)) error { return r.each(pair, false, add) })
-		}
-		if err != nil || counts[pair] == 0 {
+		provisions, err := r.countPair(pair)
+		if err != nil || provisions == 0 {
 			return Word{}, err
 		}
-		w.pieces = append(w.pieces, piece{pair, uint32(offset), counts[pair]})
+		w.pieces = append(w.pieces, piece{pair, uint32(offset), provisions})
 	}
 	w.AtMost = slices.MinFunc(w.pieces, scarcerFirst).provisions
 	if !r.ix.legacy {
@@ -66,6 +64,19 @@ func (r *Reader) Word(text string) (w Word, err error) {
 }
 
 func scarcerFirst(a, b piece) int { return cmp.Compare(a.provisions, b.provisions) }
+
+// countPair returns the number of provisions that have a pair. bleve's dictionary does not hold it, so
+// it is added up at first use and kept. Only pairs that the index has are kept, which bounds their number.
+func (r *Reader) countPair(pair string) (int, error) {
+	if known, ok := r.ix.pairCounts.Load(pair); ok {
+		return known.(int), nil //nolint:errcheck // the map holds nothing else
+	}
+	provisions, err := r.count(func(add func(segmentapi.Posting)) error { return r.each(pair, false, add) })
+	if err == nil && provisions > 0 {
+		r.ix.pairCounts.Store(strings.Clone(pair), provisions)
+	}
+	return provisions, err
+}
 
 // count adds up the provisions of the postings that each visits in every segment.
 func (r *Reader) count(each func(add func(segmentapi.Posting)) error) (provisions int, err error) {
