@@ -95,7 +95,7 @@ func (v *View) Search(ctx context.Context, q Query) (result Result, err error) {
 		if folded := distinctWords(words); len(folded) > 0 {
 			s.wordings = append(s.wordings, folded)
 			long := slices.ContainsFunc(folded, func(w string) bool { return utf8.RuneCountInString(w) > 2 })
-			s.certain = s.certain && !(long && v.ix.postings.Legacy())
+			s.certain = s.certain && (!long || !v.ix.postings.Legacy())
 		}
 	}
 	if err := s.collect(ctx, q, spare); err != nil {
