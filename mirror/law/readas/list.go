@@ -17,6 +17,8 @@ type listing struct {
 	closed   bool   // の規定 follows that member
 }
 
+func (l listing) atHead() bool { return l.previous == nil && l.host == nil }
+
 // list reads the list of citations at an offset, and returns its members and where it ends.
 func (r *reader) list(at int, l listing) (members []Scope, end int) {
 	var via *Scope

@@ -67,28 +67,7 @@ func (r *reader) startsList(at, end int) bool {
 
 // member reads one member of a list, without its brackets. It reports whether that names its law.
 func (r *reader) member(at int, l listing) (s Scope, named, ok bool) {
-	words, a := r.text[at:l.end], r.anchorAt(at, l.end)
-	size := 0
-	switch {
-	case a == nil && at == 0 && r.inCell:
-		s, size = continued(words, r.ownerListing(l.end))
-	case a == nil, strings.HasPrefix(r.text[a.end:], "の項"), l.previous != nil && l.previous.Last.Row != "" && itemRow.MatchString(words):
-		s, size = continued(words, l)
-	}
-	switch {
-	case size > 0:
-	case a == nil, phrase.Starts(words, appliedWords...):
-		s = Scope{}
-		size = r.pointed(&s, words)
-		if s.Kind == AllApplied && l.previous != nil && phrase.Starts(words[size:], "に") {
-			return s, false, false // 第五条の規定並びに当該規定に基づく命令
-		}
-	case a.reference == nil:
-		s, size, named = Scope{Kind: WholeLaw, Law: a.mention.Law, Doubt: a.mention.Doubt}, a.end-at, true
-		r.latest[law.NoLevel] = new(s)
-	default:
-		s, size, named = r.settle(a.reference, l), a.end-at, a.reference.Start < a.reference.ChainStart
-	}
+	s, size, named := r.citation(at, l)
 	if size == 0 {
 		return s, false, false
 	}
@@ -99,7 +78,7 @@ func (r *reader) member(at int, l listing) (s Scope, named, ok bool) {
 	}
 	if s.Kind == Provisions && s.First.Part == Whole {
 		single := s.First == s.Last
-		size += s.Last.readParts(words[size:])
+		size += s.Last.readParts(r.text[at+size : l.end])
 		if single {
 			s.First = s.Last
 		}
@@ -109,6 +88,34 @@ func (r *reader) member(at int, l listing) (s Scope, named, ok bool) {
 	}
 	s.Sentence, s.Start, s.End = r.text, at, at+size
 	return s, named, true
+}
+
+// citation reads the start of a member, and returns its size, which is 0 if there is none.
+func (r *reader) citation(at int, l listing) (s Scope, size int, named bool) {
+	words, a := r.text[at:l.end], r.anchorAt(at, l.end)
+	inRows := l.previous != nil && l.previous.Last.Row != ""
+	switch {
+	case a == nil && at == 0 && r.inCell:
+		s, size = continued(words, r.ownerListing(l.end))
+	case a == nil, strings.HasPrefix(r.text[a.end:], "の項"), inRows && itemRow().MatchString(words):
+		s, size = continued(words, l)
+	}
+	switch {
+	case size > 0:
+		return s, size, false
+	case a == nil, phrase.Starts(words, appliedWords...):
+		s = Scope{}
+		size = r.pointed(&s, words)
+		if s.Kind == AllApplied && l.previous != nil && phrase.Starts(words[size:], "に") {
+			size = 0 // 第五条の規定並びに当該規定に基づく命令
+		}
+		return s, size, false
+	case a.reference == nil:
+		s = Scope{Kind: WholeLaw, Law: a.mention.Law, Doubt: a.mention.Doubt}
+		r.latest[law.NoLevel] = new(s)
+		return s, a.end - at, true
+	}
+	return r.settle(a.reference, l), a.end - at, a.reference.Start < a.reference.ChainStart
 }
 
 // ownerListing lets a cell such as 表二の項 go on from the provision that the table is about.

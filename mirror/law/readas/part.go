@@ -1,7 +1,6 @@
 package readas
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -21,9 +20,9 @@ var partWords = [...]struct {
 }
 
 var (
-	rowName    = regexp.MustCompile(`^の?([^、。「]{1,60}?)の項`)
-	itemRow    = regexp.MustCompile(`^の?(第[一二三四五六七八九十百]+号(?:の[二三四五六七八九十]+)*)`)
-	columnName = regexp.MustCompile(`^の?([上中下]欄|第[一二三四五六七八九]欄)`)
+	rowName    = phrase.Pattern(`^の?([^、。「]{1,60}?)の項`)
+	itemRow    = phrase.Pattern(`^の?(第[一二三四五六七八九十百]+号(?:の[二三四五六七八九十]+)*)`)
+	columnName = phrase.Pattern(`^の?([上中下]欄|第[一二三四五六七八九]欄)`)
 )
 
 // readParts narrows a point by the words at the start of s, such as ロ（１）ただし書 or の表二の項の下欄,
@@ -46,14 +45,14 @@ func (p *Point) readParts(s string) (at int) {
 
 // readCell narrows a table by the 二の項の下欄 at the start of s, and returns its size.
 func (p *Point) readCell(s string) (at int) {
-	if m := rowName.FindStringSubmatch(s); m != nil && !phrase.Starts(m[0], "中", "の規定", "及び", "並びに", "に") {
+	if m := rowName().FindStringSubmatch(s); m != nil && !phrase.Starts(m[0], "中", "の規定", "及び", "並びに", "に") {
 		p.Row = m[1]
 		at += len(m[0])
-	} else if m := itemRow.FindStringSubmatch(s); m != nil && p.Part == Tables {
+	} else if m := itemRow().FindStringSubmatch(s); m != nil && p.Part == Tables {
 		p.Row = strings.NewReplacer("第", "", "号", "").Replace(m[1])
 		at += len(m[0])
 	}
-	if m := columnName.FindStringSubmatch(s[at:]); m != nil {
+	if m := columnName().FindStringSubmatch(s[at:]); m != nil {
 		p.Column = m[1]
 		at += len(m[0])
 	}
@@ -79,7 +78,7 @@ func (p *Point) continueWith(s string) int {
 		p.Subitem, p.Part = above(p.Subitem, s[:size]), Whole
 		return p.readParts(s)
 	}
-	if m := rowName.FindStringSubmatch(s); p.Row != "" && (itemRow.MatchString(s) || m != nil && !strings.Contains(m[1], "表")) {
+	if m := rowName().FindStringSubmatch(s); p.Row != "" && (itemRow().MatchString(s) || m != nil && !strings.Contains(m[1], "表")) {
 		p.Column = ""
 		return p.readCell(s)
 	}

@@ -1,8 +1,10 @@
 package readas_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
@@ -217,5 +219,24 @@ func TestProvisionsThatApplyEachOtherEnd(t *testing.T) {
 	got := outcome(t, "次条において準用する第三条の規定は、岬について準用する。\n第八条 前条において準用する第三条の規定は、島について準用する。", "")
 	if got != "=3" {
 		t.Errorf("got %q", got)
+	}
+}
+
+// Whatever a provision says, reading it ends, and no character is cut in two.
+func TestJumbledWordingIsSurvived(t *testing.T) {
+	pieces := strings.Fields(`第一条 第二条 第五条 第一項 第二項 第二号 イ ロ （１） 前条 同条 同項 前章 この章 この法律 霧笛法 同法 別表 附則 及び 、 。 から まで （ ） を除く。
+		に限る。 に係る部分 の規定 の規定 は、岬について準用する。 の適用については、 を準用する場合には、 において準用する この場合において、 これらの規定 中 中 「 」
+		「灯台」とあるのは「岬」と、 「油」とあり、 「」とあるのは「／三　芯／」と 「灯台守」とあるのは、 それぞれ と読み替えるものとする。 本文 ただし書 後段 各号
+		の見出し の表 同表 二の項 の下欄 次の表の上欄に掲げる規定中同表の中欄に掲げる字句は、同表の下欄に掲げる字句とする。 前項の場合において、`)
+	pieces = append(pieces, "\n２ ", "\n一 ", "\n|第一条|灯台{r2}|岬|\n|同上||\n", "\n|表二の項{c2}|百円|\n|油|\n")
+	random := rand.New(rand.NewPCG(1, 0)) //nolint:gosec // seeded
+	for range 2000 {
+		words := "第一条"
+		for range 5 + random.IntN(25) {
+			words += pieces[random.IntN(len(pieces))]
+		}
+		if got := outcome(t, words, ""); !utf8.ValidString(got) {
+			t.Fatalf("%q gives %q", words, got)
+		}
 	}
 }

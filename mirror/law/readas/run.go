@@ -136,7 +136,7 @@ func (r *run) sheet(doc *law.Document, s *Scope, i int) (*sheet, error) {
 	}
 	var err error
 	if via != nil {
-		certain := false
+		var certain bool
 		if fresh.under, certain, err = r.through(r.withoutSelf(via), fresh.key); err != nil {
 			return nil, err
 		}

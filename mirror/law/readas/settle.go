@@ -48,35 +48,13 @@ func resolvedScope(c *ref.Reference, chain *law.Chain) Scope {
 }
 
 // readings returns what a citation may mean, the likeliest first.
-func (r *reader) readings(c *ref.Reference, chain *law.Chain, resolved Scope, l listing) []Scope {
-	var outer []*Scope // what it may take its law and its article from
-	trusted := c.Certain()
-	switch {
-	case c.Start < c.ChainStart:
+func (r *reader) readings(c *ref.Reference, chain *law.Chain, resolved Scope, l listing) (readings []Scope) {
+	if c.Start < c.ChainStart {
 		return r.namedReadings(c, resolved)
-	case chain.Step == law.Same:
-		outer = []*Scope{r.latest[chain.Top]}
-		trusted = trusted && !l.subject && (outer[0] == nil || !outer[0].resettled)
-	case chain.Step != law.Absolute:
-	case l.host != nil:
-		outer, trusted = []*Scope{l.previous, l.host}, false
-	case l.previous != nil:
-		outer = []*Scope{l.previous}
-		// The resolver knows that 第六条において準用する goes back to an earlier law, and doubts a list whose
-		// numbers go backwards.
-		strays := c.Doubt == ref.Ambiguous && c.Law == l.previous.Law && !l.previous.resettled
-		trusted = !l.subject && strays || trusted && (l.closed || saysApplied(strings.TrimPrefix(c.Sentence[c.End:], "の規定")) > 0)
-	case l.subject && r.inCell && len(r.line.owner) == 1:
-		outer, trusted = []*Scope{&r.line.owner[0]}, false
-		fallthrough
-	case l.subject:
-		if subject := r.line.subject; len(subject) > 0 {
-			outer = append(outer, &subject[len(subject)-1])
-		}
 	}
-	var readings []Scope
+	outer, trusted := r.surroundings(c, chain, l)
 	for _, o := range outer {
-		inList := o == l.previous && !(l.subject && !c.Certain()) && o != nil && o.Last.Part != Caption
+		inList := o != nil && o == l.previous && o.Last.Part != Caption && (!l.subject || c.Certain())
 		if s, ok := under(o, c, chain, inList); ok {
 			readings = append(readings, s)
 		}
@@ -85,6 +63,41 @@ func (r *reader) readings(c *ref.Reference, chain *law.Chain, resolved Scope, l 
 		return slices.Insert(readings, 0, resolved)
 	}
 	return append(readings, resolved)
+}
+
+// surroundings returns the scopes from which a citation may take its law and its article, and whether the
+// resolver's reading comes before theirs.
+func (r *reader) surroundings(c *ref.Reference, chain *law.Chain, l listing) (outer []*Scope, trusted bool) {
+	switch {
+	case chain.Step == law.Same:
+		latest := r.latest[chain.Top]
+		return []*Scope{latest}, c.Certain() && !l.subject && (latest == nil || !latest.resettled)
+	case chain.Step != law.Absolute:
+		return nil, true
+	case l.host != nil:
+		return []*Scope{l.previous, l.host}, false
+	case l.previous != nil:
+		return []*Scope{l.previous}, leavesList(c, l)
+	case !l.subject:
+		return nil, true
+	}
+	owned := r.inCell && len(r.line.owner) == 1
+	if owned {
+		outer = append(outer, &r.line.owner[0])
+	}
+	if subject := r.line.subject; len(subject) > 0 {
+		outer = append(outer, &subject[len(subject)-1])
+	}
+	return outer, c.Certain() && !owned
+}
+
+// leavesList reports whether a member may not be in the law of the one before it, so that the resolver
+// decides: after の規定, before において準用する, or where the numbers go backwards.
+func leavesList(c *ref.Reference, l listing) bool {
+	if c.Certain() {
+		return l.closed || saysApplied(strings.TrimPrefix(c.Sentence[c.End:], "の規定")) > 0
+	}
+	return !l.subject && c.Doubt == ref.Ambiguous && c.Law == l.previous.Law && !l.previous.resettled
 }
 
 // namedReadings returns what a citation with a law's name may mean. Only 同法 and its kin leave a choice.
@@ -116,6 +129,13 @@ func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope
 		s.LastDivision = s.FirstDivision
 		return s, true
 	}
+	a, ok := addressUnder(outer, chain, inList)
+	s.moveTo(Point{Address: a})
+	return s, ok
+}
+
+// addressUnder completes the numbers of a chain from a scope.
+func addressUnder(outer *Scope, chain *law.Chain, inList bool) (law.Address, bool) {
 	level, a, from := chain.Top, chain.Address, outer.Last.Address
 	if chain.Step == law.Same {
 		level++
@@ -127,9 +147,9 @@ func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope
 			a.Suppl = from.Suppl
 		}
 	case outer.Kind != Provisions, !inList && !outer.InOneProvision():
-		return s, false
+		return a, false
 	case inList && (level == law.ParagraphLevel && from.Paragraph == 0 || level == law.ItemLevel && from.Item == ""):
-		return s, false
+		return a, false
 	default:
 		a.Place, a.Title = from.Place, from.Title
 	}
@@ -139,8 +159,7 @@ func under(outer *Scope, c *ref.Reference, chain *law.Chain, inList bool) (Scope
 	if level > law.ItemLevel {
 		a.Item = from.Item
 	}
-	s.moveTo(Point{Address: a})
-	return s, true
+	return a, true
 }
 
 // amongApplied returns the first reading that is among the applied provisions. Failing that, it is the
@@ -151,14 +170,13 @@ func (r *reader) amongApplied(readings []Scope, c *ref.Reference, chain *law.Cha
 		applied = r.line.owner
 	}
 	// A number at the head of a subject, with nothing to say whose it is.
-	unowned := c.Start == c.ChainStart && chain.Step == law.Absolute && l.previous == nil && l.host == nil && !owned
+	unowned := l.atHead() && c.Start == c.ChainStart && chain.Step == law.Absolute && !owned
 	for _, s := range readings {
 		i := slices.IndexFunc(applied, func(a Scope) bool { return a.overlaps(&s) })
 		if i < 0 || s.Kind == Provisions && s.First.Num == "" && s.Doubt != ref.None {
 			continue
 		}
-		unsure := applied[i].Doubt == ref.Ambiguous || applied[i].Kind != Provisions && !c.Certain()
-		s.orOwn = s.orOwn || unowned && unsure && s.Law != r.here.Law && chain.Top == law.ArticleLevel
+		s.orOwn = s.orOwn || unowned && r.mayBeOwn(&applied[i], c, chain)
 		s.Doubt, s.bare = lawDoubt(s.Doubt, applied[i].Doubt), false
 		return s
 	}
@@ -170,6 +188,13 @@ func (r *reader) amongApplied(readings []Scope, c *ref.Reference, chain *law.Cha
 		return r.assumed(readings[0], c, chain)
 	}
 	return readings[0]
+}
+
+// mayBeOwn reports whether an article that falls in an applied scope of another law may be the citing law's
+// all the same, because that scope is itself in doubt or gives no numbers.
+func (r *reader) mayBeOwn(applied *Scope, c *ref.Reference, chain *law.Chain) bool {
+	unsure := applied.Doubt == ref.Ambiguous || applied.Kind != Provisions && !c.Certain()
+	return unsure && applied.Law != r.here.Law && chain.Top == law.ArticleLevel
 }
 
 // onlyApplied returns the one applied provision that has the number of a citation which names no law,

@@ -1,7 +1,6 @@
 package readas
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ type layout struct {
 	cases   []string // what each column of new words is for, when there are several
 }
 
-var columnMention = regexp.MustCompile(`[上中下]欄|第[一二三四五六七八九]欄`)
+var columnMention = phrase.Pattern(`[上中下]欄|第[一二三四五六七八九]欄`)
 
 // layoutOf reads the sentence above a table or, where that names no columns, the table's head.
 func layoutOf(lead string, head []*law.Node, hasHead bool) layout {
@@ -26,7 +25,7 @@ func layoutOf(lead string, head []*law.Node, hasHead bool) layout {
 	if next := strings.Index(lead, "次の表"); next >= 0 {
 		lead = lead[next:]
 	}
-	found := columnMention.FindAllStringIndex(lead, -1)
+	found := columnMention().FindAllStringIndex(lead, -1)
 	for i, at := range found {
 		end := len(lead)
 		if i+1 < len(found) {

@@ -1,7 +1,6 @@
 package readas
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -22,20 +21,20 @@ const (
 
 var (
 	// mainVerb is the verb that ends a clause, and not one that qualifies a noun as in 準用する場合.
-	mainVerb = regexp.MustCompile(`(準用|適用|効力を有)(しない|せず|セズ|セス|し、|し又|し及|して|ス$|ス。|シ|する(?:。|$|ほか|ものと|こと))`)
+	mainVerb = phrase.Pattern(`(準用|適用|効力を有)(しない|せず|セズ|セス|し、|し又|し及|して|ス$|ス。|シ|する(?:。|$|ほか|ものと|こと))`)
 	// supposed is the 国に適用する場合 of この法律を国に適用する場合において.
-	supposed = regexp.MustCompile(`^[^、を]*?[準適]用する場合にお?[いは]`)
+	supposed = phrase.Pattern(`^[^、を]*?[準適]用する場合にお?[いは]`)
 	// generalRule follows the この法律の規定 of この法律の規定において会社法の規定を準用する場合には.
-	generalRule = regexp.MustCompile(`^(?:において|により|で)[^、]*?を準用する場合に`)
+	generalRule = phrase.Pattern(`^(?:において|により|で)[^、]*?を準用する場合に`)
 	// otherProvisions is the rest of a list whose later members have no numbers.
-	otherProvisions = regexp.MustCompile(`^(?:並びに|及び|その他)([^、。]*?規定)(?:は|を|の適用)`)
+	otherProvisions = phrase.Pattern(`^(?:並びに|及び|その他)([^、。]*?規定)(?:は|を|の適用)`)
 	// onSubject is the 診療所に関する規定 of 医療法の診療所に関する規定.
-	onSubject = regexp.MustCompile(`^(?:[の中]|のうち)、?[^、。]*?に(?:関する|係る)(?:規定|部分)`)
+	onSubject = phrase.Pattern(`^(?:[の中]|のうち)、?[^、。]*?に(?:関する|係る)(?:規定|部分)`)
 )
 
 // verbOf returns what the next main verb in some words does.
 func verbOf(words string) verb {
-	m := mainVerb.FindStringSubmatch(words)
+	m := mainVerb().FindStringSubmatch(words)
 	switch {
 	case m == nil || phrase.Starts(m[2], "しない", "せず", "セ"):
 		return mentions
@@ -62,7 +61,7 @@ func verbAfter(words string) verb {
 		return mentions
 	}
 	words = words[at+phrase.PrefixSize(words[at:], "それぞれ", "読み替えて"):]
-	found := mainVerb.FindStringIndex(words)
+	found := mainVerb().FindStringIndex(words)
 	switch direct := phrase.Starts(words, "準用", "適用"); {
 	case strings.HasPrefix(words, "適用する場合における"):
 		return mentions
@@ -72,7 +71,7 @@ func verbAfter(words string) verb {
 		return appliesAsItself
 	case direct, found != nil && !phrase.Has(words[:found[0]], "、", "を"):
 		return verbOf(words)
-	case supposed.MatchString(words):
+	case supposed().MatchString(words):
 		return presupposes
 	}
 	return mentions
@@ -135,7 +134,7 @@ func (l *line) presuppose(members []Scope, elsewhere bool) {
 // withUnnumbered takes in the words after a list that describe provisions without numbering them.
 func (r *reader) withUnnumbered(members []Scope, stop int, words string) ([]Scope, string) {
 	if phrase.Starts(words, "並びに", "及び", "その他") {
-		if m := otherProvisions.FindStringSubmatch(words); m != nil {
+		if m := otherProvisions().FindStringSubmatch(words); m != nil {
 			return append(members, Scope{Kind: Described, Sentence: m[1], End: len(m[1])}), words[strings.Index(words, m[1])+len(m[1]):]
 		}
 	}
@@ -143,7 +142,7 @@ func (r *reader) withUnnumbered(members []Scope, stop int, words string) ([]Scop
 	if last.Kind == Provisions || !strings.Contains(words, "に関する") && !strings.Contains(words, "に係る") {
 		return members, words
 	}
-	subject := onSubject.FindString(words)
+	subject := onSubject().FindString(words)
 	if subject != "" && verbAfter(words) == mentions {
 		last.Kind, last.Sentence = Described, r.text[last.Start:stop]+subject
 		last.Start, last.End = 0, len(last.Sentence)
@@ -162,7 +161,7 @@ func (r *reader) noteSupplement(members []Scope, does verb, words string) {
 		return
 	}
 	if first.Kind != Provisions {
-		if first.Law == r.here.Law && generalRule.MatchString(words) {
+		if first.Law == r.here.Law && generalRule().MatchString(words) {
 			r.line.Supplements, r.line.General = members, true
 		}
 		return

@@ -14,7 +14,8 @@ func (r *reader) bare(ref *Reference, c *law.Chain) {
 	switch {
 	case f.last >= 0 && f.tail == ref.Start && !c.InSuppl(): // 第五条（見出し）第二項, 第一項の表第二号
 		host := &r.References[f.last]
-		if r.within(ref, host, c); c.Top > law.ArticleLevel && (host.chain.Has(c.Top) || r.text[host.End] != "（"[0]) {
+		r.within(ref, host, c)
+		if c.Top > law.ArticleLevel && (host.chain.Has(c.Top) || !strings.HasPrefix(r.text[host.End:], "（")) {
 			ref.Doubt = Ambiguous
 		}
 	case r.picksPart(ref, c):
@@ -23,25 +24,42 @@ func (r *reader) bare(ref *Reference, c *law.Chain) {
 	case formerText(before):
 		ref.Doubt = FormerText
 	case r.borrowed != None && (c.Top <= law.ArticleLevel || r.inTable):
-		if ref.Doubt = r.borrowed; r.lender != nil && c.Top <= law.ArticleLevel {
-			ref.Law, ref.Name, ref.Doubt = r.lender, r.lender.Title, None
-			if r.lender != r.self {
-				ref.Form = External
-			}
-		}
+		r.inBorrowedLaw(ref, c)
 	case r.rereadsAnother(ref, c), r.appliedByAnother(ref):
 		ref.Doubt = Ambiguous
-	case r.amends(r.place.Suppl) && strings.HasSuffix(before, "改正後の"):
-		// An excerpt may be of a law that chiefly amended another.
-		if ref.Law = r.self; r.doc.Suppls[r.place.Suppl-1].Extract && r.rank == Act || c.Top > law.ArticleLevel && !c.InSuppl() || strings.HasSuffix(before, "規定による改正後の") {
+	default:
+		r.inOwnLaw(ref, c)
+	}
+}
+
+// inBorrowedLaw resolves a bare number where the structure around it says that it is another law's.
+func (r *reader) inBorrowedLaw(ref *Reference, c *law.Chain) {
+	ref.Doubt = r.borrowed
+	if r.lender == nil || c.Top > law.ArticleLevel {
+		return
+	}
+	ref.Law, ref.Name, ref.Doubt = r.lender, r.lender.Title, None
+	if r.lender != r.self {
+		ref.Form = External
+	}
+}
+
+// inOwnLaw resolves a bare number that nothing ties to another law.
+func (r *reader) inOwnLaw(ref *Reference, c *law.Chain) {
+	before, amending := r.text[:ref.Start], r.amends(r.place.Suppl)
+	ref.Law = r.self
+	switch {
+	case amending && strings.HasSuffix(before, "改正後の"):
+		excerpt := r.doc.Suppls[r.place.Suppl-1].Extract && r.rank == Act // maybe of a law that chiefly amended another
+		if excerpt || c.Top > law.ArticleLevel && !c.InSuppl() || strings.HasSuffix(before, "規定による改正後の") {
 			ref.Doubt = Ambiguous
 		}
 	case c.InSuppl():
-		if ref.Law = r.self; r.amends(r.place.Suppl) {
+		if amending {
 			ref.Suppl = r.place.Suppl
 		}
 	case c.Top <= law.ArticleLevel:
-		if ref.Law = r.self; r.amends(r.place.Suppl) {
+		if amending {
 			ref.Law, ref.Doubt = unknown, AmendingLaw
 		}
 	default:

@@ -23,9 +23,7 @@ func (r *reader) relate(refs []Reference, delegations []Delegation) {
 		after := r.text[end:min(len(r.text), end+longestAside)]
 		switch {
 		case r.place.Kind == law.Enactment:
-			if ref.Law != r.self && ref.Law.Rank() <= r.rank && authorises(after) {
-				ref.Relation = Implements
-			}
+			r.relateAuthority(ref, after)
 		case applies && ref.depth == 0 && phrase.Starts(after, "の規定は", "の規定を準用", "の規定を、", "の規定（", "の規定並びに", "の規定及び", "ノ規定ハ", "ノ規定ヲ準用", "を準用", "は、"):
 			ref.Relation = Applies
 		case r.rank != Act && ref.Law != r.self && ref.Num != "" && ref.Law.Rank() < r.rank && r.fillsIn(refs, i, end, topic, delegations):
@@ -34,6 +32,13 @@ func (r *reader) relate(refs []Reference, delegations []Delegation) {
 			ref.Relation = Penalty
 		}
 		ref.Modifies = r.place.Suppl > 0 && ref.depth == 0 && modifies(after)
+	}
+}
+
+// relateAuthority marks a law that a 制定文 gives as its authority.
+func (r *reader) relateAuthority(ref *Reference, after string) {
+	if ref.Law != r.self && ref.Law.Rank() <= r.rank && authorises(after) {
+		ref.Relation = Implements
 	}
 }
 
