@@ -38,7 +38,7 @@ func (a *aheadView) isNew(at int32) bool { return a.fresh[at] }
 func (v *View) SearchAhead(ctx context.Context, words []string, scope Scope) (*Hit, error) {
 	// Laying out what is to come takes as long as a hundred searches, so it waits until it may matter.
 	var outside atomic.Bool
-	err := v.ix.matchAll(ctx, v.ix.segments, distinctWords(words), func(_ int, m match) {
+	err := v.ix.matchAll(ctx, v.ix.parts, distinctWords(words), func(_ int, m match) {
 		if v.first[m.id] == 0 {
 			outside.Store(true)
 		}

@@ -4,13 +4,13 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/houki-egov/houki-egov-mcp/mirror"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/abbrev"
 )
 
 const (
 	widelyCited = 100 // laws that cite a law
-	oftenCited  = 4   // the citedLevel of an article that eight provisions cite
+	oftenCited  = 4   // the level of an article that eight provisions cite
 )
 
 // basicCodes are the 六法 and the general Acts of labour and tax law. Hundreds of special laws repeat
@@ -20,24 +20,26 @@ var basicCodes = []string{
 	"労働基準法", "労働契約法", "国税通則法", "所得税法", "法人税法", "消費税法", "相続税法", "印紙税法",
 }
 
-// weigh notes a law's standing, whatever the query, and returns how much its articles are cited.
-// Only Acts are looked up: they are a quarter of the laws, and nearly all that is widely cited.
-func (v *View) weigh(l *viewLaw) (*mirror.Cited, error) {
+// weigh notes a law's standing, whatever the query. It returns the level of each cited article: the
+// number of bits in the count of the provisions that cite it. Only Acts are looked up: they are a
+// quarter of the laws, and nearly all that is widely cited.
+func (v *View) weigh(l *viewLaw) (map[law.Num]uint8, error) {
 	l.core = abbrev.IsBasic(l.id)
 	if !l.act {
-		return &uncited, nil
+		return nil, nil
 	}
 	l.basic = l.core && slices.Contains(basicCodes, l.selection.Revision.Title)
 	cited, err := v.store.Cited(l.id)
-	if err == nil {
-		l.citers = int32(cited.Laws)
+	if err != nil {
+		return nil, err
 	}
-	return cited, err
+	l.citers = int32(cited.Laws)
+	levels := make(map[law.Num]uint8, len(cited.Articles))
+	for _, a := range cited.Articles {
+		levels[a.Number] = uint8(bits.Len(uint(a.Own + a.Others)))
+	}
+	return levels, nil
 }
-
-var uncited mirror.Cited
-
-func citedLevel(a mirror.CitedArticle) uint8 { return uint8(bits.Len(uint(a.Own + a.Others))) }
 
 func (l *viewLaw) signals() (signals Signals) {
 	if l.act {

@@ -94,10 +94,10 @@ func (v *View) lookUp(ctx context.Context, clues []sought) ([]sought, error) {
 		defer reader.Release()
 		s := &clues[i]
 		s.found = make([]postings.Match, 0, min(s.atMost, 4096))
-		for _, segment := range v.ix.segments {
+		for _, part := range v.ix.parts {
 			start := len(s.found)
 			for _, plan := range s.plans {
-				if matches[worker], err = reader.Matches(matches[worker], segment, plan, nil); err != nil {
+				if matches[worker], err = reader.Matches(matches[worker], part.Segment, plan, nil); err != nil {
 					return damaged(err)
 				}
 				s.found = append(s.found[:start], unite(s.found[start:], matches[worker])...)

@@ -25,7 +25,7 @@ func damaged(err error) error {
 // Index is a published generation's index, open for reading. It is safe for concurrent use.
 type Index struct {
 	postings   *postings.Index
-	segments   []int // all of them
+	parts      []postings.Part // all of them
 	provisions int
 	meanLength float32
 }
@@ -36,7 +36,7 @@ func Open(path string) (*Index, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	ix := &Index{postings: opened, segments: opened.SegmentsWith(func(mirror.ProvisionID) bool { return true })}
+	ix := &Index{postings: opened, parts: opened.PartsWith(func(mirror.ProvisionID) bool { return true })}
 	var total uint64
 	for _, length := range opened.Provisions {
 		total += uint64(length)

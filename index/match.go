@@ -68,7 +68,7 @@ const manyMatches = 1000
 
 // matchAll visits the provisions of some segments that have all the folded words, from several workers at once. Their
 // scores do not depend on how the index happens to be grouped or segmented.
-func (ix *Index) matchAll(ctx context.Context, segments []int, texts []string, visit func(worker int, m match)) error {
+func (ix *Index) matchAll(ctx context.Context, parts []postings.Part, texts []string, visit func(worker int, m match)) error {
 	words, err := ix.weigh(ctx, texts)
 	if len(words) == 0 {
 		return err
@@ -77,10 +77,10 @@ func (ix *Index) matchAll(ctx context.Context, segments []int, texts []string, v
 	if words[len(words)-1].AtMost >= manyMatches {
 		workers = maxWorkers
 	}
-	return inParallel(workers, len(segments), func(worker, i int) error {
+	return inParallel(workers, len(parts), func(worker, i int) error {
 		m := spareMatchers.Get().(*matcher) //nolint:errcheck // the pool holds nothing else
 		defer spareMatchers.Put(m)
-		if err := m.run(ctx, ix, segments[i], words); err != nil {
+		if err := m.run(ctx, ix, parts[i], words); err != nil {
 			return err
 		}
 		for i, found := range m.found {
@@ -91,16 +91,16 @@ func (ix *Index) matchAll(ctx context.Context, segments []int, texts []string, v
 }
 
 // run leaves in m.found the provisions of a segment that have all the words.
-func (m *matcher) run(ctx context.Context, ix *Index, segment int, words []weighedWord) (err error) {
+func (m *matcher) run(ctx context.Context, ix *Index, part postings.Part, words []weighedWord) (err error) {
 	reader := ix.postings.Reader()
 	defer reader.Release()
-	m.found, err = reader.Matches(m.found, segment, words[0].Word, nil)
+	m.found, err = reader.Matches(m.found, part.Segment, words[0].Word, part.Near)
 	m.scores = m.scores[:0]
 	for _, found := range m.found {
 		m.scores = append(m.scores, words[0].weight*ix.termWeight(found))
 	}
 	for i := 1; i < len(words) && len(m.found) > 0 && err == nil && ctx.Err() == nil; i++ {
-		m.next, err = reader.Matches(m.next, segment, words[i].Word, m.found)
+		m.next, err = reader.Matches(m.next, part.Segment, words[i].Word, m.found)
 		m.intersect(ix, words[i].weight)
 	}
 	return cmp.Or(ctx.Err(), damaged(err))

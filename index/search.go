@@ -151,7 +151,7 @@ func (s *search) collect(ctx context.Context, q Query, spare *shares) error {
 		spare[i].found = spare[i].found[:0]
 	}
 	for _, words := range s.wordings {
-		err := s.ix.matchAll(ctx, s.segments, words, func(worker int, m match) {
+		err := s.ix.matchAll(ctx, s.parts, words, func(worker int, m match) {
 			for at := s.first[m.id]; at != 0; at = s.places[at-1].next {
 				if allowed == nil || allowed[s.places[at-1].law] {
 					spare[worker].found = append(spare[worker].found, r.rank(at-1, m))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/houki-egov/houki-egov-mcp/index/postings"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -23,8 +24,8 @@ type View struct {
 	places []place   // by law, then in document order
 	first  []int32   // by provision id: the index in places of one of its places, plus 1
 
-	// segments are those of the index that hold any of its provisions. Past revisions fill the others.
-	segments []int
+	// parts are the segments of the index that hold any of its provisions. Past revisions fill the others.
+	parts []postings.Part
 
 	gaps Gaps
 
@@ -75,8 +76,7 @@ func numberHashes(nums []law.Num) (hashes []uint32) {
 // NewView lays out what is in force on a day. The laws are those of the store.
 func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mirror.Law, when mirror.When) (*View, error) {
 	v := &View{ix: ix, store: store, first: make([]int32, ix.provisions), laws: make([]viewLaw, 0, len(laws))}
-	var places int32
-	var changing []*mirror.Law
+	var changing, searchable []*mirror.Law
 	covered := record.Covers(when.Day)
 	for _, l := range laws {
 		s := record.Select(l, when)
@@ -84,20 +84,18 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 		if len(s.Pending) > 0 || s.Standing == mirror.NotYetInForce {
 			changing = append(changing, l)
 		}
-		if !s.Searchable {
-			continue
+		if s.Searchable {
+			v.laws, searchable = append(v.laws, viewLaw{id: l.ID, selection: s}), append(searchable, l)
 		}
-		units, err := store.Units(l, s.Revision)
-		if err != nil {
-			return nil, err
-		}
-		v.laws = append(v.laws, viewLaw{id: l.ID, selection: s, first: places, end: places + int32(units)})
-		places += int32(units)
+	}
+	places, err := v.allotPlaces(searchable)
+	if err != nil {
+		return nil, err
 	}
 	v.places, v.standings = make([]place, places), make([]Signals, len(v.laws))
 	ids := make([]mirror.ProvisionID, places)
 	var skeletons [maxWorkers]mirror.Skeleton
-	err := inParallel(maxWorkers, len(v.laws), func(worker, i int) error { // a process's first search waits for this
+	err = inParallel(maxWorkers, len(v.laws), func(worker, i int) error { // a process's first search waits for this
 		l, skeleton := &v.laws[i], &skeletons[worker]
 		if err := store.ReadSkeleton(l.selection.Revision.ID, skeleton); err != nil {
 			return err
@@ -114,11 +112,26 @@ func (ix *Index) NewView(store *mirror.Store, record *mirror.Record, laws []*mir
 		}
 		v.places[at].next, v.first[id] = v.first[id], int32(at+1)
 	}
-	v.segments = ix.postings.SegmentsWith(func(id mirror.ProvisionID) bool { return v.first[id] != 0 })
+	v.parts = ix.postings.PartsWith(func(id mirror.ProvisionID) bool { return v.first[id] != 0 })
 	v.letters = newLetterIndex(v.laws)
 	v.families = sync.OnceValue(v.listFamilies)
 	v.ahead = sync.OnceValues(func() (*aheadView, error) { return v.lookAhead(record, changing) })
 	return v, nil
+}
+
+// allotPlaces gives each of the view's laws its range of places, and returns how many there are. It uses
+// several workers because the store may have to compose a law's text to count its provisions.
+func (v *View) allotPlaces(laws []*mirror.Law) (places int32, err error) {
+	units := make([]int, len(laws))
+	err = inParallel(maxWorkers, len(laws), func(_, i int) (err error) {
+		units[i], err = v.store.Units(laws[i], v.laws[i].selection.Revision)
+		return err
+	})
+	for i, count := range units {
+		v.laws[i].first, v.laws[i].end = places, places+int32(count)
+		places = v.laws[i].end
+	}
+	return places, err
 }
 
 // fill describes one law and its places.
@@ -144,8 +157,8 @@ func (v *View) fill(lawIndex int32, skeleton *mirror.Skeleton) error {
 			continue
 		}
 		l.main++
-		if p.Kind == law.Article && len(cited.Articles) > 0 {
-			places[i].cited = citedLevel(cited.Article(p.Num))
+		if p.Kind == law.Article {
+			places[i].cited = cited[p.Num]
 		}
 	}
 	l.noteHeadings(places, skeleton.Divisions)

@@ -20,16 +20,6 @@ type CitedArticle struct {
 	Own, Others int // in the same law, and in others
 }
 
-// Article returns the counts of an article, which are zero if nothing cites it.
-func (c *Cited) Article(num law.Num) CitedArticle {
-	n := num.First()
-	i, found := slices.BinarySearchFunc(c.Articles, n, func(a CitedArticle, n law.Num) int { return a.Number.Compare(n) })
-	if !found {
-		return CitedArticle{Number: n}
-	}
-	return c.Articles[i]
-}
-
 func (c *Cited) fields(k *codec) {
 	k.int(&c.Laws)
 	list(k, &c.Articles, func(a *CitedArticle) {

@@ -138,7 +138,7 @@ func TestGraphIsTheSameWhateverTheOrderOfArrival(t *testing.T) {
 				t.Errorf("children %v, parents %v", children, parents)
 			}
 			counts, err := store.Cited(beacons.LawID)
-			if noError(t, err); counts.Laws != 2 || counts.Article("1") != (mirror.CitedArticle{Number: law.WholeNum(1), Own: 1, Others: 3}) {
+			if noError(t, err); counts.Laws != 2 || !slices.Contains(counts.Articles, mirror.CitedArticle{Number: law.WholeNum(1), Own: 1, Others: 3}) {
 				t.Errorf("counts %+v", counts)
 			}
 		})

@@ -9,7 +9,6 @@ package postings
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"sync"
 
@@ -173,15 +172,35 @@ func (ix *Index) Provisions(yield func(id mirror.ProvisionID, length uint32) boo
 	}
 }
 
-// SegmentsWith returns the numbers of the index's parts that hold a wanted provision. Several can be
-// read at the same time.
-func (ix *Index) SegmentsWith(wanted func(mirror.ProvisionID) bool) (segments []int) {
+// Part is a segment to be searched. Several can be read at the same time.
+type Part struct {
+	Segment int
+	// Near lists its wanted provisions if they are few, for Reader.Matches. Otherwise it is nil.
+	Near []Match
+}
+
+// fewWanted is the most provisions that a Part lists.
+const fewWanted = 1000
+
+// PartsWith returns the segments that hold a wanted provision.
+func (ix *Index) PartsWith(wanted func(mirror.ProvisionID) bool) (parts []Part) {
 	for i := range ix.segments {
-		if slices.ContainsFunc(ix.segments[i].members, func(m member) bool { return m.length > 0 && wanted(m.id) }) {
-			segments = append(segments, i)
+		var near []Match
+		for n, m := range ix.segments[i].members {
+			if m.length > 0 && wanted(m.id) {
+				near = append(near, Match{Member: uint32(n)})
+			}
+			if len(near) > fewWanted {
+				break
+			}
+		}
+		if len(near) > fewWanted {
+			parts = append(parts, Part{Segment: i})
+		} else if near != nil {
+			parts = append(parts, Part{i, near})
 		}
 	}
-	return segments
+	return parts
 }
 
 // Legacy reports whether the index is of version 1, which has no positions. Its matches for a word
