@@ -1,7 +1,7 @@
 // Package bundle reads and writes the file that carries a mirror and its cache across an air gap.
 // It holds facts, not the mirror's files, so it does not depend on how any release stores them.
 //
-// A bundle is a header, one zstd stream of records, and a trailer. docs/air-gap.md gives the layout.
+// A bundle is a header, one zstd stream of records, and a trailer. docs/formats.md gives the layout.
 package bundle
 
 import (

@@ -17,7 +17,7 @@ import (
 
 var encoder, _ = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
 
-// wrap makes a bundle with a right checksum around any records, as docs/air-gap.md describes it.
+// wrap makes a bundle with a right checksum around any records, as docs/formats.md describes it.
 func wrap(format uint32, records string, unpacked, xmlBytes int) []byte {
 	file := encoder.EncodeAll([]byte(records), binary.BigEndian.AppendUint32([]byte("houki-egov bundle\x00"), format))
 	file = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(file, uint64(unpacked)), uint64(xmlBytes))
