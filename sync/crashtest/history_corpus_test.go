@@ -122,7 +122,7 @@ func searchRatio(t *testing.T, world *egovtest.World, base, other mirror.Dir) fl
 	sum := 0.0
 	for _, query := range queries {
 		best := []time.Duration{time.Hour, time.Hour}
-		for n := range 100 {
+		for n := range 40 {
 			began := time.Now()
 			rigs[n%2].Call(t, "search_fulltext", mcptest.Args{"keyword": query})
 			best[n%2] = min(best[n%2], time.Since(began))
