@@ -13,11 +13,13 @@ const (
 	oftenCited  = 4   // the level of an article that eight provisions cite
 )
 
-// basicCodes are the 六法 and the general Acts of labour and tax law. Hundreds of special laws repeat
-// their rules in the same words, and a question that names no special law means the general one.
+// basicCodes are the 六法 and the general Acts of labour, tax and administrative law. Hundreds of
+// special laws repeat their rules in the same words, and a question that names no special law means
+// the general one.
 var basicCodes = []string{
 	"日本国憲法", "民法", "商法", "会社法", "刑法", "民事訴訟法", "刑事訴訟法",
 	"労働基準法", "労働契約法", "国税通則法", "所得税法", "法人税法", "消費税法", "相続税法", "印紙税法",
+	"行政手続法", "行政不服審査法", "行政事件訴訟法",
 }
 
 // weigh notes a law's standing, whatever the query. It returns the level of each cited article: the
