@@ -66,7 +66,7 @@ func (m Move) Release() {
 // stays whole and usable where it is. If another process is moving it, MoveTo waits for that.
 func (d Dir) MoveTo(to Dir) Move {
 	_ = os.RemoveAll(string(d) + movedSuffix)
-	if !d.Exists() && !d.isLocked(writerLock) {
+	if !d.Exists() && !d.isLocked(writerLock) || d.isSameFolder(to) {
 		return Move{Dir: to}
 	}
 	m := Move{Obstacle: ErrBusy, lock: flock.New(string(d)+moveLockSuffix, flock.SetPermissions(0o644))}
@@ -87,6 +87,14 @@ func (d Dir) MoveTo(to Dir) Move {
 		m.Obstacle = nil
 	}
 	return m
+}
+
+// isSameFolder reports whether a link or a mount makes two paths one folder. Neither is then a copy
+// that can be removed.
+func (d Dir) isSameFolder(other Dir) bool {
+	one, oneErr := os.Stat(string(d))
+	two, twoErr := os.Stat(string(other))
+	return oneErr == nil && twoErr == nil && os.SameFile(one, two)
 }
 
 func (d Dir) moveTo(to Dir) error {

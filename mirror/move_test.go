@@ -73,6 +73,28 @@ func TestAMoveOfALinkKeepsItsTarget(t *testing.T) {
 	wantGenerations(t, elsewhere, 1)
 }
 
+func TestAMoveLeavesOneFolderWithTwoNamesAlone(t *testing.T) {
+	for name, linkIsOld := range map[string]bool{"the old place links to the new": true, "the new place links to the old": false} {
+		t.Run(name, func(t *testing.T) {
+			folder, _ := oldAndNew(t)
+			link := filepath.Join(t.TempDir(), "link")
+			if err := os.Symlink(filepath.Dir(string(folder)), link); err != nil {
+				t.Skip(err)
+			}
+			from, to := folder, mirror.Dir(filepath.Join(link, "mirror"))
+			if linkIsOld {
+				from, to = to, from
+			}
+			move := from.MoveTo(to)
+			defer move.Release()
+			if move.Dir != to || move.Moved || move.Obstacle != nil {
+				t.Errorf("%+v", move)
+			}
+			wantGenerations(t, to, 1)
+		})
+	}
+}
+
 func TestAMirrorInUseIsMovedLater(t *testing.T) {
 	for name, use := range map[string]func(*testing.T, mirror.Dir) func(){
 		"reader": func(t *testing.T, d mirror.Dir) func() {
