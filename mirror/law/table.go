@@ -53,7 +53,11 @@ func (s rowSelector) matches(number Num, rows ...*Node) bool {
 		return number == s.number || number.Covers(s.number)
 	}
 	text := Fold((&Node{Children: rows}).Text())
-	return len(s.words) > 0 && !slices.ContainsFunc(s.words, func(word string) bool { return !strings.Contains(text, word) })
+	arabic := Arabic(text) // 14級 finds 第十四級
+	lacks := func(word string) bool {
+		return !strings.Contains(text, word) && !strings.Contains(arabic, word)
+	}
+	return len(s.words) > 0 && !slices.ContainsFunc(s.words, lacks)
 }
 
 // prune returns a node without the rows that do not match, or nil if it had rows and none is left.
@@ -65,9 +69,14 @@ func (s rowSelector) prune(n *Node) (pruned *Node, matched bool) {
 	kept.Children = nil
 	for _, c := range n.Children {
 		found := false
-		if c.Tag != "Item" || kindOf(n.Tag) != Appendix {
+		switch {
+		case c.Tag == "Remarks": // it stays whole, with any table of its own
+			_, found = s.prune(c)
+		case c.Tag != "Item" || kindOf(n.Tag) != Appendix:
 			c, found = s.prune(c)
-		} else if found = s.matches(c.Number(), c); !found {
+		case s.matches(c.Number(), c):
+			found = true
+		default:
 			c, found = s.pruneTablesIn(c)
 		}
 		matched = matched || found
@@ -94,15 +103,28 @@ func (s rowSelector) pruneTablesIn(item *Node) (*Node, bool) {
 func (s rowSelector) pruneTable(table *Node) (*Node, bool) {
 	cells, _ := tableCells(table)
 	head := HeadRows(cells)
-	kept := *table
-	kept.Children = slices.Clone(table.Children[:head])
+	// A table without a head has a first row that looks like one.
+	matched := head > 0 && s.matches("", table.Children[:head]...)
+	wanted := make([]bool, len(cells))
 	for _, g := range rowGroups(cells, head) {
-		if rows := table.Children[g.start:g.end]; s.matches(g.number, rows...) {
-			kept.Children = append(kept.Children, rows...)
+		named := s.matches(g.number, table.Children[g.start:g.end]...)
+		matched = matched || named
+		if !named && !isRemark(cells[g.start]) {
+			continue
+		}
+		for i := g.start; i < g.end; i++ {
+			wanted[i] = true
 		}
 	}
-	if len(kept.Children) == head {
+	if !matched {
 		return nil, false
+	}
+	kept := *table
+	kept.Children = nil
+	for i, row := range table.Children {
+		if i < head || wanted[i] {
+			kept.Children = append(kept.Children, row)
+		}
 	}
 	return &kept, true
 }
@@ -116,32 +138,62 @@ type rowGroup struct {
 // rowGroups divides the rows below a table's head. After a numbered row, a new group begins only at a
 // later number in the same kind of numerals, so （一）, イ and １ stay under 二十四. Before one, it begins at
 // each row whose first cell has words.
+//
+// A 備考, and a row whose number is not later, may or may not belong to the row above. Each stays in that
+// group, and also begins a group inside it.
 func rowGroups(cells [][]string, head int) []rowGroup {
-	var groups []rowGroup
+	numbers := rowNumbers(cells, head)
+	var groups, inner []rowGroup
 	var last Num
 	var lastInKanji bool
 	for i := head; i < len(cells); i++ {
-		var first string
-		if len(cells[i]) > 0 {
-			first = strings.TrimSpace(cells[i][0])
-		}
-		number := rowNumber(first)
-		inKanji := IsKanji(firstRune(strings.TrimPrefix(first, "第")))
+		first, number := firstCell(cells[i]), numbers[i]
+		inKanji := IsKanji(firstRune(strings.TrimLeft(first, "第（(")))
+		isPeer := number != "" && (last == "" || inKanji == lastInKanji)
 		switch {
-		case number != "" && (last == "" || inKanji == lastInKanji && last.Before(number)):
+		case isPeer && (last == "" || last.Before(number)):
 			last, lastInKanji = number, inKanji
 			groups = append(groups, rowGroup{number: number, start: i})
 		case groups == nil, last == "" && first != "":
 			groups = append(groups, rowGroup{start: i})
+		case isPeer || isRemark(cells[i]):
+			inner = append(inner, rowGroup{number: number, start: i})
 		}
-		groups[len(groups)-1].end = i + 1
+		outer := &groups[len(groups)-1]
+		outer.end = i + 1
+		if n := len(inner); n > 0 && inner[n-1].start > outer.start {
+			inner[n-1].end = i + 1
+		}
 	}
-	return groups
+	return append(groups, inner...)
 }
 
-// rowNumber returns the number that a cell begins with, as in 二十四　会社の登記, or "".
-func rowNumber(cell string) Num {
-	label, _, _ := strings.Cut(strings.NewReplacer("　", " ", "<br>", " ").Replace(cell), " ")
+func firstCell(row []string) string {
+	if len(row) == 0 {
+		return ""
+	}
+	return strings.TrimSpace(row[0])
+}
+
+func isRemark(row []string) bool { return strings.HasPrefix(firstCell(row), "備考") }
+
+// rowNumbers returns the number that each row begins with, as in 二十四　会社の登記, or "". （六） and 第六級
+// count only in a table that has no plain numbers, since elsewhere they mark sub-rows.
+func rowNumbers(cells [][]string, head int) []Num {
+	plain, marked := make([]Num, len(cells)), make([]Num, len(cells))
+	spaced := strings.NewReplacer("　", " ", "<br>", " ")
+	for i := head; i < len(cells); i++ {
+		label, _, _ := strings.Cut(spaced.Replace(firstCell(cells[i])), " ")
+		plain[i] = labelNumber(label)
+		marked[i] = labelNumber(strings.TrimRight(strings.TrimLeft(label, "（("), "）)級類種"))
+	}
+	if slices.ContainsFunc(plain, func(number Num) bool { return number != "" }) {
+		return plain
+	}
+	return marked
+}
+
+func labelNumber(label string) Num {
 	if number, err := ParseNumOrRange(label, "号"); err == nil {
 		return number
 	}
