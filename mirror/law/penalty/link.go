@@ -1,6 +1,7 @@
 package penalty
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
@@ -35,6 +36,27 @@ var (
 	startsNewLimb = phrase.Pattern(`(?:、|者|とき|もの|場合)\x00*(?:又は|若しくは|及び|並びに)[^、を]{0,20}$|[者き]\x00*、$|(?:せず|しないで|違反し)、$`)
 )
 
+var (
+	// occasionWords follow a provision that only sets the scene, in which someone else acts.
+	occasionWords = phrase.Pattern(`^(?:に規定する|の)場合において、\p{Han}{1,10}が`)
+	// recipientWords follow a provision that says who the offender is: 第五条の規定による補助を受けた者が.
+	recipientWords = phrase.Pattern(`^の(?:規定による)?[^、]{1,12}を受けた[^、をに]{1,15}(?:が|は、|であ[つっ]て)`)
+)
+
+// dropRecipients makes a description of the provision that says who the offender is, when a later one says
+// what was broken. One who has received an order still answers for it.
+func dropRecipients(list []cited) {
+	for i := range list {
+		words := recipientWords().FindString(list[i].after)
+		if words == "" || phrase.Has(words, "命令", "指示", "処分") {
+			continue
+		}
+		if slices.ContainsFunc(list[i+1:], func(c cited) bool { return c.ListEnd != list[i].ListEnd && (c.role == breaches || c.role == invokes) }) {
+			list[i].role = describes
+		}
+	}
+}
+
 // isOrder reports whether the words after a citation speak of disobeying an order made under it.
 func isOrder(after string) bool {
 	return phrase.Has(after, "命", "処分", "指示", "禁止", "停止", "制限") && orderWords().MatchString(after)
@@ -66,6 +88,7 @@ type cited struct {
 func readRoles(l *clause.Law, s *clause.Sentence, span clause.Span) []cited {
 	citations := l.Citations(s, span)
 	masked := phrase.Mask(s.Text)[:span.End]
+	reclaimAppliers(l, s, citations)
 	applied := appliedMembers(s.Text, citations)
 	list := make([]cited, len(citations))
 	for i := len(citations) - 1; i >= 0; i-- {
@@ -81,6 +104,7 @@ func readRoles(l *clause.Law, s *clause.Sentence, span clause.Span) []cited {
 		}
 	}
 	demote(list, masked)
+	dropRecipients(list)
 	for i := range list {
 		if applied[i] && list[i].role != extends {
 			list[i].role = describes
@@ -119,7 +143,7 @@ func (o *Offence) readConduct(l *clause.Law, s *clause.Sentence, span clause.Spa
 	for _, c := range readRoles(l, s, span) {
 		inSameArticle := c.Own && c.From.Provision == o.point.Provision
 		switch {
-		case c.role == describes:
+		case c.role == describes, !inSameArticle && occasionWords().MatchString(c.after):
 		case c.Own && (c.role == extends || inSameArticle && strings.HasPrefix(c.after, "の場合において")):
 			o.bases = append(o.bases, readTarget(l, s, c.Citation))
 			if c.role != extends {
@@ -129,7 +153,7 @@ func (o *Offence) readConduct(l *clause.Law, s *clause.Sentence, span clause.Spa
 			o.generals = append(o.generals, readGeneral(c.Extent, c.after))
 		case c.role != extends:
 			if !c.Own && c.Ref.Name != "" {
-				o.named = append(o.named, namedLink{name: c.Ref.Name, words: strings.Clone(s.Text[c.Start:c.End])})
+				o.named = append(o.named, namedLink{name: c.Ref.Name, article: c.Ref.Num, words: strings.Clone(s.Text[c.Start:c.End])})
 			}
 			o.links = append(o.links, linksOf(l, s, c)...)
 		}
@@ -143,28 +167,29 @@ func (o *Offence) readConduct(l *clause.Law, s *clause.Sentence, span clause.Spa
 // brackets say applies that: （第十条において準用する場合を含む。）.
 func linksOf(l *clause.Law, s *clause.Sentence, c cited) []link {
 	model := link{breach: c.role == breaches, isOrder: c.role != breaches && isOrder(c.after)}
-	var appliers []link
+	var applying []link
 	onlyAsApplied := false
 	for _, st := range statements(s, c.Asides) {
 		if st.verb == excludes {
 			continue
 		}
 		inner := l.Citations(s, st.Span)
+		adoptParagraphs(s, c.Citation, inner)
 		for i := range inner {
 			if appliesHost(s.Text[inner[i].ListEnd:st.End], st.verb) {
-				appliers = append(appliers, linksOf(l, s, cited{&inner[i], c.role, c.after})...)
+				applying = append(applying, linksOf(l, s, cited{&inner[i], c.role, c.after})...)
 				onlyAsApplied = onlyAsApplied || st.verb == restricts
 			}
 		}
 	}
-	for i := range appliers {
-		appliers[i].words = strings.Clone(s.Text[c.Start:c.End])
+	for i := range applying {
+		applying[i].words = strings.Clone(s.Text[c.Start:c.End])
 	}
 	if !c.Own || onlyAsApplied {
-		return appliers
+		return applying
 	}
 	model.target = readTarget(l, s, c.Citation)
-	return append([]link{model}, appliers...)
+	return append([]link{model}, applying...)
 }
 
 var appliesHostWords = phrase.Pattern(`^(?:の規定)?(?:において|で|により|によつて|によって|ニ於テ)[^第]{0,24}?(準用|適用|例によ)`)

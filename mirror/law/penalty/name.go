@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/ref"
@@ -13,6 +14,7 @@ import (
 // order (措置命令), or of another law as this one applies it (準用銀行法).
 type namedLink struct {
 	name, words string
+	article     law.Num // of the other law
 	isOrder     bool
 }
 
@@ -20,7 +22,7 @@ type namedLink struct {
 func (o *Offence) readNamedOrder(masked string) {
 	before, _, found := strings.Cut(masked, "命令に違反")
 	if run := ref.KanjiRun(before); found && run != "" {
-		o.named = append(o.named, namedLink{run + "命令", run + "命令", true})
+		o.named = append(o.named, namedLink{name: run + "命令", words: run + "命令", isOrder: true})
 	}
 }
 
@@ -37,10 +39,21 @@ func (t *Table) linkNames(l *clause.Law) error {
 			return err
 		}
 	}
+	applied := map[string][]application{}
+	for name, candidates := range meanings {
+		var err error
+		if applied[name], err = applications(l, candidates, name); err != nil {
+			return err
+		}
+	}
 	for _, o := range t.offences {
 		cites := len(o.links) > 0
 		for _, n := range slices.DeleteFunc(o.named, func(n namedLink) bool { return n.isOrder && cites }) {
-			for _, meant := range meanings[n.name] {
+			targets := meanings[n.name]
+			if !n.isOrder {
+				targets = appliers(applied[n.name], n.article)
+			}
+			for _, meant := range targets {
 				meant.words = n.words
 				o.links = append(o.links, link{target: meant, isOrder: n.isOrder})
 			}

@@ -54,13 +54,33 @@ func (t *Table) read(p paragraph) {
 		case isCorporate(masked):
 			t.readCorporate(p, s)
 		case sentence != "":
+			earlier := len(t.offences)
 			t.readOffences(p, s, conduct, sentence)
+			t.mergeVariant(s, first, earlier)
 		case phrase.Has(masked, "同様", "亦同") && sameAs().MatchString(masked):
 			t.readSame(p, s, sameAs().FindStringIndex(masked)[0], first)
 		case phrase.Has(masked, "未遂") && attempt().MatchString(masked):
 			t.readAttempt(p, s)
 		}
 	}
+}
+
+// mergeVariant folds a later sentence that names no provision, 職員が犯したときは、…に処する, into the punishment of the
+// paragraph's offences. Those start at first, and what the sentence added starts at added.
+func (t *Table) mergeVariant(s *clause.Sentence, first, added int) {
+	earlier := t.offences[first:added]
+	if len(t.offences) != added+1 || t.offences[added].attached() || !slices.ContainsFunc(earlier, (*Offence).attached) {
+		return
+	}
+	for _, o := range earlier {
+		o.Sentence += "。" + phrase.TrimEnd(s.Text, "に処する。", "。")
+	}
+	t.offences = t.offences[:added]
+}
+
+// attached reports whether the offence names anything that it enforces or builds on.
+func (o *Offence) attached() bool {
+	return len(o.links)+len(o.named)+len(o.bases)+len(o.generals) > 0
 }
 
 // conjunctions hides the は、 of 又は、, which ends no topic.
@@ -155,8 +175,10 @@ func (t *Table) readItem(p paragraph, item item, shared *Offence, lead, sentence
 	if !plainLead().MatchString(lead) {
 		o.Offender = strings.Clone(lead)
 	}
-	for _, sub := range item[1:] {
-		sentences = slices.Concat(sentences, sub.Sentences)
+	if !phrase.Starts(conduct, "次に掲げる者であ", "次に掲げる者が") { // such sub-items only say who can offend
+		for _, sub := range item[1:] {
+			sentences = slices.Concat(sentences, sub.Sentences)
+		}
 	}
 	for _, s := range sentences {
 		o.readConduct(p.law, s, clause.Span{End: len(s.Text)})

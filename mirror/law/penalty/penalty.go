@@ -100,7 +100,7 @@ func (t *Table) Offences() []*Offence { return t.offences }
 func (t *Table) Unattached() []law.Place {
 	var places []law.Place
 	for _, o := range t.offences {
-		if len(o.links)+len(o.bases)+len(o.generals) == 0 {
+		if !o.attached() {
 			places = append(places, o.Place)
 		}
 	}
@@ -157,7 +157,7 @@ func (t *Table) withExtensions(penalties []Penalty) []Penalty {
 		at := i + 1
 		for _, o := range t.offences {
 			builds := slices.ContainsFunc(o.bases, func(b target) bool { return b.reach(base.point, base.duty) != none })
-			if !builds || base.Itself && base.Builds != nil || slices.ContainsFunc(penalties, func(p Penalty) bool { return p.point == o.point }) {
+			if !builds || base.Itself && base.Builds != nil || slices.ContainsFunc(penalties, func(p Penalty) bool { return p.point == o.point && p.Conduct == o.Conduct }) {
 				continue
 			}
 			extension := Penalty{Offence: *o, Via: base.Via, Builds: &base.Address, duty: base.duty}

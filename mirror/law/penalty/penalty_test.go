@@ -102,6 +102,48 @@ func TestPenaltiesOfAProvision(t *testing.T) {
 	}
 }
 
+func TestWhatAnOffenceIsLinkedTo(t *testing.T) {
+	const duties = `
+第一条 長官は、補助をすることができる。
+２ 前項の規定は、灯船について準用する。
+第二条 長官は、改善を命ずることができる。
+第三条 港法第五条から第八条までの規定は、灯台について準用する。
+第四条 港法第三章（第二十条及び第二十五条を除く。）の規定は、灯船について準用する。
+第五条 港法第四章（第三十条を除く。）の規定は、灯浮標について準用する。
+第六条 第二条の命令及び第二条、第三条、第四条又は前条において準用する港法（以下「準用港法」という。）の施行は、政令で定める。
+第七条 `
+	for _, c := range []struct{ name, conduct, want string }{
+		{"an applied article", "準用港法第六条の規定に違反した者", "第3条"},
+		{"an article of an applied chapter", "準用港法第二十二条の規定に違反した者", "第4条"},
+		{"an article past the chapters' known articles", "準用港法第三十二条の規定に違反した者", "第5条"},
+		{"an own article after another law's", "準用港法第六条又は第五条において準用する港法第三十一条の規定に違反した者", "第3条 第5条"},
+		{"a paragraph of the cited article", "第一条第一項（第二項において準用する場合を含む。）の規定に違反した者", "第1条第1項 第1条第2項"},
+		{"who the offender is", "第一条第一項の規定による補助を受けた管理者が、第二条の規定による命令に違反したとき", "第2条"},
+		{"an occasion", "第二条に規定する場合において、長官が指揮をするのに当たり、服従しなかつた者", ""},
+		{"a list of persons", "次の各号のいずれかに該当する者は、科料に処する。\n一 次に掲げる者であつて、秘密を漏らしたもの\nイ 第二条の規定による命令に係る事務に従事する者\n第八条 灯台を壊した者", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			l := open(t, string(egovtest.LawXML("灯台法", duties+c.conduct+"は、科料に処する。")))
+			table, err := penalty.Read(l)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got []string
+			for i := range 6 {
+				clauses, _ := l.Clauses(i)
+				for _, paragraph := range clauses[1:] {
+					if penalties, _ := table.For(l, paragraph.Point); len(penalties) > 0 {
+						got = append(got, l.Address(paragraph.Point).Label())
+					}
+				}
+			}
+			if joined := strings.Join(got, " "); joined != c.want {
+				t.Errorf("got %q, want %q", joined, c.want)
+			}
+		})
+	}
+}
+
 func describe(p *penalty.Penalty) string {
 	words := []string{p.Label(), p.Sentence}
 	for _, order := range p.Via {
@@ -122,6 +164,7 @@ func TestWordingsOfAPunishment(t *testing.T) {
 		"灯火を消したときは、その管理者を十万円以下の過料に処する。":                    "灯火を消したときは、その管理者｜十万円以下の過料",
 		"灯火ヲ消シタル者ハ百円以下ノ罰金ニ処ス":                              "灯火ヲ消シタル者｜百円以下ノ罰金",
 		"灯火を消した者は、五十万円以下の罰金に処する。灯火を隠した者も、同様とする。":           "灯火を消した者。灯火を隠した者｜五十万円以下の罰金",
+		"第一条の規定に違反した者は、科料に処する。職員が犯したときは、一年以下の禁錮に処する。":      "第一条の規定に違反した者｜科料。職員が犯したときは、一年以下の禁錮",
 		"拘禁刑に処せられた者は、管理者となることができない。":                       "",
 		"条例には、違反した者は、十万円以下の罰金に処する旨の規定を設けることができる。":          "",
 		"港法第五条中「過料に処する」とあるのは、「違反した者は、十万円以下の罰金に処する」と読み替える。": "",
