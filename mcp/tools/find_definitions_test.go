@@ -27,13 +27,16 @@ func definingWorld(more ...egovtest.Revision) *egovtest.World {
 三 ＬＥＤ灯器 発光ダイオードを用いる灯器をいう。
 第二条 灯台を管理する者（以下この条において「管理者」という。）は、点灯する。
 ２ 管理者は、灯船（係留中のものに限る。以下この項において同じ。）を見張り、灯船を守る。
-第三条 管理者は、灯台を掃除する。`},
+第三条 管理者は、灯台を掃除する。
+第四条 灯油（軽油を含む。以下同じ。）及び霧笛台（仮設のものを除く。以下この条において同じ。）は、国土交通省令で定めるところにより備える。`},
 		egovtest.Revision{LawID: definingRules, Num: "平成十年国土交通省令第二号", Type: "MinisterialOrdinance", Title: "灯台法施行規則", Enforced: "1998-04-01", Text: `
 制定文 灯台法（平成十年法律第一号）の規定に基づき、灯台法施行規則を次のように定める。
 第一条 灯台法（以下「法」という。）第一条第一号の国土交通省令で定めるものは、白色の塔とする。
 第二条 法第一条第二号の国土交通省令で定めるものは、赤色の船とする。
 第三条 灯台には、番号を付ける。
-第四条 灯船（旧式の船をいう。）は、灯台の近くに置く。`},
+第四条 灯船（旧式の船をいう。）は、灯台の近くに置く。
+第五条 灯油は、倉に置く。
+第六条 法第四条の規定により備える灯油及び霧笛台は、毎年調べる。`},
 		egovtest.Revision{LawID: borrowingAct, Num: "平成十一年法律第三号", Title: "港法", Enforced: "1999-04-01", Text: `
 第一条 港には、灯台（灯台法（平成十年法律第一号）第一条第一号に規定する灯台をいう。以下同じ。）を置く。
 第二条 灯台は、港の入口に置く。`},
@@ -57,6 +60,9 @@ var governingCases = []mcptest.Case{
 	{Name: "the parent Act's", Args: mcptest.Args{"term": "灯台", "law_name": "灯台法施行規則", "article": "3"}, Want: mcptest.Want{
 		"definitions.*.law_id": definingAct, "definitions.0.basis": "parent",
 	}},
+	{Name: "not the parent's passing bracket", Args: mcptest.Args{"term": "灯油", "law_name": "灯台法施行規則", "article": "5"}, Want: mcptest.Want{"total": "0"}},
+	{Name: "unless its provision is filled in", Args: mcptest.Args{"term": "灯油", "law_name": "灯台法施行規則", "article": "6"}, Want: mcptest.Want{"total": "1"}},
+	{Name: "never one for a single article", Args: mcptest.Args{"term": "霧笛台", "law_name": "灯台法施行規則", "article": "6"}, Want: mcptest.Want{"total": "0"}},
 	{Name: "another law's by reference", Args: mcptest.Args{"term": "灯台", "law_name": "港法", "article": "2"}, Want: mcptest.Want{
 		"definitions.*.law_id": definingAct, "definitions.0.basis": "cited", "definitions.0.via.law_id": borrowingAct,
 	}},

@@ -125,7 +125,7 @@ func (r *reader) pointedTo(cited *ref.Reference, term string) (choice, error) {
 	if other == nil || !other.Defines(term) {
 		return choice{}, err
 	}
-	d, err := other.meantBy(cited.Address, term)
+	d, err := other.meantBy(cited.Address, term, func(*define.Definition) bool { return true })
 	return choice{other, d, Cited}, err
 }
 

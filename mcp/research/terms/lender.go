@@ -139,18 +139,27 @@ func (r *reader) lent(b *book, l lender, term string, s *clause.Sentence) (*defi
 	if err != nil {
 		return nil, err
 	}
+	// Brackets that adjust a word for a few provisions of an Act do not adjust it in the Act's orders.
+	shared := func(d *define.Definition) bool { return !d.Form.Adjusts() || l.Scope(d).Whole }
 	for _, sameParagraph := range [...]bool{true, false} {
 		for i := range references {
 			cited := &references[i]
 			if (cited.From.Paragraph == s.Clause.Paragraph) != sameParagraph || !cited.Certain() || cited.Law.ID != l.Self.ID || !fillsIn(cited, s) {
 				continue
 			}
-			if d, err := l.meantBy(cited.Address, term); d != nil || err != nil {
+			if d, err := l.meantBy(cited.Address, term, shared); d != nil || err != nil {
 				return d, err
 			}
 		}
 	}
+	return l.throughout(b, term)
+}
+
+// throughout returns the lender's definition of a term for any part of an order. An adjustment made in
+// passing counts only if the order says that it adopts the lender's terms.
+func (l lender) throughout(b *book, term string) (*define.Definition, error) {
 	whole, err := l.Everywhere(term)
+	whole = slices.DeleteFunc(whole, func(d *define.Definition) bool { return l.basis == Presumed && d.Form.Adjusts() })
 	// What an order names in passing is no term of the ordinances that it happens to authorise.
 	if len(whole) == 0 || l.basis == Presumed && whole[0].Form > define.Listed && l.Self.Rank() != ref.Act && !sameFamily(b.Self, l.Self) {
 		return nil, err
@@ -170,7 +179,8 @@ func fillsIn(cited *ref.Reference, s *clause.Sentence) bool {
 }
 
 // meantBy returns the definition of a term that stands at an address of the book, or else governs there.
-func (b *book) meantBy(address law.Address, term string) (*define.Definition, error) {
+// Only those that are wanted count.
+func (b *book) meantBy(address law.Address, term string, wanted func(*define.Definition) bool) (*define.Definition, error) {
 	point, found := b.Point(address)
 	if !found {
 		return nil, nil
@@ -180,11 +190,12 @@ func (b *book) meantBy(address law.Address, term string) (*define.Definition, er
 		return nil, err
 	}
 	for _, d := range all {
-		if d.Term == term && point.Extent().Covers(d.Point()) {
+		if d.Term == term && point.Extent().Covers(d.Point()) && wanted(d) {
 			return d, nil
 		}
 	}
 	holding, err := b.Governing(term, define.After(point))
+	holding = slices.DeleteFunc(holding, func(d *define.Definition) bool { return !wanted(d) })
 	if len(holding) == 0 {
 		return nil, err
 	}

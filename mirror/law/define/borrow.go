@@ -49,6 +49,9 @@ func (d *Definition) Declares(s *clause.Sentence, offset int) bool {
 	if d.Form == Listed {
 		return s.Clause == d.Sentence.Clause && s.Column == d.Sentence.Column-1
 	}
+	if d.Form == Stated {
+		return s == d.Sentence && offset < d.Meaning.Start && phrase.Starts(s.Text[offset:], d.Term+"と", d.Term+"ト")
+	}
 	return s == d.Sentence && d.Form >= Explained && d.Words.Start <= offset && offset < d.Meaning.Start
 }
 

@@ -42,7 +42,7 @@ func Heads(doc *law.Document, i int) ([]Head, error) {
 
 // mayDefine looks for words of which every definition has one.
 func mayDefine(xml string) bool {
-	return phrase.Has(xml, "」と", "同じ。", "用語", "定義", "字句の意義", "」ト")
+	return phrase.Has(xml, "」と", "同じ。", "用語", "定義", "字句の意義", "」ト") || mayStateUnquoted(xml)
 }
 
 // Extract returns the definitions in the clauses of one provision, in text order.
@@ -55,6 +55,7 @@ func Extract(clauses []*clause.Clause) []*Definition {
 		e.listed(c)
 		for _, s := range c.Sentences {
 			first := len(e.found)
+			e.unquoted(s)
 			e.quoted(s)
 			e.bracketed(s)
 			slices.SortStableFunc(e.found[first:], func(a, b *Definition) int { return cmp.Compare(a.Words.End, b.Words.End) })
@@ -232,21 +233,22 @@ func (e *extractor) bracket(s *clause.Sentence, open, same int) {
 	}
 	d.Form = bracketForm(meaning)
 	d.Words.End = closing(s.Text, open)
-	host := host{before: s.Text[:open], meaning: meaning, form: d.Form, later: func(words string) bool { return e.recurs(words, s, d.Words.End) }}
+	host := host{before: s.Text[:open], meaning: meaning, form: d.Form, later: func(words string) int { return e.recurrences(words, s, d.Words.End) }}
 	d.Term, d.Words.Start = host.term()
 	e.add(d)
 }
 
-// recurs reports whether the provision has some words after an offset in a sentence.
-func (e *extractor) recurs(words string, s *clause.Sentence, offset int) bool {
+// recurrences counts some words in the provision after an offset in a sentence.
+func (e *extractor) recurrences(words string, s *clause.Sentence, offset int) int {
+	count := strings.Count(s.Text[offset:], words)
 	for _, c := range e.clauses {
 		for _, later := range c.Sentences {
-			if later.Order > s.Order && strings.Contains(later.Text, words) {
-				return true
+			if later.Order > s.Order {
+				count += strings.Count(later.Text, words)
 			}
 		}
 	}
-	return strings.Contains(s.Text[offset:], words)
+	return count
 }
 
 func bracketForm(meaning string) Form {

@@ -17,7 +17,7 @@ type host struct {
 	before  string
 	meaning string // what the brackets say, without their own brackets
 	form    Form
-	later   func(words string) bool // whether the provision has those words after the brackets
+	later   func(words string) int // how often the provision has those words after the brackets
 }
 
 // endsWithCitation recognises the host of 第五条（第十条において準用する場合を含む。以下同じ。）, which is no term.
@@ -50,10 +50,10 @@ func (h host) term() (string, int) {
 	start := nounStart(text)
 	if repeated := h.repeated(text); repeated < start {
 		start = repeated
-	} else if start < len(text) {
-		start = h.phraseStart(text, start)
+	} else if start = wordStart(text, start); start < len(text) {
+		start = min(h.listStart(text, start), h.phraseStart(text, start))
 	}
-	if !h.isTerm(text, start) {
+	if start == len(text) || !h.isTerm(text, start) {
 		return "", 0
 	}
 	return text[start:], start
@@ -92,7 +92,7 @@ var notOkurigana = []string{
 // kanaWords are written in hiragana inside nouns, most because their kanji are not in common use.
 var kanaWords = []string{
 	"まちづくり", "ものづくり", "づくり", "あつせん", "あっせん", "ぱちんこ", "しゆんせつ", "しゅんせつ", "こども", "たばこ", "あへん", "まぐろ", "はしけ", "てんかん",
-	"みなし", "ばいじん", "でん", "ばい", "けん", "がん", "じん", "ふん", "せん", "てん", "かん", "きん", "ほう", "ごみ", "ども", "えい", "へい", "ひな", "いす", "漁ろう", "おもちや", "おもちゃ", "ほ", "ろ",
+	"みなし", "ばいじん", "でん", "とん", "ばい", "けん", "がん", "じん", "ふん", "せん", "てん", "かん", "きん", "ほう", "ごみ", "ども", "えい", "へい", "ひな", "いす", "漁ろう", "おもちや", "おもちゃ", "ほ", "ろ",
 }
 
 // nounStart returns where the noun that a text ends with starts.
@@ -148,52 +148,6 @@ func nounPiece(text, rest string) int {
 	return len(text) - len(stem)
 }
 
-// vagueNouns mean nothing without the words before them, and partNouns little without the noun before them.
-var (
-	vagueNouns = []string{
-		"者", "額", "日", "数", "長", "物", "時", "率", "量", "値", "月", "年", "地", "部", "金額", "価額", "総額", "合計額", "期間", "事項", "場合", "行為", "状態", "関係",
-		"方法", "区域", "事由", "措置", "割合", "写し", "目的", "要件", "部分", "総数", "全部", "一部", "状況", "内容", "日数", "月数", "額等", "者等", "写し等",
-	}
-	partNouns = []string{"事業", "業務", "変更", "前日", "翌日", "末日", "初日", "謄本", "抄本", "合算額", "届出", "申請", "用", "旨"}
-)
-
-var (
-	// modifier matches the end of the words that qualify a noun: 資本金の, 公共的な, 酒に酔つた, 事業を実施しようとする.
-	modifier = phrase.Pattern(`(?:の|な|(?:[にをのがでと]|から)(?:(?:\p{Han}{1,6}[ぁ-ん]{1,4}?て)?\p{Han}{1,6}[ぁ-ん]{0,7}[るたういくすつむき]|ある|ない|よる|おける|[しす][ぁ-ん]{0,6}[たる]))$`)
-	// citationStart matches all of a citation, which nounStart would cut at its の.
-	citationStart = phrase.Pattern(`(?:[第同前次][一二三四五六七八九十百千各]*[条項号](?:の[一二三四五六七八九十百]+)*[ア-ン]?)+$`)
-	quantity      = phrase.Pattern(`^(?:明治|大正|昭和|平成|令和)?[〇一二三四五六七八九十百千万億・]+(?:[年月日円倍割人歳]間?|週間|箇月|年度|時間)?$`)
-)
-
-// phraseStart moves the start of a vague noun back over the words that qualify it.
-func (h host) phraseStart(text string, start int) int {
-	before := text[:start]
-	if strings.HasSuffix(before, "他の") && !strings.HasSuffix(before, "その他の") && h.later(text[start-len("他の"):]) {
-		return start - len("他の")
-	}
-	if owner, ok := strings.CutSuffix(before, "の"); ok && h.form == Explained && !endsWithCitation(owner) {
-		// 行政機関の休日（行政機関の休日に関する法律…に掲げる日をいう。）
-		if longer := nounStart(owner); len(owner)-longer > phrase.Wide && strings.Contains(h.meaning, text[longer:]) {
-			return longer
-		}
-	}
-	for noun := text[start:]; ; {
-		before = text[:start]
-		if !slices.Contains(vagueNouns, noun) && !strings.HasSuffix(before, "的な") && (!slices.Contains(partNouns, noun) || !strings.HasSuffix(before, "の")) {
-			return start
-		}
-		end := suffixStart(modifier(), before)
-		if cited := suffixStart(citationStart(), text[:end]); cited < end && end < start {
-			return cited
-		}
-		longer := nounStart(text[:end])
-		if end == start || longer == end || strings.HasSuffix(text[:end], "その他") {
-			return start
-		}
-		start, noun = longer, text[longer:end]
-	}
-}
-
 // suffixStart returns where the last words of a text start to match a pattern, or the end of the text.
 func suffixStart(pattern *regexp.Regexp, text string) int {
 	from := max(0, len(text)-24*phrase.Wide)
@@ -206,9 +160,43 @@ func suffixStart(pattern *regexp.Regexp, text string) int {
 // isTerm reports whether the words that a host ends with can be told from other uses of the same noun.
 func (h host) isTerm(text string, start int) bool {
 	term := text[start:]
+	if label, size := utf8.DecodeRuneInString(term); size == len(term) && clause.IsSubitemLabel(label) { // the end of a citation
+		return false
+	}
 	if h.form == Explained {
 		return len(term) > phrase.Wide || !slices.Contains(vagueNouns, term)
 	}
 	qualified := !phrase.Ends(text[:start], "、", "は", "が", "を", "に", "により", "当該", "その") && start > 0
 	return (!slices.Contains(vagueNouns, term) || !qualified && len(term) > phrase.Wide) && !quantity().MatchString(term) && !strings.HasSuffix(text, "この法律")
+}
+
+var quantity = phrase.Pattern(`^(?:明治|大正|昭和|平成|令和)?[〇一二三四五六七八九十百千万億・]+(?:[年月日円倍割人歳]間?|週間|箇月|年度|時間)?$`)
+
+// measure captures the figure in 四八・八デシベル, where the brackets are about the unit.
+var measure = phrase.Pattern(`^([〇一二三四五六七八九十百千万・]+)[ァ-ー]+$`)
+
+// wordStart corrects the start of a noun that does not begin where its kanji do. It returns the end of the
+// text if the noun may begin anywhere in the kana before it.
+func wordStart(text string, start int) int {
+	before, noun := text[:start], text[start:]
+	last, _ := utf8.DecodeLastRuneInString(before)
+	if figure := measure().FindStringSubmatch(noun); figure != nil {
+		return start + len(figure[1])
+	}
+	lead := strings.TrimRightFunc(before, law.IsHiragana)
+	opens := (lead == "" || strings.HasSuffix(lead, "、")) && start-len(lead) <= 3*phrase.Wide // a short word in kana begins the phrase
+	isFamily := phrase.Starts(noun, "科", "属", "類") && !phrase.Starts(noun, "科学", "科目", "科料", "属性", "類似", "類型", "類別")
+	switch {
+	case strings.HasSuffix(before, "その他") && phrase.Starts(noun, "利益剰余金", "資本剰余金", "有価証券評価差額金"):
+		return start - len("その他")
+	case !law.IsHiragana(last):
+		return start
+	case opens && (isFamily || !strings.ContainsRune("のなにはもるためつでてとをがばらしりだおくずうそびち", last)): // なす科植物, かき養殖業
+		return len(lead)
+	case isFamily:
+		return len(text)
+	case !strings.ContainsRune("のにをはがとでもやへるたなくうすつむぐぶきてらりばしずびれちかめえけ", last) && !phrase.Ends(before, notOkurigana...) && !strings.HasSuffix(before, "しい"):
+		return len(text)
+	}
+	return start
 }

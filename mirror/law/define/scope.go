@@ -3,7 +3,6 @@ package define
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
@@ -24,6 +23,7 @@ type Scope struct {
 
 	in, except []clause.Extent
 	following  []clause.Extent // these hold only after the definition
+	row        *clause.Clause  // the one row of a table that it is confined to, or nil
 }
 
 // ownPlace matches the words by which a law names itself, or the part of it that is being read.
@@ -40,6 +40,7 @@ func namesPlace(words string) bool {
 type scopeReader struct {
 	*clause.Law
 	sentence *clause.Sentence
+	defined  clause.Point // where the definition stands
 	onward   bool
 	scope    Scope
 }
@@ -49,7 +50,7 @@ func readScope(l *clause.Law, d *Definition) Scope {
 	if d.scopeIn == nil {
 		return impliedScope(l, d)
 	}
-	r := scopeReader{Law: l, sentence: d.scopeIn}
+	r := scopeReader{Law: l, sentence: d.scopeIn, defined: d.Point()}
 	text, span := d.scopeIn.Text, d.scopeWords
 	var excepted string
 	if before, _, found := strings.Cut(phrase.Mask(text[span.Start:span.End]), "を除き"); found {
@@ -71,6 +72,9 @@ func readScope(l *clause.Law, d *Definition) Scope {
 		r.scope.in = []clause.Extent{d.Point().Up(0).Extent()}
 	}
 	r.scope.Words = joinWords(members) + excepted
+	if row := d.Sentence.Clause; row.Node.Tag == "TableRow" && len(members) == 1 && strings.Contains(text[span.Start:span.End], "この項") {
+		r.scope.row, r.scope.Words = row, r.Label(row.Point)+"の表のこの項" // in a table, a 項 is a row
+	}
 	return r.scope
 }
 
@@ -104,15 +108,6 @@ func (r *scopeReader) bodyName() string {
 	return "この省令"
 }
 
-// member is one of the places that a scope lists.
-type member struct {
-	clause.Extent
-	words string
-	found bool // the law has the Extent
-	here  bool // it holds the definition: この条
-	whole bool // この法律
-}
-
 func (r *scopeReader) take(m member, at clause.Point) {
 	if !m.found {
 		return
@@ -133,6 +128,14 @@ func (r *scopeReader) hasArticleBefore(i, first int) bool {
 
 // except reads places that the scope leaves out, and returns them in words.
 func (r *scopeReader) except(span clause.Span) string {
+	// 第十六号に掲げる用語にあつては、第百条を除く is for that item's term alone.
+	if items, _, found := strings.Cut(phrase.Mask(r.sentence.Text[span.Start:span.End]), "に掲げる用語に"); found {
+		meant := r.members(clause.Span{Start: span.Start, End: span.Start + len(items)})
+		if !slices.ContainsFunc(meant, func(m member) bool { return m.found && m.Covers(r.defined) }) {
+			return ""
+		}
+		span.Start += len(items)
+	}
 	members := r.members(span)
 	if len(members) == 0 {
 		return ""
@@ -143,158 +146,4 @@ func (r *scopeReader) except(span clause.Span) string {
 		}
 	}
 	return "（" + joinWords(members) + "を除く。）"
-}
-
-// members reads a list of places.
-func (r *scopeReader) members(span clause.Span) []member {
-	text := r.sentence.Text[:span.End]
-	var citations []clause.Citation
-	if strings.ContainsAny(text[span.Start:], "第前次同別本") {
-		citations = r.Citations(r.sentence, span)
-	}
-	var members []member
-	for at := span.Start; at < span.End; {
-		m, end := r.member(text, at, citations)
-		if end == at {
-			_, size := utf8.DecodeRuneInString(text[at:])
-			at += size
-			continue
-		}
-		members = r.join(members, m, text[span.Start:at], text[at:])
-		at = end
-	}
-	return members
-}
-
-// join appends a member, or makes it the end of a range: この条から第五条まで, 以下第五条まで.
-func (r *scopeReader) join(members []member, m member, before, rest string) []member {
-	n := len(members) - 1
-	switch {
-	case n >= 0 && strings.HasSuffix(before, "から"):
-		first := &members[n]
-		first.To, first.found = m.To, first.found && m.found
-		first.words += "から" + strings.TrimSuffix(m.words, "まで") + "まで"
-		return members
-	case n < 0 && strings.HasSuffix(before, "以下") && strings.HasSuffix(m.words, "まで") && !strings.Contains(phrase.Plain(m.words), "から") && strings.Contains(rest, "まで"):
-		m.From, m.here = r.sentence.Clause.Up(m.To.Depth()), true
-		m.words = r.Label(m.From) + "から" + m.words
-	}
-	return append(members, m)
-}
-
-// member reads the place that starts at an offset, and returns where it ends: there, if none does.
-func (r *scopeReader) member(text string, at int, citations []clause.Citation) (member, int) {
-	if i := slices.IndexFunc(citations, func(c clause.Citation) bool { return c.Start == at }); i >= 0 {
-		return r.cited(&citations[i]), citations[i].End
-	}
-	m, end := r.own(text, at)
-	if end > at && strings.HasPrefix(text[end:], "（") {
-		aside := clause.Span{Start: end + phrase.Wide, End: closing(text, end) - phrase.Wide}
-		if aside.Start < aside.End && strings.HasSuffix(text[:aside.End], "を除く。") {
-			m.words += r.except(aside)
-		}
-		end = closing(text, end)
-	}
-	return m, end
-}
-
-func (r *scopeReader) cited(c *clause.Citation) member {
-	text := r.sentence.Text
-	m := member{Extent: c.Extent, words: text[c.Start:c.End], found: c.Own}
-	if !c.Own {
-		return m
-	}
-	m.here = strings.HasPrefix(m.words, "本")
-	var excepted string
-	for _, aside := range c.Asides {
-		if strings.HasSuffix(text[aside.Start:aside.End], "を除く。") {
-			excepted += r.except(aside)
-		}
-	}
-	if r.Doc.Provisions[c.From.Provision].Kind == law.Appendix || c.Ref.Division != "" {
-		return m
-	}
-	open := strings.HasSuffix(phrase.Plain(m.words), "まで")
-	m.words = r.Label(c.From) + c.Part
-	if c.From != c.To {
-		m.words += "から" + r.Label(c.To)
-	}
-	if open || c.From != c.To {
-		m.words += "まで"
-	}
-	m.words += excepted
-	return m
-}
-
-// own reads この条 and its kin, or the bare label of a sub-item.
-func (r *scopeReader) own(text string, at int) (member, int) {
-	here := r.sentence.Clause.Point
-	match := ownPlace().FindStringSubmatch(text[at:])
-	if match == nil {
-		return r.subitem(text, at)
-	}
-	m := member{words: match[0], found: true, here: true}
-	end := at + len(match[0])
-	switch unit := match[1]; unit {
-	case "編", "章", "節", "款", "目":
-		m.Extent, m.found = r.Division(here.Provision, unit)
-	case "条", "項", "号":
-		here = here.Up(strings.Index("条項号", unit) / phrase.Wide)
-		m.Extent, m.words = here.Extent(), r.Label(here)
-	case "則":
-		m.Extent, m.whole = clause.Provisions(0, r.mainEnd()), true
-	case "別表", "表", "欄", "様式", "備考":
-		m.Extent, m.words = here.Extent(), r.Label(here)
-		if r.Doc.Provisions[here.Provision].Kind != law.Appendix {
-			m.words += "の表"
-		}
-	default:
-		if label, _ := utf8.DecodeRuneInString(unit); clause.IsSubitemLabel(label) {
-			m.Extent, m.words = here.Extent(), r.Label(here)
-		} else {
-			m.Extent, m.whole = r.Body(here.Provision), unit != "附則"
-		}
-	}
-	return m, end
-}
-
-// mainEnd returns the index of the first provision after the 本則.
-func (r *scopeReader) mainEnd() int {
-	if end := slices.IndexFunc(r.Doc.Provisions, func(p law.Provision) bool { return p.InSuppl() }); end >= 0 {
-		return end
-	}
-	return len(r.Doc.Provisions)
-}
-
-func (r *scopeReader) subitem(text string, at int) (member, int) {
-	here := r.sentence.Clause.Point
-	label, size := utf8.DecodeRuneInString(text[at:])
-	if strings.HasPrefix(text[at:], "（") && ref.SubitemSize(text[at:]) > 0 { // （１）, which a point does not tell from its parent
-		end := closing(text, at)
-		return member{Extent: here.Extent(), words: r.Label(here) + text[at:end], found: true}, end
-	}
-	before, _ := utf8.DecodeLastRuneInString(text[:at])
-	if !clause.IsSubitemLabel(label) || ref.SubitemSize(text[at:]) == 0 || before >= 'ァ' && before <= 'ー' {
-		return member{}, at
-	}
-	m := member{found: true, here: here.Subitem == string(label)}
-	if !r.sentence.Clause.InTable {
-		here.Subitem = string(label)
-	}
-	m.Extent, m.words = here.Extent(), r.Label(here)
-	return m, at + size
-}
-
-func joinWords(members []member) string {
-	var words []string
-	for _, m := range members {
-		if !slices.Contains(words, m.words) {
-			words = append(words, m.words)
-		}
-	}
-	last := len(words) - 1
-	if last == 0 {
-		return words[0]
-	}
-	return strings.Join(words[:last], "、") + "及び" + words[last]
 }
