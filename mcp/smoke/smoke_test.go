@@ -21,9 +21,13 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/sync"
 )
 
+func realService() egov.Options {
+	return egov.Options{BaseURL: cmp.Or(os.Getenv("HOUKI_EGOV_BASE_URL"), site.Origin), Version: "smoke"}
+}
+
 func live(t *testing.T) *mcptest.Rig {
 	return mcptest.Live(t, egovtest.New(law.DayOf(time.Now())), func(o *egov.Options, c *source.Config) {
-		*o = egov.Options{BaseURL: cmp.Or(os.Getenv("HOUKI_EGOV_BASE_URL"), site.Origin), Version: "smoke"}
+		*o = realService()
 		c.Now, c.Cache = time.Now, cache.New(t.TempDir(), cache.Options{})
 	})
 }
@@ -46,7 +50,7 @@ func TestAPI(t *testing.T) {
 }
 
 func TestBulkService(t *testing.T) {
-	client := live(t).Source.Client
+	client := egov.New(realService())
 	if err := client.Probe(t.Context()); err != nil {
 		t.Fatal(err)
 	}
