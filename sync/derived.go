@@ -28,7 +28,9 @@ type table interface {
 }
 
 // newTables returns every derived table. A check, which writes nothing, has no draft.
-func newTables(draft *mirror.Draft) []table { return []table{&graph{draft: draft}, &perLaw{rowKind: terms{}, draft: draft}, &perLaw{rowKind: transitions{}, draft: draft}} }
+func newTables(draft *mirror.Draft) []table {
+	return []table{&graph{draft: draft}, &perLaw{rowKind: terms{}, draft: draft}, &perLaw{rowKind: transitions{}, draft: draft}}
+}
 
 func outdated(t table, rec *mirror.Record) bool {
 	current, stored := t.rules(rec)

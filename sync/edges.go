@@ -74,7 +74,7 @@ func leadsElsewhere(r *ref.Reference, self string) bool {
 	if !r.Certain() || r.Suppl != 0 {
 		return false
 	}
-	return r.Law.ID != self || r.Division != "" || r.Num != "" && !(r.From.IsMainArticle() && r.Num == r.From.Num)
+	return r.Law.ID != self || r.Division != "" || r.Num != "" && (!r.From.IsMainArticle() || r.Num != r.From.Num)
 }
 
 // setOf returns the set of the revisions that have an edge.

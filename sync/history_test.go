@@ -306,7 +306,9 @@ func TestALawWithHundredsOfRevisions(t *testing.T) {
 	s := mirrored(t)
 	for n := 1; n <= 300; n++ {
 		day := law.Day("2018-01-01").Add(n / 2 * 7) // two a day
-		s.amend(n, day, day, func(r *egovtest.Revision) { r.Text += "\n第二条 前条の日は、星空保全法第四条の例による。" })
+		s.amend(n, day, day, func(r *egovtest.Revision) {
+			r.Text += "\n第二条 前条の日は、星空保全法第四条の例による。"
+		})
 	}
 	s.mustDownloadHistory()
 	s = s.replica(s.bundle(""))

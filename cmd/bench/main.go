@@ -46,6 +46,7 @@ var parts = []part{
 	{"import", (*bench).importing},
 	{"search", (*bench).searching},
 	{"read", (*bench).reading},
+	{"explain", (*bench).explaining},
 	{"start", (*bench).starting},
 	{"find", (*bench).finding},
 	{"tools", (*bench).everyTool},

@@ -117,26 +117,33 @@ func lawsBySize(dir mirror.Dir, state mirror.State) ([]sampledLaw, error) {
 	return sampled, err
 }
 
-// reading times get_law with the store in the page cache, and then with none of it there. Left to
-// itself, the system may or may not have dropped it while the baseline ran.
-func (b *bench) reading(ctx context.Context) error {
+// referenceLaws returns lawsBySize for the reference mirror, and the path of its store, which is then in
+// the page cache.
+func (b *bench) referenceLaws(ctx context.Context) (laws []sampledLaw, store string, err error) {
 	if err := b.prepare(ctx); err != nil {
-		return err
+		return nil, "", err
 	}
 	dir := mirror.Dir(filepath.Join(b.path(referenceHome), "houki-egov-mcp", "mirror"))
 	state, err := dir.ReadState()
 	if err != nil {
-		return err
+		return nil, "", err
 	}
-	laws, err := lawsBySize(dir, state)
-	if err = errors.Join(err, dir.Verify(state.Generation)); err != nil { // which reads the whole store
+	laws, err = lawsBySize(dir, state)
+	return laws, dir.StorePath(state.Generation), errors.Join(err, dir.Verify(state.Generation)) // which reads the whole store
+}
+
+// reading times get_law with the store in the page cache, and then with none of it there. Left to
+// itself, the system may or may not have dropped it while the baseline ran.
+func (b *bench) reading(ctx context.Context) error {
+	laws, store, err := b.referenceLaws(ctx)
+	if err != nil {
 		return err
 	}
 	if err := b.readArticles(ctx, "From the page cache", laws); err != nil {
 		return err
 	}
 	fmt.Println()
-	if err := exec.CommandContext(ctx, "dd", "if="+dir.StorePath(state.Generation), "iflag=nocache", "count=0").Run(); err != nil {
+	if err := exec.CommandContext(ctx, "dd", "if="+store, "iflag=nocache", "count=0").Run(); err != nil {
 		fmt.Println("Reading from the disk is not measured, since it takes GNU dd to empty the page cache:", err)
 		return nil
 	}

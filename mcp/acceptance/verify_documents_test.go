@@ -70,7 +70,7 @@ func TestTaxShorthandIsRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	session := reference(t).Source.Begin()
 	defer session.End()
 	names, err := session.Names()

@@ -76,7 +76,7 @@ func TestAMissingIndexFile(t *testing.T) {
 }
 
 func TestAChangedDigitInTheState(t *testing.T) {
-	inBothFormats(t, func(t *testing.T, rig *mcptest.Rig, dir mirror.Dir) {
+	inBothFormats(t, func(t *testing.T, _ *mcptest.Rig, dir mirror.Dir) {
 		sound := read(t, dir.StatePath())
 		for _, field := range regexp.MustCompile(`(?m)^  "(?:generation|last_sync_date)": .*`).FindAllIndex(sound, -1) {
 			for at := field[0]; at < field[1]; at++ {

@@ -163,3 +163,8 @@ func (s *Session) cachedHistory(lawID string) (history egov.History, age time.Du
 	newestFirst(history.Revisions)
 	return history, entry.Age, ok
 }
+
+// Revision puts the ith revision in the mirror's terms, as of a day, if it has a valid id.
+func (h *History) Revision(i int, on law.Day) (*mirror.Revision, bool) {
+	return mirror.RevisionOf(egov.Law{Revision: h.Revisions[i]}, on)
+}

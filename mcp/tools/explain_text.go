@@ -20,7 +20,7 @@ func (response explainResponse) Text() string {
 			fmt.Fprintf(&out, "## %s（%d 件）\n\n%s\n\n", wording.SectionTitles[section], total, strings.TrimSpace(response.describe(section)+response.Searched[section]))
 		}
 	}
-	fmt.Fprintf(&out, "---\n版: %s（%s 施行）\n", response.Meta.RevisionID, response.Meta.EnforcedOn)
+	out.WriteString("---\n" + response.Meta.revisionLine() + "\n")
 	if response.NextCursor != "" {
 		out.WriteString("続き: cursor=" + response.NextCursor)
 	}

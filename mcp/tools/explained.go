@@ -136,7 +136,7 @@ func (x *explained) read(ctx context.Context, section explain.Section, n int) (a
 		entry := newPenaltyEntry(&x.Enforcement.Penalties[n])
 		return func(r *explainResponse) { r.Penalties = append(r.Penalties, entry) }, nil
 	case explain.Transitional:
-		entry, err := x.rule(ctx, x.Notes.Transitional[n])
+		entry, err := x.rule(ctx, x.Transitional[n])
 		return func(r *explainResponse) { r.Transitional = append(r.Transitional, entry) }, err
 	}
 	return func(r *explainResponse) { r.Body += x.pieces[n] }, nil

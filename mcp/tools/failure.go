@@ -196,7 +196,7 @@ func (r request) held(held string) string {
 	case r.Mirror == nil:
 		return wording.NoMirror(r.Session).String()
 	case held != "":
-		return held
+		return held + "。過去の版は、e-Gov に接続できる端末の --prefetch か --bulk-download-history でミラーに入ります"
 	}
 	return fmt.Sprintf("ミラーには %s 時点の現行法令と、公布済みの改正の本文があります", r.Mirror.Record.DataDate())
 }

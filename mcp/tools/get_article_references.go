@@ -53,7 +53,7 @@ func (r request) openArticle(ctx context.Context, args articleArgs) (text *sourc
 		return nil, at, meta, s, err
 	}
 	s = standing{r.freshness(), r.notices(wording.Notices(notes, r.Core)...)}
-	return text, at, articleMeta{r.meta(text), at.Place.String(), orNull(cmp.Or(at.Paragraph, args.Paragraph))}, s, nil
+	return text, at, articleMeta{r.meta(text), at.String(), orNull(cmp.Or(at.Paragraph, args.Paragraph))}, s, nil
 }
 
 type referencesResponse struct {

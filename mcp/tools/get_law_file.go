@@ -69,15 +69,11 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 		return response, err
 	}
 	response = getLawFileResponse{
-		FileType: args.FileType, ContentType: contentTypes[args.FileType], URL: site.LawFileURL(args.FileType, id.ID, args.At),
+		FileType: args.FileType, ContentType: contentTypes[args.FileType],
 		standing: standing{Freshness: r.freshness()},
 	}
-	serves := "現時点で最新の履歴"
-	if text != nil && (early || id.Revision != "") {
-		response.URL, serves = site.LawFileURL(args.FileType, string(text.Revision.ID), ""), "履歴 "+string(text.Revision.ID)
-	} else if args.At != "" {
-		serves = string(args.At) + " 以前で最新の履歴"
-	}
+	var serves string
+	response.URL, serves = fileURL(args, id, text)
 	var file source.File
 	if args.Save {
 		if file, err = r.LawFile(ctx, id, args.At, args.FileType); err != nil {
@@ -112,6 +108,17 @@ func getLawFile(ctx context.Context, r request, args getLawFileArgs) (response g
 	}
 	response.Saved, response.Note = &savedLawFile{saved.Path, saved.Bytes, orNull(file.Name), orNull(file.Revision)}, r.savedNote(name, saved)
 	return response, nil
+}
+
+// fileURL returns the public address of a law's file, and says which revision that serves. The text may be nil.
+func fileURL(args getLawFileArgs, id source.Identity, text *source.Text) (url, serves string) {
+	switch {
+	case text != nil && (id.Revision != "" || args.At != "" && args.At < mirror.HistoryBegins):
+		return site.LawFileURL(args.FileType, string(text.Revision.ID), ""), "履歴 " + string(text.Revision.ID)
+	case args.At != "":
+		return site.LawFileURL(args.FileType, id.ID, args.At), string(args.At) + " 以前で最新の履歴"
+	}
+	return site.LawFileURL(args.FileType, id.ID, ""), "現時点で最新の履歴"
 }
 
 // readFirstAction suggests the first article, as far as the text, which may be nil, is known.

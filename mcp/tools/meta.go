@@ -87,6 +87,11 @@ type standing struct {
 	Notices   []notice   `json:"notices,omitempty"`
 }
 
+// revisionLine says for people which revision a response is of.
+func (m lawMeta) revisionLine() string {
+	return "版: " + string(m.RevisionID) + "（" + string(m.EnforcedOn) + " 施行" + wording.BasisNames[m.Basis] + "）"
+}
+
 // pageNote says which of a list's entries, counted in that unit, a page has. It is "" for the whole list.
 func pageNote(page mcp.Page, total int, unit string) string {
 	if page.From == 0 && page.To == total {
@@ -122,7 +127,7 @@ func (r request) page(heading, body, note string, m lawMeta, notices []notice) s
 	}
 	out.WriteString("取得日時: " + m.RetrievedAt)
 	if m.RevisionID != "" {
-		out.WriteString("\n版: " + string(m.RevisionID) + "（" + string(m.EnforcedOn) + " 施行" + wording.BasisNames[m.Basis] + "）")
+		out.WriteString("\n" + m.revisionLine())
 	}
 	if m.Source == source.FromMirror && !r.Fresh() {
 		out.WriteString("\nデータの日付: " + string(r.Mirror.Record.DataDate()) + "（これより後に公布された改正は含みません）")

@@ -130,7 +130,7 @@ func searchFulltext(ctx context.Context, r request, args searchFulltextArgs) (an
 	if err := r.needDay(args.At, query.IDs(k.Scope)); err != nil {
 		return nil, err
 	}
-	found, err := query.Search(ctx, r.Session, k, query.Options{At: args.At, LawType: law.Type(args.LawType), Offset: args.Offset, Limit: args.Limit})
+	found, err := query.Search(ctx, r.Session, k, query.Options{At: args.At, LawType: args.LawType, Offset: args.Offset, Limit: args.Limit})
 	if err != nil {
 		return nil, err
 	}

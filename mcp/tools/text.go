@@ -1,6 +1,9 @@
 package tools
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Text renders the response for the command line.
 func (response getLawResponse) Text() string { return response.Markdown }
@@ -21,6 +24,19 @@ func (response compareResponse) Text() string {
 		text += "\n保存先: " + response.Saved.Path
 	}
 	return text
+}
+
+// Text renders the response for the command line. It is "" without results, so that the hint is shown.
+func (response searchLawResponse) Text() string {
+	if len(response.Results) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	for _, found := range response.Results {
+		out.WriteString(strings.TrimSpace(fmt.Sprintf("%s  %s（%s） %s", found.LawID, found.Title, found.LawNum, found.Status)) + "\n")
+	}
+	fmt.Fprintf(&out, "\n全 %d 件のうち %d 件\n", response.TotalCount, len(response.Results))
+	return out.String() + pageFooter(response.Notices, "")
 }
 
 // Warning returns what the command line must say about the mirror's age, or "".

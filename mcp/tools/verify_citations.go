@@ -176,7 +176,7 @@ func (r request) citationResult(v verify.Verdict, c listedCitation, at law.Day) 
 	if found := v.Found; found.Provision != nil {
 		result.Article = &verifiedArticle{string(found.Num), found.Place.Label(), worded.Caption, orNull(found.Suppl)}
 		if found.Kind != law.Article {
-			result.Article.Num = found.Place.String()
+			result.Article.Num = found.String()
 		}
 		result.Paragraph, result.Item = found.Paragraph, found.Item
 	}

@@ -38,7 +38,7 @@ func (a Address) Article() string {
 	if a.Kind == Article && a.Num == "" && a.Numbered() {
 		a.Kind = Paragraphs
 	}
-	return a.Place.String()
+	return a.String()
 }
 
 // Label returns the name for a heading or a sentence: 第57条の2第1項第3号イ, 附則(3) 第5条, 別表第一.

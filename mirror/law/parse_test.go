@@ -123,7 +123,7 @@ func TestAppendicesAreFoundByTheirWholeTitle(t *testing.T) {
 		matches, err := f.Locate(law.Address{Title: title})
 		got := ""
 		for _, found := range matches {
-			got += found.Place.String()
+			got += found.String()
 		}
 		if got != want {
 			t.Errorf("%s: got %q, %v, want %q", title, got, err, want)

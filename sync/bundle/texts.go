@@ -104,9 +104,10 @@ func (t *tables) pieces(content []byte) (pieces []string, err error) {
 		default:
 			piece = text[at:][:n]
 			at += len(piece)
-			if kind == lawPiece {
+			switch kind {
+			case lawPiece:
 				t.own = append(t.own, piece)
-			} else if kind == sharedPiece {
+			case sharedPiece:
 				t.shared, t.sharedBytes = append(t.shared, strings.Clone(piece)), t.sharedBytes+len(piece)+pieceCost
 			}
 		}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mirror"
-	"github.com/houki-egov/houki-egov-mcp/mirror/egov"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -110,8 +109,8 @@ func (c *Calendar) listed(history *source.History) []Entry {
 	var previous law.RevisionID
 	var status mirror.Status
 	id := history.Identity
-	for _, info := range slices.Backward(history.Revisions) {
-		r, ok := mirror.RevisionOf(egov.Law{Revision: info}, c.session.Today)
+	for i, info := range slices.Backward(history.Revisions) {
+		r, ok := history.Revision(i, c.session.Today)
 		if !ok {
 			previous = ""
 			continue

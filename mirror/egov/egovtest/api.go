@@ -89,7 +89,7 @@ func matches(req *http.Request, history []Revision, r Revision) bool {
 	})
 	return named && strings.Contains(r.LawID, req.FormValue("law_id")) && strings.Contains(r.Num, req.FormValue("law_num")) &&
 		slices.ContainsFunc(strings.Split(r.Type, ","), func(t string) bool { return oneOf("law_type", t) }) &&
-		 oneOf("repeal_status", cmp.Or(r.RepealStatus, "None"))
+		oneOf("repeal_status", cmp.Or(r.RepealStatus, "None"))
 }
 
 // history returns the law that a law id, a law number or a revision id names, or nil.

@@ -82,9 +82,10 @@ func (r *Reader) Skip(o *law.Outline) {
 // Read adds the rules of a revision of self.
 func (r *Reader) Read(doc *law.Document, self ref.Law) error {
 	catalog := sync.OnceValue(func() ref.Catalog { return ref.NewLaws([]ref.Law{self}) })
-	for start, end := 0, 0; start < len(doc.Provisions); start = end {
+	for end := 0; end < len(doc.Provisions); {
+		start := end
 		suppl, known := doc.Provisions[start].Suppl, true
-		for end = start; end < len(doc.Provisions) && doc.Provisions[end].Suppl == suppl; end++ {
+		for ; end < len(doc.Provisions) && doc.Provisions[end].Suppl == suppl; end++ {
 			known = known && (suppl == 0 || r.seen[Key(doc.Outline, end)])
 		}
 		if known {
