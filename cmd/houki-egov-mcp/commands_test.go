@@ -202,7 +202,7 @@ func TestABadDataDateIsMendedByADownload(t *testing.T) {
 func TestCall(t *testing.T) {
 	s := mirroredShell(t)
 	s.run(0, flagCall, "get_law", "law_name=星空法", "article=1").logs().prints("# 星空保全法 第1条", "⋮")
-	s.run(0, flagCall, "search_law", "keyword=星空保全法施行").prints("⋮", "results:", "  | law_id …| title …|", "  | ---…|", "  | "+egovtest.SampleOrder+" | 星空保全法施行令 …|", "⋮")
+	s.run(0, flagCall, "search_law", "keyword=星空保全法施行").prints(egovtest.SampleOrder+"  星空保全法施行令（…", "⋮", "全 2 件のうち 2 件", "⋮")
 	s.run(1, flagCall, "get_law", "law_name=星空法", "article=99").prints().logs("[ERROR] ARTICLE_NOT_FOUND: …", "⋮")
 	var answer struct{ Code string }
 	s.must(json.Unmarshal([]byte(s.run(1, flagJSON, flagCall, "get_law").stdout.String()), &answer))
