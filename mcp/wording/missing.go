@@ -77,7 +77,7 @@ func Missing(e *provision.MissingError) Problem {
 	case law.SeveralParagraphs:
 		p.Message = fmt.Sprintf("%s %sには項が %d あるため、号には項の番号も必要です", title, reached.Label(), len(reached.Provision.All("Paragraph")))
 	case law.NoItem:
-		p.addf("%sには号が %d あります", reached.Label(), len(reached.Node.All("Item")))
+		p.countItems(reached)
 	case law.NoSubitem:
 		p.addf("%sには号の細分が %d あります", reached.Label(), len(reached.Node.All("Subitem1")))
 	}
@@ -85,6 +85,21 @@ func Missing(e *provision.MissingError) Problem {
 		p.markExcerpt(e)
 	}
 	return p
+}
+
+// countItems says how many items there are: in each paragraph that has any, if none was named.
+func (p *Problem) countItems(reached law.Found) {
+	before := len(p.Details)
+	for _, paragraph := range reached.Node.All("Paragraph") {
+		if items := len(paragraph.All("Item")); items > 0 {
+			inner := reached
+			inner.Paragraph = paragraph.Number().Head()
+			p.addf("%sには号が %d あります", inner.Label(), items)
+		}
+	}
+	if len(p.Details) == before {
+		p.addf("%sには号が %d あります", reached.Label(), len(reached.Node.All("Item")))
+	}
 }
 
 // markExcerpt keeps a miss in an excerpt from reading as "there is none".
@@ -142,6 +157,9 @@ func (p *Problem) missingProvision(e *provision.MissingError) {
 	case e.StartsWith != nil:
 		p.Message = fmt.Sprintf("%s の本則は未施行です。施行日は %s です", title, TakesEffect(e.StartsWith))
 		p.Links = []Link{*ReadRevision(e.StartsWith, place)}
+	case place.Kind == law.Paragraphs:
+		p.Message = title + " の本則は条に分かれています"
+		p.Links = []Link{Contents(text)}
 	case len(e.Suppls) > 0:
 		p.Message = fmt.Sprintf("%s の本則に%sはありません", title, place.Label())
 		p.offerSuppls(e)
