@@ -21,9 +21,16 @@ func NamesAppendix(s string) bool {
 // titleBreaks are the characters at which an appendix's name ends and its subject begins.
 const titleBreaks = " 　（(〔［"
 
+// spacedTitle is an appendix's Caption with a space before the related articles. In their place a few laws
+// have a subject without brackets, which would run on from the name.
+func spacedTitle(appendix *Node) string {
+	related := appendix.Child("RelatedArticleNum").Text()
+	return strings.TrimSuffix(Caption(appendix), related) + " " + related
+}
+
 // AppendixName returns an appendix's printed name without what follows it: 別表第一.
 func AppendixName(appendix *Node) string {
-	name := strings.TrimSpace(Caption(appendix))
+	name := strings.TrimSpace(spacedTitle(appendix))
 	if end := strings.IndexAny(name, titleBreaks); end >= 0 {
 		return name[:end]
 	}
@@ -62,7 +69,7 @@ func (d *Document) locateAppendix(a Address) (Found, *MissingError, error) {
 			return Found{}, nil, err
 		}
 		all = append(all, i)
-		if title := Caption(head); appendixKey(title) == key {
+		if title := spacedTitle(head); appendixKey(title) == key {
 			exact = append(exact, i)
 			named = append(named, i)
 		} else if titleNames(title, key) {
@@ -85,6 +92,9 @@ func (d *Document) locateAppendix(a Address) (Found, *MissingError, error) {
 func appendixKey(title string) string {
 	return strings.ReplaceAll(Arabic(strings.TrimPrefix(NameKey(title), "附則")), "第", "")
 }
+
+// SameAppendix reports whether two names, such as 別表第一 and 別表第１, are of one appendix.
+func SameAppendix(a, b string) bool { return a == b || appendixKey(a) == appendixKey(b) }
 
 // titleNames reports whether a printed title begins with the name that has that key. It may go on after
 // a space or a bracket, as 別表第一　課税物件表 does, but 別表第一の二 is not 別表第一.

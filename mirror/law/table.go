@@ -68,7 +68,7 @@ func (s rowSelector) prune(n *Node) (pruned *Node, matched bool) {
 	kept, dropped := *n, false
 	kept.Children = nil
 	for _, c := range n.Children {
-		found := false
+		var found bool
 		switch {
 		case c.Tag == "Remarks": // it stays whole, with any table of its own
 			_, found = s.prune(c)

@@ -120,7 +120,7 @@ func Read(ctx context.Context, s *source.Session, text *source.Text, rule Rule) 
 			reading.Caption = cmp.Or(reading.Caption, paragraph.Child("ParagraphCaption").Text())
 		}
 	}
-	for i := rule.Index - 1; reading.Caption == "" && text.Provisions[i].Kind == law.Article && text.Provisions[i].Suppl == rule.Place.Suppl; i-- {
+	for i := rule.Index - 1; i >= 0 && reading.Caption == "" && text.Provisions[i].Kind == law.Article && text.Provisions[i].Suppl == rule.Place.Suppl; i-- {
 		head, err := text.Head(i) // articles in a row share the first one's caption
 		if err != nil {
 			return reading, err

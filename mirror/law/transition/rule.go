@@ -43,7 +43,7 @@ type Cite struct {
 // Covers reports whether the citation takes in an article or appendix or, unless it is 0, its paragraph.
 func (c Cite) Covers(a law.Address) bool {
 	if a.Title != "" || c.First.Title != "" {
-		return a.Title == c.First.Title
+		return a.Title != "" && c.First.Title != "" && law.SameAppendix(a.Title, c.First.Title)
 	}
 	if !a.Num.Between(c.First.Num, c.Last.Num) {
 		return false
