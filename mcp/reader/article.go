@@ -77,24 +77,25 @@ func articlePage(v *visit) (response, error) {
 
 func (v *visit) newArticleView(text *source.Text, found law.Found) *articleView {
 	own, p, r := v.own(text), text.Provisions[found.Index], text.Revision
-	page := &articleView{Label: found.Label(), Own: own.article(found.Address), InLaw: own.lawFrom(p.Place)}
-	page.Citation, page.CitationEnd = r.Title+"（"+r.Num+"）"+page.Label, "（"+string(r.Date())+" 施行の版）"
-	if p.Kind == law.Article {
+	page := &articleView{Label: found.Address.Label(), Own: own.article(found.Address), InLaw: own.lawFrom(p.Place)}
+	cited := found.Address
+	switch name := law.AppendixName(found.Provision); {
+	case p.Kind == law.Article:
 		page.Caption = law.Caption(found.Provision)
+	case p.Kind == law.Appendix && name != "":
+		cited.Title = name
+		page.Label = cited.Label()
 	}
+	page.Citation, page.CitationEnd = r.Title+"（"+r.Num+"）"+page.Label, "（"+string(r.Date())+" 施行の版）"
 	page.frame = v.textFrame(r.Title+" "+page.Label+page.Caption, text, articlePath(found.Article()))
 	page.Kept = append(page.Kept, field{"was", string(r.ID)})
-	if page.TodayHref != "" {
-		page.TodayHref = page.today()
-	}
 	if p.InSuppl() {
 		page.Path = []link{{supplHeading(text, p.Suppl), own.page("", "suppl", strconv.Itoa(p.Suppl))}}
 		// 附則(3) is the reader's own count, which no one else could look up.
-		inSuppl := found.Address
-		inSuppl.Suppl = law.OwnSuppl
-		page.Citation = r.Title + "（" + r.Num + "）" + inSuppl.Label()
+		cited.Suppl = law.OwnSuppl
+		page.Citation = r.Title + "（" + r.Num + "）" + cited.Label()
 		if amendment := text.Suppls[p.Suppl-1].AmendLawNum; amendment != "" {
-			page.Citation = r.Title + " " + amendment + inSuppl.Label()
+			page.Citation = r.Title + " " + amendment + cited.Label()
 		}
 	}
 	for _, d := range text.Ancestors(p.Division) {
@@ -123,7 +124,7 @@ func (page *articleView) fill(v *visit, text *source.Text, all law.Matches) erro
 	if err != nil {
 		return err
 	}
-	page.Notices = v.notices(slices.Concat(v.renumbering(text, found), wording.Notices(e.Notes, false), wording.UnreadLaws(e.Unread()))...)
+	page.Notices = v.notices(slices.Concat(v.renumbering(text, found.Address), wording.Notices(e.Notes, false), wording.UnreadLaws(e.Unread()))...)
 	m := v.newMarker(text)
 	for _, match := range all {
 		delegations, err := m.markReferences(match.Index)
@@ -203,7 +204,7 @@ func neighbour(own target, text *source.Text, i, step int) (link, error) {
 
 // renumbering warns a reader who has changed the date that the number now names another provision. The
 // date control gives the revision that was on screen as was=. One that cannot be read again says nothing.
-func (v *visit) renumbering(text *source.Text, found law.Found) []wording.Notice {
+func (v *visit) renumbering(text *source.Text, address law.Address) []wording.Notice {
 	was, ok := law.ParseRevisionID(v.param("was"))
 	if !ok || was == text.Revision.ID || was.LawID() != text.Identity.ID {
 		return nil
@@ -212,7 +213,7 @@ func (v *visit) renumbering(text *source.Text, found law.Found) []wording.Notice
 	if err != nil {
 		return nil
 	}
-	all, err := before.Locate(found.Address)
+	all, err := before.Locate(address)
 	if err != nil {
 		return nil
 	}
@@ -220,11 +221,11 @@ func (v *visit) renumbering(text *source.Text, found law.Found) []wording.Notice
 	if err != nil || !trail.Gone && !trail.Moved {
 		return nil
 	}
-	former := fmt.Sprintf("%s 施行の版の%s%s", was.Date(), found.Label(), law.Caption(all.Best().Provision))
+	former := fmt.Sprintf("%s 施行の版の%s%s", was.Date(), address.Label(), law.Caption(all.Best().Provision))
 	n := wording.Notice{Kind: wording.KindNumberReassigned, Message: former + "は、この時点の版にはありません"}
 	if !trail.Gone {
 		end := trail.End.Address
-		n.Message = former + "は、この時点では" + end.Label() + "です。表示しているのは別の規定です"
+		n.Message = former + "は、この時点では" + end.Label() + "です。同じ番号でも、同じ規定ではありません"
 		n.See = &wording.Link{Label: end.Label() + "を読めます", Law: v.own(text).name, Address: end, At: text.At}
 	}
 	return []wording.Notice{n}

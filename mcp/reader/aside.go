@@ -62,8 +62,9 @@ type aside struct {
 	definitions []entry
 }
 
+// sections returns those that have entries, and then those that have none.
 func (a aside) sections() ([]section, error) {
-	var sections []section
+	var sections, empty []section
 	for _, build := range []func() (section, error){
 		func() (section, error) { return a.explained(explain.Delegations, quotedAtFirst, a.implementer) },
 		func() (section, error) { return a.explained(explain.Penalties, listedAtFirst, a.penalty) },
@@ -77,9 +78,13 @@ func (a aside) sections() ([]section, error) {
 		if err != nil {
 			return nil, err
 		}
-		sections = append(sections, s)
+		if s.Total > 0 {
+			sections = append(sections, s)
+		} else {
+			empty = append(empty, s)
+		}
 	}
-	return sections, nil
+	return append(sections, empty...), nil
 }
 
 // list reads the first entries of a section, or all of them if the visit asks for that.
@@ -154,7 +159,7 @@ func (a aside) penalty(i int) (entry, error) {
 	if p.General {
 		e.Tag = "一般条項"
 	}
-	for _, f := range []fact{{Name: "対象者", Words: p.Offender}, {Name: "ただし書", Words: p.Proviso}} {
+	for _, f := range []fact{{Name: "対象者", Words: wording.Clip(p.Offender, openingChars)}, {Name: "ただし書", Words: p.Proviso}} {
 		if f.Words != "" {
 			e.Facts = append(e.Facts, f)
 		}

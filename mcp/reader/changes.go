@@ -9,6 +9,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/diff"
 )
 
 const (
@@ -170,7 +171,11 @@ func (v *visit) changeEntry(c *history.Calendar, e history.Entry) (changeEntry, 
 	}
 	shown.Others = max(len(provisions)-namedProvisions, 0)
 	for _, p := range provisions[:len(provisions)-shown.Others] {
-		shown.Provisions = append(shown.Provisions, changedProvision{wording.ChangeKindName(p.Kind), wording.ChangedProvision(p)})
+		name := p.Subject().Label() + p.Caption
+		if p.Kind == diff.Renumbered {
+			name = p.Old.Label() + "→" + name
+		}
+		shown.Provisions = append(shown.Provisions, changedProvision{wording.ChangeKindName(p.Kind), name})
 	}
 	open, openErr := c.Unsettled(e)
 	if open != nil {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/history"
 	"github.com/houki-egov/houki-egov-mcp/mcp/source"
@@ -25,8 +26,8 @@ type frame struct {
 	// The date control submits Kept to Action or, if Form is set, belongs to the form of that id.
 	Action, Form string
 	Kept         []field
-	// TodayHref is the page without its day or revision, or "" if it has neither.
-	TodayHref             string
+	// NotToday says that a day or a revision was asked for.
+	NotToday              bool
 	Home, Changes, Verify string
 	// Edition is nil on a page that is not of one text.
 	Edition *edition
@@ -52,10 +53,15 @@ type edition struct {
 
 type notice struct {
 	Message string
+	// Opening stands for a long Message until it is unfolded. It is "" for one that is shown whole.
+	Opening string
 	// Grave says that the text is not simply the law in force.
 	Grave bool
 	See   link
 }
+
+// openingChars is how much is shown of a long notice, which would push the text off a small screen.
+const openingChars = 80
 
 var graveKinds = []wording.Kind{
 	wording.KindDeleted, wording.KindRepealed, wording.KindNotListed, wording.KindNotYetInForce, wording.KindSuperseded,
@@ -67,7 +73,7 @@ var passing = []string{"at", "occasion_date", "start", "was", "preview"}
 
 func (v *visit) frame(title string) frame {
 	f := frame{
-		Title: title, Day: cmp.Or(v.at, v.Today), At: v.at, Action: "/" + strings.TrimLeft(v.request.URL.EscapedPath(), "/"),
+		Title: title, Day: cmp.Or(v.at, v.Today), At: v.at, NotToday: v.at != "", Action: "/" + strings.TrimLeft(v.request.URL.EscapedPath(), "/"),
 		Home: v.url("/"), Changes: v.url("/changes"), Verify: v.url("/verify"), Warning: wording.Outdated(v.Session),
 	}
 	if v.Mirror != nil {
@@ -78,18 +84,7 @@ func (v *visit) frame(title string) frame {
 			f.Kept = append(f.Kept, field{name, v.query.Get(name)})
 		}
 	}
-	if v.at != "" {
-		f.TodayHref = f.today()
-	}
 	return f
-}
-
-func (f *frame) today() string {
-	var pairs []string
-	for _, kept := range f.Kept {
-		pairs = append(pairs, kept.Name, kept.Value)
-	}
-	return site.WithQuery(f.Action, pairs...)
 }
 
 var originNames = map[source.Origin]string{source.FromLive: "e-Gov から取得", source.FromCache: "e-Gov から取得した控え"}
@@ -104,10 +99,7 @@ func (v *visit) textFrame(title string, text *source.Text, below string) frame {
 	}
 	f.Action = v.to(id).path() + below // a day replaces a named revision
 	if f.Edition.Named {
-		f.Day = r.Date()
-	}
-	if f.Edition.Named || v.at != "" {
-		f.TodayHref = f.today()
+		f.Day, f.NotToday = r.Date(), true
 	}
 	return f
 }
@@ -115,6 +107,9 @@ func (v *visit) textFrame(title string, text *source.Text, below string) frame {
 func (v *visit) notices(all ...wording.Notice) (notices []notice) {
 	for _, n := range all {
 		shown := notice{Message: n.Message, Grave: slices.Contains(graveKinds, n.Kind)}
+		if !shown.Grave && utf8.RuneCountInString(n.Message) > 2*openingChars {
+			shown.Opening = wording.Clip(n.Message, openingChars)
+		}
 		if n.See != nil {
 			shown.See = v.follow(*n.See)
 		}

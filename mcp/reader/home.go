@@ -15,7 +15,7 @@ const lawsOnAPage = 300
 
 // fields are the dictionary's domains, in the order shown.
 var fields = []field{
-	{"civil", "民事・刑事"}, {"commercial", "会社・商事"}, {"labor", "労働・社会保険"}, {"tax", "税"}, {"accounting", "会計"}, {"administrative", "行政"},
+	{"civil", "民事"}, {"commercial", "会社・商事"}, {"labor", "労働・社会保険"}, {"tax", "税"}, {"accounting", "会計"}, {"administrative", "行政・その他"},
 }
 
 type homeView struct {
@@ -165,7 +165,7 @@ func inField(laws []*mirror.Revision, domain string) []*mirror.Revision {
 
 func (v *visit) lawEntries(laws []*mirror.Revision) (entries []lawEntry) {
 	for _, r := range laws {
-		entries = append(entries, lawEntry{link{r.Title, v.to(r.ID.LawID()).law()}, r.Num})
+		entries = append(entries, lawEntry{link{cmp.Or(law.InnerTitle(r.Title), r.Title), v.to(r.ID.LawID()).law()}, r.Num})
 	}
 	return entries
 }

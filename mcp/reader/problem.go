@@ -44,6 +44,7 @@ func (v *visit) problemPage(err error) response {
 	f := v.frame(p.Heading)
 	if missing, ok := errors.AsType[*provision.MissingError](err); ok {
 		f = v.textFrame(p.Heading, missing.Text, articlePath(v.request.PathValue("article")))
+		f.Notices = v.notices(v.renumbering(missing.Text, missing.Asked)...)
 	}
 	f.Query = v.param("q")
 	page, err := v.show("problem", struct {

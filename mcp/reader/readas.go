@@ -20,9 +20,8 @@ type readAsView struct {
 }
 
 type readAsText struct {
-	Source     link
-	Incomplete bool
-	Spans      []readas.Span
+	Source link
+	Spans  []readas.Span
 }
 
 // readAs returns nil for a provision that applies nothing.
@@ -33,9 +32,9 @@ func (v *visit) readAs(text *source.Text, found law.Found) (*readAsView, error) 
 	}
 	view := &readAsView{Coverage: wording.ReadAsCoverage(reading), Notices: v.notices(wording.ReadAsNotices(reading)...)}
 	for _, other := range reading.Laws {
-		for _, n := range v.notices(wording.LawNotices(provision.NotesOnLaw(v.Session, other))...) {
+		for _, n := range wording.LawNotices(provision.NotesOnLaw(v.Session, other)) {
 			n.Message = other.Revision.Title + ": " + n.Message
-			view.Notices = append(view.Notices, n)
+			view.Notices = append(view.Notices, v.notices(n)...)
 		}
 	}
 	several := len(found.Provision.All("Paragraph")) > 1
@@ -46,7 +45,7 @@ func (v *visit) readAs(text *source.Text, found law.Found) (*readAsView, error) 
 	}
 	for i := range reading.Texts {
 		t := &reading.Texts[i]
-		view.Texts = append(view.Texts, readAsText{cite(t), t.Incomplete, t.Spans})
+		view.Texts = append(view.Texts, readAsText{cite(t), t.Spans})
 	}
 	for _, a := range reading.Unchanged {
 		view.Unchanged = append(view.Unchanged, cite(&readas.Text{Applied: a}))

@@ -37,6 +37,9 @@ func (t target) lawFrom(p law.Place) string { return t.page("", "from", p.String
 // article returns the URL of a provision, which scrolls to its paragraph or item.
 func (t target) article(a law.Address) string {
 	href := t.page("/article/" + url.PathEscape(a.Article()))
+	if a.Item != "" && a.Kind != law.Appendix && a.Title == "" {
+		a.Paragraph = max(a.Paragraph, 1) // an only paragraph goes unnamed
+	}
 	if id := partID(a.Paragraph, a.Item); id != "" {
 		href += "#" + id
 	}

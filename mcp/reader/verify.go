@@ -241,7 +241,7 @@ func (v *visit) finding(marked run, c verify.Checked[wording.Finding], at docume
 		Place: strings.TrimSpace(strconv.Itoa(at.Line) + unit + wording.DocumentPart(at)), Correction: f.Correction, Guessed: f.Guessed,
 		Links: v.followAll(f.Reason.Links), Notices: v.notices(f.Notices...),
 	}
-	if marked.Href != "" {
+	if marked.Href != "" && !slices.ContainsFunc(shown.Links, func(l link) bool { return l.Href == marked.Href }) {
 		shown.Links = slices.Insert(shown.Links, 0, link{f.Law.Title + "の条文を読む", marked.Href})
 	}
 	for _, l := range f.Candidates {
