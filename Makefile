@@ -12,8 +12,9 @@ build:
 install:
 	CGO_ENABLED=0 go install $(BUILD) ./cmd/houki-egov-mcp
 
+# With READER=127.0.0.1:8080, it then serves the reader there until Ctrl-C.
 demo: build
-	go run ./cmd/demo $(BINARY)
+	go run ./cmd/demo $(if $(READER),-reader $(READER)) $(BINARY)
 
 test:
 	go test -timeout 60m ./...

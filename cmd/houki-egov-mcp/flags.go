@@ -97,7 +97,7 @@ func flags() []flag {
 		{name: flagWrittenOn, value: "DATE", help: "--verify と一緒に: 文書が正しかった日。その後の改正で変わった引用を示す"},
 		{name: flagJSON, help: "--status、--call、--verify の出力を JSON にする"},
 		{
-			name: flagHTTP, value: "ADDR", help: "Streamable HTTP で待ち受ける（/mcp、/healthz、/metrics）。例: 127.0.0.1:8080",
+			name: flagHTTP, value: "ADDR", help: "Streamable HTTP で待ち受ける（/mcp、/healthz、/metrics）。/ はブラウザーで読むページ。例: 127.0.0.1:8080",
 			kind: serves, options: []string{flagOffline, flagDaemon, flagAutoSync, flagSchedule}, check: checkSchedule, run: runServer,
 		},
 		{

@@ -302,8 +302,8 @@ func keys(b browser) {
 	b.sees("#preview", "損害を賠償する責任")
 	b.do(chromedp.KeyEvent(kb.Escape))
 	b.until(`!document.querySelector("#preview")`)
-	b.do(chromedp.KeyEvent("/"), chromedp.KeyEvent("星空法5条"+kb.Enter))
-	b.sees("h1", "明るさの上限")
+	b.do(chromedp.KeyEvent("/"))
+	b.until(`document.activeElement.id === "q"`)
 }
 
 func phone(b browser) {

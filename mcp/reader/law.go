@@ -17,7 +17,7 @@ import (
 // Sizes in bytes of XML.
 const (
 	// lawPageBytes is where a page of a long law ends, at the next heading or at half as much again.
-	lawPageBytes = 240 << 10
+	lawPageBytes = 160 << 10
 	// largeProvision is the size from which a table or article is left to its own page.
 	largeProvision = 400 << 10
 )

@@ -56,10 +56,21 @@ func (g *Generation) references(text *Text, i, paragraph int) (*ref.Analysis, er
 		return nil, err
 	}
 	resolver := ref.NewResolver(text.Document, text.Self(), catalog)
-	if !text.InStore() || text.Provisions[i].Suppl != 0 {
+	if !text.InStore() {
 		return inParagraph(resolver, i, paragraph)
 	}
 	names, _ := g.names.Get(text.Revision.ID)
+	if text.Provisions[i].InSuppl() { // each 附則 has names of its own, so only those of the 本則 are shared
+		firstSuppl := slices.IndexFunc(text.Provisions, func(p law.Provision) bool { return p.InSuppl() })
+		if firstSuppl > 0 && !names.Reaches(firstSuppl-1) {
+			if _, err := g.references(text, firstSuppl-1, 0); err != nil {
+				return nil, err
+			}
+			names, _ = g.names.Get(text.Revision.ID)
+		}
+		resolver.Resume(names, firstSuppl)
+		return inParagraph(resolver, i, paragraph)
+	}
 	resolver.Resume(names, i)
 	a, err := inParagraph(resolver, i, paragraph)
 	if err == nil && !names.Reaches(i) {

@@ -60,11 +60,11 @@ func (l *Linker) Links(ctx context.Context, i int) ([]Link, []ref.Delegation, er
 	return links, analysis.Delegations, nil
 }
 
-// analyse keeps one resolver for the provisions whose short names the mirror does not remember, since each
-// new resolver reads the law from its start.
+// analyse keeps one resolver for a text whose short names the mirror does not remember, since each new
+// resolver reads the law from its start.
 func (l *Linker) analyse(ctx context.Context, i int) (*ref.Analysis, error) {
 	s, text := l.session, l.text
-	if s.Mirror != nil && text.InStore() && !text.Provisions[i].InSuppl() {
+	if s.Mirror != nil && text.InStore() {
 		return s.References(ctx, text, i, 0)
 	}
 	if l.resolver == nil {
