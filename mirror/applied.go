@@ -115,15 +115,15 @@ func appendExceptions(citations []Citation, l *ref.Law, except []readas.Scope, r
 
 // Appliers returns the laws in force that apply or reword provisions of a law, with the citations of
 // theirs that keep accepts.
-func (s *Store) Appliers(rec *Record, when When, id string, keep func(*Citation) bool) ([]Citer, error) {
-	return s.Citers(rec, when, id+appliedSuffix, keep)
+func (s *Store) Appliers(rec *Record, when When, id string, article law.Num, keep func(*Citation) bool) ([]Citer, error) {
+	return s.Citers(rec, when, id+appliedSuffix, article, keep)
 }
 
 // Rewording passes visit the laws in force that reword a main article, with the citations that keep
 // accepts, until it returns false. The law itself comes first, and those that only apply the article
 // elsewhere (準用) last. For an article that nothing rewords, it costs one look-up.
 func (s *Store) Rewording(rec *Record, when When, id string, article law.Num, keep func(*Citation) bool, visit func(Citer) bool) error {
-	ids, kept, err := s.keptCitations(id+rewordedSuffix+strconv.Itoa(article.Head()), keep)
+	ids, kept, err := s.keptCitations(id+rewordedSuffix+strconv.Itoa(article.Head()), "", keep)
 	order := func(citing string) int {
 		switch {
 		case citing == id:

@@ -188,13 +188,14 @@ func (s *storedCitation) fields(c *codec) {
 }
 
 // eachCitation decodes the value of a link. The citation is reused between calls.
-func eachCitation(value []byte, visit func(*storedCitation)) error {
+func eachCitation(value []byte, visit func(c *storedCitation, offset int)) error {
 	return decode(value, func(c *codec) {
 		var s storedCitation
 		for c.in != "" && !c.short {
+			offset := len(value) - len(c.in)
 			s = storedCitation{}
 			s.fields(c)
-			visit(&s)
+			visit(&s, offset)
 		}
 	})
 }
@@ -258,7 +259,7 @@ func (s *Store) Citations(id string) (c *Citations, err error) {
 	}
 	for _, link := range c.stored {
 		err := s.get(citationsBucket, link.key(id), func(v []byte) error {
-			return eachCitation(v, func(stored *storedCitation) {
+			return eachCitation(v, func(stored *storedCitation, _ int) {
 				set := RevisionSet(stored.revisions)
 				c.Edges[Edge{link, stored.Citation}] = &set
 			})

@@ -56,7 +56,7 @@ func (d *Draft) CountCitations(ids []string) error {
 				cited.Laws++
 			}
 			seen := map[pair]bool{}
-			return eachCitation(value, func(c *storedCitation) {
+			return eachCitation(value, func(c *storedCitation, _ int) {
 				if c.Article == "" || seen[pair{c.From, c.Article}] {
 					return
 				}

@@ -15,9 +15,9 @@ type Citer struct {
 }
 
 // Citers returns, in order of id, the laws whose text of that day cites a law in a way that keep
-// accepts.
-func (s *Store) Citers(rec *Record, when When, id string, keep func(*Citation) bool) (citers []Citer, err error) {
-	ids, kept, err := s.keptCitations(id, keep)
+// accepts. Unless article is "", keep must refuse what cites only other articles, which are then passed over.
+func (s *Store) Citers(rec *Record, when When, id string, article law.Num, keep func(*Citation) bool) (citers []Citer, err error) {
+	ids, kept, err := s.keptCitations(id, article, keep)
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var citer Citer
 		if citer, err = s.citer(rec, when, ids[i], kept[ids[i]]); len(citer.Citations) > 0 {
@@ -29,18 +29,16 @@ func (s *Store) Citers(rec *Record, when When, id string, keep func(*Citation) b
 
 // keptCitations returns the citations in one list that keep accepts, by the laws that make them in any
 // revision, and the ids of those laws in order.
-func (s *Store) keptCitations(list string, keep func(*Citation) bool) (ids []string, kept map[string][]storedCitation, err error) {
+func (s *Store) keptCitations(list string, article law.Num, keep func(*Citation) bool) (ids []string, kept map[string][]storedCitation, err error) {
 	kept = map[string][]storedCitation{}
-	err = s.scanCiters(list, func(citing string, value []byte) error {
-		err := eachCitation(value, func(c *storedCitation) {
-			if keep(&c.Citation) {
-				kept[citing] = append(kept[citing], *c)
-			}
-		})
-		if kept[citing] != nil {
+	err = s.scanCitations(list, article, func(citing string, c *storedCitation) {
+		if !keep(&c.Citation) {
+			return
+		}
+		if kept[citing] == nil {
 			ids = append(ids, citing)
 		}
-		return err
+		kept[citing] = append(kept[citing], *c)
 	})
 	return ids, kept, err
 }
@@ -82,7 +80,7 @@ func (s *Store) ofRevision(id law.RevisionID, stored []storedCitation) (citation
 
 // Children returns the laws in force whose 制定文 gives a law as its authority.
 func (s *Store) Children(rec *Record, when When, id string) ([]Citer, error) {
-	return s.Citers(rec, when, id, func(c *Citation) bool { return c.From.Kind == law.Enactment && c.Relation == ref.Implements })
+	return s.Citers(rec, when, id, "", func(c *Citation) bool { return c.From.Kind == law.Enactment && c.Relation == ref.Implements })
 }
 
 // Parents returns the ids of the laws that a revision's 制定文 gives as its authority.

@@ -33,8 +33,9 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 type Store struct {
 	settled *settledTexts // nil unless Settle was called
 
-	db        *bbolt.DB
-	skeletons *lru.Cache[law.RevisionID, *Skeleton]
+	db              *bbolt.DB
+	skeletons       *lru.Cache[law.RevisionID, *Skeleton]
+	citationIndexes *lru.Cache[string, citationIndex]
 
 	// A published store is read in one transaction. bbolt begins one under a lock, which it would
 	// never release if the file had been cut short meanwhile. Both fields are nil in a draft.
@@ -85,7 +86,8 @@ func openStore(path string, options *bbolt.Options) (s *Store, err error) {
 		return openStore(path, options)
 	}
 	skeletons, err := lru.New[law.RevisionID, *Skeleton](128)
-	return &Store{db: db, skeletons: skeletons}, err
+	indexes, _ := lru.New[string, citationIndex](indexedLists) // only a size under 1 fails
+	return &Store{db: db, skeletons: skeletons, citationIndexes: indexes}, err
 }
 
 // Close releases the file.

@@ -95,7 +95,7 @@ func archiveOf(day law.Day, daily bool, revisions ...egovtest.Revision) egovtest
 
 func citersOf(t *testing.T, store *mirror.Store, rec *mirror.Record, day law.Day, article int) []string {
 	t.Helper()
-	citers, err := store.Citers(rec, mirror.When{Day: day}, beacons.LawID, func(c *mirror.Citation) bool { return c.Covers(law.WholeNum(article), 0) })
+	citers, err := store.Citers(rec, mirror.When{Day: day}, beacons.LawID, law.WholeNum(article), func(c *mirror.Citation) bool { return c.Covers(law.WholeNum(article), 0) })
 	noError(t, err)
 	var found []string
 	for _, citer := range citers {

@@ -19,8 +19,8 @@ type Holdings interface {
 	Cited(id string) (*mirror.Cited, error)
 	Parents(id law.RevisionID) ([]string, error)
 	Children(rec *mirror.Record, when mirror.When, id string) ([]mirror.Citer, error)
-	Citers(rec *mirror.Record, when mirror.When, id string, keep func(*mirror.Citation) bool) ([]mirror.Citer, error)
-	Appliers(rec *mirror.Record, when mirror.When, id string, keep func(*mirror.Citation) bool) ([]mirror.Citer, error)
+	Citers(rec *mirror.Record, when mirror.When, id string, article law.Num, keep func(*mirror.Citation) bool) ([]mirror.Citer, error)
+	Appliers(rec *mirror.Record, when mirror.When, id string, article law.Num, keep func(*mirror.Citation) bool) ([]mirror.Citer, error)
 	Rewording(rec *mirror.Record, when mirror.When, id string, article law.Num, keep func(*mirror.Citation) bool, visit func(mirror.Citer) bool) error
 
 	// What has changed since an earlier data date.

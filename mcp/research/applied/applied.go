@@ -102,7 +102,7 @@ func (l *library) Supplements(paragraph readas.Source) ([]readas.Application, er
 	if err != nil || !cites.InGraph(l.Session, l.own, law.Found{Address: paragraph.Address}) {
 		return all, err
 	}
-	citers, err := l.Mirror.Citers(l.Mirror.Record, l.When(l.own.At), paragraph.Law.ID, func(c *mirror.Citation) bool {
+	citers, err := l.Mirror.Citers(l.Mirror.Record, l.When(l.own.At), paragraph.Law.ID, paragraph.Num, func(c *mirror.Citation) bool {
 		return c.From.Kind <= law.Paragraphs && c.Covers(paragraph.Num, paragraph.Paragraph)
 	})
 	for _, citer := range citers {

@@ -35,7 +35,7 @@ func AppliedBy(s *source.Session, text *source.Text, found law.Found) (all []App
 	var citers []mirror.Citer
 	everywhere = InGraph(s, text, found) && s.Mirror.Record.GraphIsCurrent()
 	if everywhere {
-		citers, err = s.Mirror.Appliers(s.Mirror.Record, s.When(text.At), text.Identity.ID, t.takenIn)
+		citers, err = s.Mirror.Appliers(s.Mirror.Record, s.When(text.At), text.Identity.ID, t.found.Num, t.takenIn)
 	} else {
 		citers, err = t.inOwnLaw("準用", "適用")
 	}

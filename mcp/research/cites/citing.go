@@ -37,7 +37,7 @@ func Incoming(s *source.Session, text *source.Text, found law.Found) ([]Citing, 
 		return nil, err
 	}
 	t := newTarget(text, found)
-	citers, err := s.Mirror.Citers(s.Mirror.Record, s.When(text.At), text.Identity.ID, t.takenIn)
+	citers, err := s.Mirror.Citers(s.Mirror.Record, s.When(text.At), text.Identity.ID, t.found.Num, t.takenIn)
 	if err == nil && s.Mirror.Record.GraphIsCurrent() {
 		citers, err = t.withAppliers(s, citers)
 	}
@@ -56,7 +56,7 @@ func Incoming(s *source.Session, text *source.Text, found law.Found) ([]Citing, 
 // withAppliers lets the list of applications say which citations are 準用, since it respects exceptions.
 // A range or division that excepts the target no longer counts, and a citation of it only cites.
 func (t *target) withAppliers(s *source.Session, citers []mirror.Citer) ([]mirror.Citer, error) {
-	appliers, err := s.Mirror.Appliers(s.Mirror.Record, s.When(t.text.At), t.text.Identity.ID, t.takenIn)
+	appliers, err := s.Mirror.Appliers(s.Mirror.Record, s.When(t.text.At), t.text.Identity.ID, t.found.Num, t.takenIn)
 	for _, applier := range appliers {
 		i := slices.IndexFunc(citers, func(c mirror.Citer) bool { return c.Law.ID == applier.Law.ID })
 		if i < 0 {

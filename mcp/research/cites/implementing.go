@@ -78,7 +78,7 @@ func (w walk) implementers(id string, delegations []ref.Delegation, under *Imple
 	if len(delegations) == 0 {
 		return nil, nil
 	}
-	citers, err := w.Mirror.Citers(w.Mirror.Record, w.When(w.text.At), id, func(c *mirror.Citation) bool {
+	citers, err := w.Mirror.Citers(w.Mirror.Record, w.When(w.text.At), id, delegations[0].From.Num, func(c *mirror.Citation) bool {
 		return c.Relation == ref.Implements && c.From.Kind != law.Enactment && c.Covers(delegations[0].From.Num, 0)
 	})
 	for _, citer := range citers {

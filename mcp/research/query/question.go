@@ -95,7 +95,7 @@ func (q *question) addSubordinates(id string) error {
 	if err != nil || len(cited) == 0 {
 		return err
 	}
-	citers, err := store.Citers(record, when, id, func(c *mirror.Citation) bool {
+	citers, err := store.Citers(record, when, id, "", func(c *mirror.Citation) bool {
 		return c.Relation == ref.Implements && c.From.Suppl == 0 && slices.Contains(cited, c.Article)
 	})
 	q.Implementing = append(q.Implementing, citers...)
