@@ -1,6 +1,7 @@
 package acceptance
 
 import (
+	"bytes"
 	"encoding/json"
 	"math/rand/v2"
 	"net/http"
@@ -73,7 +74,17 @@ func compareWithGetLaw(t *testing.T, rig *mcptest.Rig, page mcptest.Page, call a
 	return 1
 }
 
-// BenchmarkArticle shows the same articles as a page and through explain_article. The page may take twice as long.
+// callOverHTTP reports whether a tool's call succeeds.
+func callOverHTTP(site http.Handler, tool string, call []byte) bool {
+	body := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"` + tool + `","arguments":` + string(call) + `}}`
+	request, response := httptest.NewRequest(http.MethodPost, "http://localhost/mcp", strings.NewReader(body)), httptest.NewRecorder()
+	request.Header.Set("Content-Type", "application/json")
+	site.ServeHTTP(response, request)
+	return bytes.Contains(response.Body.Bytes(), []byte(`law_revision_id`))
+}
+
+// BenchmarkArticle asks one HTTP server for the same articles as a page and through explain_article. The
+// page may take twice as long.
 func BenchmarkArticle(b *testing.B) {
 	rig := reference(b)
 	articles := [][2]string{
@@ -84,7 +95,7 @@ func BenchmarkArticle(b *testing.B) {
 	for name, show := range map[string]func(lawID, article string) bool{
 		"explain_article": func(lawID, article string) bool {
 			call, _ := json.Marshal(args{"law_name": lawID, "article": article})
-			return rig.Server.Call(b.Context(), "explain_article", call).Err == nil
+			return callOverHTTP(site, "explain_article", call)
 		},
 		"page": func(lawID, article string) bool {
 			response := httptest.NewRecorder()

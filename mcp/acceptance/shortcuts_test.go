@@ -28,12 +28,20 @@ func TestWhatIsRememberedChangesNoAnswer(t *testing.T) {
 				quick, quickErr = s.Mirror.Citers(s.Mirror.Record, s.When(""), text.Identity.ID, p.Num, covers)
 				plain, plainErr = s.Mirror.Citers(s.Mirror.Record, s.When(""), text.Identity.ID, "", covers)
 			} else {
-				quick, quickErr = s.References(t.Context(), text, i, 0)
-				plain, plainErr = ref.NewResolver(text.Document, text.Self(), catalog).Provision(i)
+				quick, quickErr = referencesOf(s.References(t.Context(), text, i, 0))
+				plain, plainErr = referencesOf(ref.NewResolver(text.Document, text.Self(), catalog).Provision(i))
 			}
 			if err := cmp.Or(quickErr, plainErr); err != nil || !reflect.DeepEqual(quick, plain) {
 				t.Errorf("%s %s differs (%v)", name, p.Label(), err)
 			}
 		}
 	}
+}
+
+// referencesOf returns an analysis's references, as nil if there are none.
+func referencesOf(a *ref.Analysis, err error) ([]ref.Reference, error) {
+	if err != nil || len(a.References) == 0 {
+		return nil, err
+	}
+	return a.References, nil
 }

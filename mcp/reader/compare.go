@@ -49,8 +49,8 @@ type comparedSection struct {
 	Rows  []diff.Row
 }
 
-// comparePage shows the 新旧対照表 of two days or revisions, and lists the law's revisions. With neither, it
-// shows the last amendment up to the visit's day or, if none is at hand, the next.
+// comparePage shows the 新旧対照表 of two days or revisions, and lists the law's revisions. A missing to= is the
+// visit's day. With neither side, it shows the last amendment up to that day or, if none is at hand, the next.
 func comparePage(v *visit) (response, error) {
 	id, err := v.ResolvePrivately(v.ctx, v.request.PathValue("law"), "")
 	if err != nil {
@@ -92,6 +92,9 @@ func (v *visit) compare(id source.Identity) (*history.Comparison, error) {
 		return nil, badInput("比べる版を読めません", "from と to には、2026-04-01 のような日付か、法令履歴 ID を指定してください。")
 	}
 	name, none := cmp.Or(string(id.Revision), id.ID), history.Endpoint{}
+	if from != none && to == none && id.Revision == "" {
+		to.Day = v.at
+	}
 	if from != none || to != none || id.Revision != "" {
 		return history.Compare(v.ctx, v.Session, name, from, to)
 	}

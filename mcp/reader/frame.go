@@ -60,7 +60,8 @@ type notice struct {
 	See   link
 }
 
-// openingChars is how much is shown of a long notice, which would push the text off a small screen.
+// openingChars is how much is shown of a notice that quotes a transitional rule, which would push the text
+// off a small screen. A penalty's offenders are cut there too.
 const openingChars = 80
 
 var graveKinds = []wording.Kind{
@@ -107,7 +108,7 @@ func (v *visit) textFrame(title string, text *source.Text, below string) frame {
 func (v *visit) notices(all ...wording.Notice) (notices []notice) {
 	for _, n := range all {
 		shown := notice{Message: n.Message, Grave: slices.Contains(graveKinds, n.Kind)}
-		if !shown.Grave && utf8.RuneCountInString(n.Message) > 2*openingChars {
+		if n.Kind == wording.KindTransitional && utf8.RuneCountInString(n.Message) > 2*openingChars {
 			shown.Opening = wording.Clip(n.Message, openingChars)
 		}
 		if n.See != nil {

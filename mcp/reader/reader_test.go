@@ -89,6 +89,7 @@ func TestPages(t *testing.T) {
 		{applier + "/article/3", 200, has{"#provision": "<script>alert(1)</script>", "script": "!alert"}},
 		{act + "/compare", 200, has{"ins": "二十日", "del": "三十日", "#revisions": "2027-12-09"}},
 		{act + "/compare?to=2026-04-01&article=別表第一", 200, has{"ins": "八千円", ".comparison": "!二十日"}},
+		{act + "/compare?from=2026-03-10&at=2028-01-01", 200, has{"ins": "又は撤去"}},
 		{applier + "/compare", 200, has{".grave": "比べる"}},
 		{"/changes", 200, has{".day": "星空保全法", ".changed": "設置の許可"}},
 		{"/changes?at=2026-05-01", 200, has{".day": "!星空保全法"}},

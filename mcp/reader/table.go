@@ -149,9 +149,15 @@ func (t *typesetter) rows(group string, rows []*law.Node) {
 // openSides are the classes of the sides on which a cell has no rule. Statutes join cells that way.
 var openSides = map[string]string{"BorderTop": " nt", "BorderBottom": " nb", "BorderLeft": " nl", "BorderRight": " nr"}
 
+// shortCell is the weight of a cell of one sentence of six characters. One that short is not wrapped.
+const shortCell = 3*elementWeight + 6*len("字")
+
 // cell writes a cell. rowspan, unless it is "", replaces its own.
 func (t *typesetter) cell(c *law.Node, rowspan string) {
 	class, colspan := "", ""
+	if weight(c) <= shortCell {
+		class = "short"
+	}
 	for name, value := range c.Attrs() {
 		switch {
 		case name == "rowspan" && rowspan == "":

@@ -128,7 +128,7 @@ func (v *visit) readForm() (name string, content []byte, err error) {
 	}
 	for err == nil {
 		part, nextErr := parts.NextPart()
-		if nextErr == io.EOF { //nolint:errorlint // a form that is cut short gives a wrapped EOF
+		if nextErr == io.EOF { // a form that is cut short gives a wrapped EOF
 			return name, content, nil
 		}
 		if nextErr != nil {

@@ -43,7 +43,9 @@ function place(link) {
   const below = innerHeight - at.bottom;
   const under = below >= Math.min(box.offsetHeight + 2 * margin, 320) || below >= at.top;
   box.style.maxHeight = `${Math.min((under ? below : at.top) - 2 * margin, 440)}px`;
-  box.style.left = `${Math.max(margin, Math.min(at.left, document.documentElement.clientWidth - box.offsetWidth - margin))}px`;
+  // It stays over the text, and so leaves what is beside that in sight.
+  const right = link.closest(".text")?.getBoundingClientRect().right ?? document.documentElement.clientWidth - margin;
+  box.style.left = `${Math.max(margin, Math.min(at.left, right - box.offsetWidth))}px`;
   box.style.top = `${under ? at.bottom + 4 : at.top - box.offsetHeight - 4}px`;
 }
 
