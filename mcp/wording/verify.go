@@ -118,7 +118,7 @@ func provisionReason(v verify.Verdict) Problem {
 	case verify.RowNotRead:
 		return read("%sはありますが、表の中の号までは確かめていません", where)
 	case verify.JoinedDigits:
-		return Problem{Message: fmt.Sprintf("%s の%sではなく、項の丸囲みが落ちた%sのことかもしれません", title, claim.Num.Label("条"), v.Correction.Label())}
+		return Problem{Message: fmt.Sprintf("%s の%sではなく、項の丸囲みが落ちた%sのことかもしれません", title, claim.Label(), v.Correction.Label())}
 	case verify.Struck:
 		return Problem{Message: where + "は削除されています"}
 	case verify.OtherCaption:

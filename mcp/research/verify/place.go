@@ -124,13 +124,10 @@ func hasRow(appendix *law.Node, item law.Num) bool {
 // does when it is copied from a page where ① is a picture. 消法301 is then no article, and 消法61 is
 // the wrong one if the text elsewhere spells out 第6条 and not 第61条.
 func (d *draft) allowForJoinedDigits(v Verdict) Verdict {
-	num := string(v.Claim.Num)
-	cut := len(num) - 1
-	if !v.Claim.Shorthand || v.Claim.Paragraph != 0 || v.Claim.InSuppl() || cut < 1 || num[cut] == '0' || num[cut-1] == '_' {
+	parted, ok := partDigits(v.Claim)
+	if !ok || v.Claim.Uncircled && v.Status != NotFound {
 		return v
 	}
-	parted := v.Claim.Address
-	parted.Num, parted.Paragraph = law.Num(num[:cut]), int(num[cut]-'0')
 	spelled := func(place law.Place) bool { return d.spelled[citedArticle{v.Text.Identity.ID, place}] }
 	if v.Status != NotFound && (!spelled(parted.Place) || spelled(v.Claim.Place)) {
 		return v
@@ -139,4 +136,20 @@ func (d *draft) allowForJoinedDigits(v Verdict) Verdict {
 		return v
 	}
 	return Verdict{Claim: v.Claim, Text: v.Text, Correction: &parted, Status: Ambiguous, Ground: JoinedDigits}
+}
+
+// partDigits returns what a claim cites if the last digit of its shorthand is a paragraph of its own.
+func partDigits(claim prose.Claim) (parted law.Address, ok bool) {
+	parted = claim.Address
+	if claim.Uncircled {
+		parted.Paragraph %= 10
+		return parted, claim.Paragraph > 10 && claim.Paragraph/10 < parted.Paragraph
+	}
+	num := string(claim.Num)
+	cut := len(num) - 1
+	if !claim.Shorthand || claim.Paragraph != 0 || claim.InSuppl() || cut < 1 || num[cut] == '0' || num[cut-1] == '_' {
+		return parted, false
+	}
+	parted.Num, parted.Paragraph = law.Num(num[:cut]), int(num[cut]-'0')
+	return parted, true
 }

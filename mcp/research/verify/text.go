@@ -107,7 +107,8 @@ func (d *draft) scan(ctx context.Context, text string) (scanned prose.Result, er
 	if d.names, err = d.session.Names(); err != nil {
 		return scanned, err
 	}
-	scanned = prose.Scan(text, d.names)
+	hasWords := func(article prose.Claim, words string) bool { return d.hasWords(ctx, article, words) }
+	scanned = prose.ScanWithExcerpts(text, d.names, hasWords)
 	unknown := func(c prose.Citation) bool { return (c.Kind == prose.Statute || c.Kind == prose.Perhaps) && !c.Known }
 	if !slices.ContainsFunc(scanned.Citations, unknown) {
 		return scanned, nil
@@ -121,7 +122,17 @@ func (d *draft) scan(ctx context.Context, text string) (scanned prose.Result, er
 		return scanned, err
 	}
 	d.names = all
-	return prose.Scan(text, all), nil
+	return prose.ScanWithExcerpts(text, all, hasWords), nil
+}
+
+// hasWords reports whether an article has some words on the day of writing. A failure to read the article
+// is reported when the citation of it is checked.
+func (d *draft) hasWords(ctx context.Context, article prose.Claim, words string) bool {
+	if ctx.Err() != nil || !article.Known {
+		return false
+	}
+	v, err := d.check(ctx, article, cmp.Or(d.WrittenOn, d.At))
+	return err == nil && v.Status == Found && d.wording(v.Text, v.Found.Provision).Missing(words) == ""
 }
 
 type result[R any] struct {

@@ -62,6 +62,9 @@ func TestText(t *testing.T) {
 		{text: "星空保全法を学ぶ。郵便は飛行郵便事業法に従う。\n\n### 第13条（消滅時効）", want: "found in 星空保全法"},
 		{text: "飛行郵便事業法を学ぶ。照明は星空保全法に従う。\n\n13条（消滅時効）", want: "found in 星空保全法"},
 		{text: "星空保全法3条を学ぶ。また4条（消滅時効）、さらに\n\n6条もある。", want: "found; ambiguous→第13条; ambiguous"},
+		{text: "（星空法４12）、（星空法４⑫）、（星空法４19）", want: "ambiguous→第4条第2項; not_found; not_found"},
+		{text: "星空保全法第4条の3\n\n照明事業者は、第4条第1項の許可に係る書面を事務所に備え置かなければならない。", want: "found; found in 星空保全法"},
+		{text: "星空保全法第4条の3\n\n当社の照明は、第4条第1項の手順に従って点検する。", want: "found; not_checked"},
 		{text: "保全法3条、星空保金法3条", want: "ambiguous; not_found"},
 	})
 }

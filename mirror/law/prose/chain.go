@@ -15,6 +15,7 @@ type chain struct {
 	supplNumber string
 	// unitless marks the 709 of 民709.
 	unitless               bool
+	uncircled              bool
 	impossible, unreadable bool
 }
 
@@ -202,7 +203,7 @@ func (s *scanner) extend(c *chain) {
 
 var (
 	appendixLink = phrase.Pattern(`^(?:\p{Han}{2,6}表)?の?`)
-	appendixRow  = phrase.Pattern(`^の?([0-9一二三四五六七八九十百]+)の項`)
+	appendixRow  = phrase.Pattern(`^の?([0-9一二三四五六七八九十百]+)の?項`)
 )
 
 // extendAppendix reads the item of 別表第二の第7号 and 別表第一課税物件表第17号, or the row of

@@ -4,7 +4,7 @@
 // Package law spells out 条項号 chains. This package adds what statutes never do. Scan drops layout and
 // markup (clean.go), finds the text's own articles (own.go), and then reads from left to right: names
 // (name.go) and what they are called later (alias.go), numbers (chain.go, shorthand.go), whose numbers
-// they are (provision.go, relative.go, guess.go), and what follows them (tail.go, quote.go).
+// they are (provision.go, relative.go, excerpt.go, guess.go), and what follows them (tail.go, quote.go).
 package prose
 
 import (
@@ -86,6 +86,8 @@ type Claim struct {
 	Impossible, Unreadable bool
 	// Shorthand marks an article without the word 条: 所法36①.
 	Shorthand bool
+	// Uncircled marks a paragraph that has lost its circle, so that 26 may as well be ②⑥.
+	Uncircled bool
 
 	// Bracket is the words in brackets right after it: a caption or a remark.
 	Bracket string
@@ -108,6 +110,8 @@ type Citation struct {
 	Siblings int
 
 	start, end, bracketEnd int // in the cleaned text
+	// passing marks a bare paragraph of another article than the one cited last, which 同条 still means.
+	passing bool
 }
 
 // Result is what a text cites, in text order.

@@ -36,7 +36,7 @@ func FuzzScan(f *testing.F) {
 		const last = "星空法第77条"
 		text += "。\n\n" + strings.Repeat("」", strings.Count(text, "「")+strings.Count(text, "『")+strings.Count(text, `"`)+strings.Count(text, "“")) + "。ところで、" + last + "を読む。"
 		runes, previous := []rune(text), 0
-		citations := prose.Scan(text, names).Citations
+		citations := prose.ScanWithExcerpts(text, names, func(_ prose.Claim, words string) bool { return len(words)%2 == 0 }).Citations
 		for _, c := range citations {
 			if c.Offset < previous || c.Raw == "" || !strings.HasPrefix(string(runes[c.Offset:]), c.Raw) {
 				t.Fatalf("%q is not at %d of %q", c.Raw, c.Offset, text)

@@ -3,6 +3,8 @@ package prose
 import (
 	"slices"
 	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
 )
 
 // subject is what a text has shown so far of the law that its bare articles belong to.
@@ -99,6 +101,7 @@ func (s *scanner) bareArticle(c *Citation) bool {
 	switch size := formerMarks.ends(before); {
 	case size > 0:
 		c.Kind, c.start = Former, c.start-size
+	case s.takeFromExcerpt(c):
 	case s.own.has[c.Num] && !s.commentary, strings.HasSuffix(before, "本"), s.ofDocument(c.start):
 		c.Kind = Document
 	default:
@@ -120,18 +123,22 @@ func (s *scanner) guess(c *Citation, formal bool) {
 	if s.home != nil && s.home.Kind == Statute && !slices.Contains(s.recent, *s.home) {
 		c.Others = append(slices.Clone(s.recent), *s.home)
 	}
-	if s.parallels(c) {
+	private := s.own.private && !s.commentary
+	if s.parallels(c) || !private && s.isApplied(c) {
 		c.Source, c.Confidence = s.provision.Source, max(s.provision.Confidence, Likely)
+		return
+	}
+	if source, ok := s.lawBeside(c); ok && !private {
+		c.Source, c.Confidence = source, Likely
 		return
 	}
 	source, sure := s.propose(c)
 	small := c.Num.Head() <= smallArticle
 	c.Source, c.Confidence = source, Likely
-	private := s.own.private && !s.commentary
 	switch {
 	case private && (formal || small), formal && small:
 		c.Confidence = Unlikely
-	case !sure, !runningText(s.wordBefore(c.start)), c.InSuppl(), private:
+	case !sure, !runningText(s.wordBefore(c.start)), c.InSuppl(), private, s.inReplacement(c.start):
 		c.Confidence = Doubtful
 	}
 }
@@ -148,6 +155,38 @@ func (s *scanner) parallels(c *Citation) bool {
 		!s.bracketClosed(before.end, c.start) && (heading == nil || lawKey(heading.Source) == lawKey(before.Source))
 }
 
+var (
+	applyingLink = phrase.Pattern(`^(?:の規定)?(?:において|で|が|の)、?(?:読み替えて)?準用(?:する|される|している)$`)
+	topicLink    = phrase.Pattern(`^(?:は|では|でも|には|において|においては|によれば|によると)、?(?:その)?$`)
+)
+
+// isApplied reports whether an article is the B of A条で準用するB条. Another law's would be named.
+func (s *scanner) isApplied(c *Citation) bool {
+	before, heading := s.provision, s.headingAbove(c.start)
+	return before.Num != "" && before.Kind < Document && !c.InSuppl() && applyingLink().MatchString(s.text[min(before.end, c.start):c.start]) &&
+		(heading == nil || lawKey(heading.Source) == lawKey(before.Source))
+}
+
+// lawBeside returns the law that is named apart from an article, and plainly for it: 労働基準法では、第32条
+// and 第20条（労働基準法）.
+func (s *scanner) lawBeside(c *Citation) (Source, bool) {
+	if name, _ := s.enclosed(c.end, "（", maxCaption); endsName(last(name)) && s.names.Has(name) && !s.looksLikeHeading(c.start) {
+		return Source{Kind: Statute, Name: name, Known: true}, true
+	}
+	isTopic := s.latest.Known && s.latestAt > s.provision.end && topicLink().MatchString(s.text[min(s.latestAt, c.start):c.start])
+	return s.latest, isTopic
+}
+
+// returnsHome reports whether notes on one law have gone back to it after a sentence that cited another:
+// the article is near one of theirs, and far from that other law's.
+func (s *scanner) returnsHome(c *Citation) bool {
+	if !s.headlined || s.latestAt != s.provision.end || s.latestAt > s.sentenceStart(c.start) {
+		return false
+	}
+	own, rival := s.distances(lawKey(*s.home), c.Num.Head(), 0)
+	return own <= nearArticles && rival > nearArticles
+}
+
 // propose returns the law that the context points to, and whether nothing points elsewhere.
 func (s *scanner) propose(c *Citation) (source Source, sure bool) {
 	heading := s.headingAbove(c.start)
@@ -157,6 +196,8 @@ func (s *scanner) propose(c *Citation) (source Source, sure bool) {
 	switch {
 	case s.home == nil && wasHabitual: // the text is about a law that it never names
 		return Source{}, false
+	case inLine && s.returnsHome(c):
+		source = *s.home
 	case inLine, s.home == nil:
 		source = s.latest
 	case heading != nil:

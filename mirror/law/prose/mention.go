@@ -34,7 +34,7 @@ func (s *scanner) citedAfterBracket(at int) bool {
 
 var (
 	nameJoiners = wordsOf("の 中 : | ・ - （")
-	formerNotes = wordsOf("改正前 旧法 旧規定 廃止前 削除前 当時")
+	formerNotes = wordsOf("改正前 旧法 旧規定 廃止前 削除前 当時 現在は削除 現在削除 削除済")
 )
 
 // maxBracket is how many characters a bracket inside a citation or a list may hold.
@@ -109,7 +109,7 @@ func (s *scanner) readNumber(m *mention, inside string) bool {
 // readFormerNote reads （平成30年法律第71号による改正前のもの。以下同じ。） after a name.
 func (s *scanner) readFormerNote(m *mention, inside string) bool {
 	note, onward, _ := strings.Cut(inside, "以下")
-	former := formerNotes.within(note) && m.Kind <= Former
+	former := (note == "旧" || formerNotes.within(note)) && m.Kind <= Former
 	switch {
 	case former:
 		m.Kind, m.Before = Former, amendedBy(note)

@@ -223,13 +223,33 @@ func (s *scanner) anaphor(end int, cited bool) (mention, bool) {
 	if size := sameAct.ends(text); size > 0 {
 		m = mention{Source: s.act, start: end - size}
 	} else if size = sameOrder.ends(text); size > 0 {
-		m = mention{Source: s.order, start: end - size}
+		m = s.sameOrder(s.order, "施行令", end-size)
 	} else if size = sameRule.ends(text); size > 0 {
-		m = mention{Source: s.rule, start: end - size}
+		m = s.sameOrder(s.rule, "施行規則", end-size)
 	} else if cited && strings.HasSuffix(text, "同") {
 		m = mention{Source: s.latest, start: end - wide}
 	} else {
 		return m, false
 	}
 	return m, s.parted(m.start) || !strings.ContainsRune("共協合混", last(text[:m.start]))
+}
+
+// sameOrder returns what the 同令 or 同規則 at an offset means, given the last one that was named. Listed
+// right after an Act, it is often short for 同法施行令, so an order under another Act is doubtful.
+func (s *scanner) sameOrder(named Source, suffix string, start int) mention {
+	before := s.leads[start].list
+	switch {
+	case before == nil || before.Kind != Statute || before.Name != s.act.Name || named.Kind > Perhaps:
+	case named.Name == "":
+		return mention{Source{Kind: Perhaps, Name: s.act.Name + suffix}, start, Likely}
+	case isUnderAnother(named, s.act, suffix):
+		return mention{named, start, Doubtful}
+	}
+	return mention{Source: named, start: start}
+}
+
+// isUnderAnother reports whether an order's title, which ends in a suffix, names another Act than the given one.
+func isUnderAnother(order, act Source, suffix string) bool {
+	stem, ok := strings.CutSuffix(lawKey(order), suffix)
+	return ok && lawKey(Source{Name: stem}) != lawKey(act)
 }

@@ -34,7 +34,8 @@ func (s *scanner) provisionAt(at int) int {
 		return 0
 	}
 	c := Citation{start: at, end: ch.end, Claim: Claim{
-		Address: ch.Address, SupplNumber: ch.supplNumber, Shorthand: ch.unitless, Impossible: ch.impossible, Unreadable: ch.unreadable,
+		Address: ch.Address, SupplNumber: ch.supplNumber, Shorthand: ch.unitless, Uncircled: ch.uncircled,
+		Impossible: ch.impossible, Unreadable: ch.unreadable,
 	}}
 	if ch.Top == law.DivisionLevel {
 		c.Division = s.text[at:ch.end]
@@ -66,6 +67,8 @@ func (s *scanner) assign(c *Citation, ch chain, l lead, led bool) bool {
 	case ch.Top == law.AppendixLevel && !s.own.private && c.Title != law.OnlyAppendix && !s.namesThing(c.end) && !beginsLine:
 		c.Kind = Unplaced
 		return true
+	case ch.Top == law.DivisionLevel && s.takeFromExcerpt(c):
+		return true
 	}
 	return s.skip(Document, law.DivisionLevel)
 }
@@ -77,7 +80,7 @@ func (s *scanner) skip(kind Kind, top law.Level) bool {
 	c := &Citation{Claim: Claim{Source: Source{Kind: kind}}}
 	switch top {
 	case law.ArticleLevel:
-		s.provision, s.withParagraph, s.withItem = c, c, c
+		s.provision, s.withArticle, s.withParagraph, s.withItem = c, c, c, c
 	case law.ParagraphLevel:
 		s.withParagraph, s.withItem = c, c
 	case law.ItemLevel:
@@ -98,7 +101,11 @@ func (s *scanner) named(c *Citation, l lead) {
 	if l.whole > 0 && l.whole <= len(s.Citations) && s.Citations[l.whole-1].start >= l.start && s.Citations[l.whole-1].Num == "" {
 		s.Citations[l.whole-1].end = 0
 	}
+	written := s.text[l.start:c.start]
 	c.Source, c.start = l.Source, l.start
+	if s.inTransitionalRule(c, written) {
+		c.Kind = Former
+	}
 	// A quoted statute has short names of its own: its 通則法 need not be the dictionary's.
 	if s.inQuote(c.start) && lawKey(c.Source) != c.Name {
 		c.Confidence = max(c.Confidence, Doubtful)
@@ -130,7 +137,7 @@ func (s *scanner) member(c *Citation, ch chain, l lead) bool {
 	c.Source, c.Confidence, c.Others, c.Siblings = l.Source, before.Confidence, before.Others, before.Siblings+1
 	c.inherit(before, ch.Top)
 	if ch.Top != law.ArticleLevel {
-		c.Shorthand = before.Shorthand
+		c.Shorthand, c.passing = before.Shorthand, before.passing
 		return true
 	}
 	if c.Shorthand && last(s.text[:c.start]) == '~' {

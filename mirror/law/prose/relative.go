@@ -16,7 +16,7 @@ func (s *scanner) relative(c *Citation, ch chain) bool {
 	case s.own.private && (s.own.worded && s.heading == nil || len(s.own.has) > 0):
 		return s.skip(Document, ch.Top)
 	}
-	anchor := s.anchor(c.start)
+	anchor := s.anchor(c, ch.Top)
 	numbered := ch.Paragraph != 0 || ch.Item != ""
 	switch {
 	case ch.Top == law.ArticleLevel && anchor != nil && (ch.Step == law.This && numbered || ch.Step != law.This && ch.Count == 1):
@@ -40,7 +40,7 @@ func (c *Citation) follow(from *Citation, top law.Level, atBest Confidence) {
 
 // same reads 同条, 同項 and 同号, which mean the last citation that names that level.
 func (s *scanner) same(c *Citation, ch chain) bool {
-	before := map[law.Level]*Citation{law.ArticleLevel: s.provision, law.ParagraphLevel: s.withParagraph, law.ItemLevel: s.withItem}[ch.Top]
+	before := map[law.Level]*Citation{law.ArticleLevel: s.withArticle, law.ParagraphLevel: s.withParagraph, law.ItemLevel: s.withItem}[ch.Top]
 	confidence := Stated
 	if before != s.provision {
 		confidence = Likely
@@ -62,14 +62,25 @@ func (s *scanner) same(c *Citation, ch chain) bool {
 // maxExcerpt is how many characters a heading such as 法第27条 is taken to govern.
 const maxExcerpt = 3000
 
-// anchor returns the citation that a 前条 or 第2項 at an offset is counted from, or nil. In a quoted
-// statute that is the article in the heading, and in a commentary the one cited last, so they must agree.
-func (s *scanner) anchor(at int) *Citation {
+// anchor returns the citation that a 前条 or 第2項 is counted from, or nil. In a quoted statute that is
+// the article in the heading, and in a commentary the one cited last. Unless the words show which of the
+// two the passage is, they must agree.
+func (s *scanner) anchor(c *Citation, top law.Level) *Citation {
+	at := c.start
 	last, heading := s.provision, s.headingAbove(at)
+	placed := last.Num != "" && last.Kind < Document && last.Confidence != Unlikely
 	switch {
-	case last.Num == "" || last.Kind >= Document || last.Confidence == Unlikely:
+	case placed && at-last.end <= wide && top > law.ArticleLevel: // 第2条（第3項）
+		return last
+	case top == law.ParagraphLevel && at < s.narrowedUntil && s.narrowed.Num != "" && s.narrowed.Kind < Document:
+		return s.narrowed
+	case s.inReplacement(at):
 		return nil
-	case at-last.end <= wide: // 第2条（第3項）
+	case top < law.ItemLevel && s.excerptOf(c) != nil:
+		return heading
+	case !placed:
+		return nil
+	case at-last.end <= wide:
 		return last
 	case heading != nil && (heading.Place != last.Place || heading.Step != last.Step || lawKey(heading.Source) != lawKey(last.Source)):
 		return nil
@@ -106,7 +117,7 @@ func (s *scanner) barePart(c *Citation, ch chain) bool {
 	before, linked := strings.CutSuffix(s.text[:c.start], "の")
 	word := s.wordBefore(len(before))
 	joined := !linked && !runningText(word) || isNumeral(last(before)) && !s.parted(c.start) // 様式第1号, 第2の1項
-	anchor := s.anchor(c.start)
+	anchor := s.anchor(c, ch.Top)
 	adjacent := anchor != nil && c.start-anchor.end <= wide
 	switch {
 	case ch.Top == law.ItemLevel && s.namesThing(c.end), !formal && !isDigit(first(s.text[c.start:])) && anchor == nil:
@@ -119,6 +130,7 @@ func (s *scanner) barePart(c *Citation, ch chain) bool {
 		return formal || ch.Top == law.ParagraphLevel
 	}
 	c.follow(anchor, ch.Top, Likely)
+	c.passing = s.withArticle.end > s.lineStart(c.start) && (c.Place != s.withArticle.Place || c.Step != s.withArticle.Step)
 	return true
 }
 

@@ -14,8 +14,8 @@ type antecedents struct {
 	act, order, rule, latest Source
 	// latestAt is where the latest source was named.
 	latestAt int
-	// The last citation, and the last ones that name a paragraph and an item. None is nil.
-	provision, withParagraph, withItem *Citation
+	// The last citation, and the last ones that name an article, a paragraph and an item. None is nil.
+	provision, withArticle, withParagraph, withItem *Citation
 }
 
 // lead says what a provision that begins at some offset belongs to.
@@ -36,9 +36,10 @@ type scanner struct {
 	subject
 	Result
 
-	names Names
-	own   ownArticles
-	leads map[int]lead
+	names    Names
+	hasWords HasWords
+	own      ownArticles
+	leads    map[int]lead
 	// resume restores the antecedents after a bracket that interrupts a citation or a sentence.
 	resume map[int]antecedents
 	// beforeAside is what the antecedents were where the last aside began.
@@ -47,14 +48,24 @@ type scanner struct {
 	numbers map[int]bool
 	// floor is where the last citation ended. The others bound its Bracket and the last Quote.
 	floor, bracketUntil, quotedFrom, quotedUntil int
+	// replacedUntil is where the last 「」 of a 読替え ends.
+	replacedUntil int
+	// narrowed is the last article whose bracket lists its paragraphs: 第30条（第2項を除き、第1項は…）.
+	narrowed      *Citation
+	narrowedUntil int
 }
 
 // Scan finds the citations in a text, in time proportional to its length.
 func Scan(text string, names Names) Result {
+	return ScanWithExcerpts(text, names, func(Claim, string) bool { return false })
+}
+
+// ScanWithExcerpts is Scan for a text that may copy out an article under a heading that cites it.
+func ScanWithExcerpts(text string, names Names, hasWords HasWords) Result {
 	p := newPage(text)
-	s := scan(p, names, nil)
+	s := scan(p, names, hasWords, nil)
 	if len(s.lateLegend) > 0 {
-		s = scan(p, names, s.lateLegend)
+		s = scan(p, names, hasWords, s.lateLegend)
 	}
 	s.Citations = slices.DeleteFunc(s.Citations, func(c Citation) bool { return c.end == 0 })
 	for i := range s.Citations {
@@ -67,13 +78,13 @@ func Scan(text string, names Names) Result {
 }
 
 // scan reads a page once, knowing some of its short names from the start.
-func scan(p *page, names Names, legend map[string]Source) *scanner {
+func scan(p *page, names Names, hasWords HasWords, legend map[string]Source) *scanner {
 	s := &scanner{
-		page: p, names: names, aliases: newAliases(),
+		page: p, names: names, hasWords: hasWords, aliases: newAliases(),
 		leads: map[int]lead{}, resume: map[int]antecedents{}, numbers: map[int]bool{},
 	}
 	none := &Citation{}
-	s.provision, s.withParagraph, s.withItem = none, none, none
+	s.provision, s.withArticle, s.withParagraph, s.withItem = none, none, none, none
 	for _, alias := range slices.Sorted(maps.Keys(legend)) {
 		s.define(alias, legend[alias])
 	}
@@ -162,6 +173,7 @@ func (s *scanner) keepAntecedents(at int, before, r rune) {
 	case '「':
 		if replacing.ends(s.text[:at]) > 0 {
 			s.resume[s.closers[at]] = s.antecedents
+			s.replacedUntil = max(s.replacedUntil, s.closers[at])
 		}
 	case '（':
 		end := s.closers[at]

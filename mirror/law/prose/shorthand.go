@@ -23,7 +23,7 @@ func (s *scanner) shorthandAt(start, end int) chain {
 	if c.Size == 0 {
 		return chain{}
 	}
-	c.Paragraph = paragraph
+	c.Paragraph, c.uncircled = paragraph, paragraph != 0
 	if s.gaps[end] == noGap {
 		s.extendShorthand(&c)
 	}
@@ -45,6 +45,10 @@ func (s *scanner) widthChange(start, end int) int {
 
 // extendShorthand reads a circled paragraph and an item in kanji, and reports whether it read an item.
 func (s *scanner) extendShorthand(c *chain) bool {
+	if item := law.Circled(first(s.text[c.end:])); item > 0 && last(s.text[:c.end]) == '項' && !s.namesThing(c.end+wide) { // 770条1項⑤
+		c.Item, c.end = law.WholeNum(item), c.end+wide
+		return true
+	}
 	if n, size := circled(s.text[c.end:]); n > 0 && c.Paragraph == 0 && c.Top != law.AppendixLevel {
 		c.Paragraph, c.end = n, c.end+size
 		if item := law.Circled(first(s.text[c.end:])); item > 0 && law.Circled(last(s.text[:c.end])) == 0 && s.gaps[c.end] == noGap { // 362Ⅳ①
@@ -87,7 +91,7 @@ func (s *scanner) shorthandItem(at int) (item law.Num, size int) {
 func circled(s string) (n, size int) {
 	r := first(s)
 	switch {
-	case r >= 'Ⅰ' && r <= 'Ⅻ':
+	case isRoman(r):
 		return int(r-'Ⅰ') + 1, wide
 	case r == '丸' && isDigit(first(s[wide:])):
 		n, size = law.ScanNumber(s[wide:])
@@ -97,7 +101,7 @@ func circled(s string) (n, size int) {
 }
 
 var (
-	afterNumberWords = wordsOf("参照 等 ほか など 及び 又は 括弧 かっこ 柱書 本文 前段 後段 ただし書 但書 各号 各項 表 の規定 の適用 の要件 関係")
+	afterNumberWords = wordsOf("参照 等 ほか など 及び 又は 括弧 かっこ 柱書 本文 前段 後段 ただし書 但書 各号 各項 表 の規定 の適用 の要件 の「 類推 違反 関係")
 	// goesOn matches the rest of an amount or a date whose first part looks like a number on its own.
 	goesOn = phrase.Pattern(`^(?:、0|・[0-9]{1,2}・[0-9]{1,2}[^0-9、・）])`)
 )
@@ -116,7 +120,10 @@ func (s *scanner) takesBareNumber(l lead, at int, ch chain) bool {
 	if l.list != nil { // 所法36、37
 		return (l.list.Shorthand || l.list.Title != "" && ch.InSuppl()) && s.gaps[at] < line
 	}
-	if l.Name == "" || l.joined || s.gaps[at] >= line || l.Kind > Amending {
+	if l.Name == "" {
+		return s.isMarkedArticle(at, ch)
+	}
+	if l.joined || s.gaps[at] >= line || l.Kind > Amending {
 		return false
 	}
 	// 会社3, 令2 and the 民法1 of a heading need a second sign.
@@ -124,7 +131,7 @@ func (s *scanner) takesBareNumber(l lead, at int, ch chain) bool {
 	before := last(s.text[:l.start])
 	listed := before == '（' || s.leads[l.start].list != nil || l.start > 0 && s.floor >= l.start-wide
 	switch {
-	case detailed:
+	case detailed, s.afterSectionSign(at):
 		return true
 	case s.gaps[at] == space, l.Kind == Unnamed && isDigit(before): // 昭63法108 is a law's number
 		return false
@@ -136,6 +143,34 @@ func (s *scanner) takesBareNumber(l lead, at int, ch chain) bool {
 	return listed && (len(l.Name) == wide || before == '（' || endsName(last(l.Name))) || s.standsAlone(l, ch)
 }
 
+// afterSectionSign reports whether § stood before an offset.
+func (s *scanner) afterSectionSign(at int) bool {
+	origin := int(s.origin[at])
+	return last(strings.TrimSpace(string(s.original[max(0, origin-2):origin]))) == '§'
+}
+
+// figures are numbered as 図3Ⅰ is.
+var figures = wordsOf("図 表 資料 問 例 注")
+
+// isMarkedArticle reports whether a number with no law before it is marked as an article, as study notes
+// do with 96Ⅲ, §709 and （415①）. The sections of a text have such marks too, but small numbers.
+func (s *scanner) isMarkedArticle(at int, ch chain) bool {
+	before, large := s.text[:at], ch.Num.Head() > smallArticle
+	switch {
+	case ch.InSuppl(), ch.Num.Head() > maxArticle, ownParts.ends(before) > 0, figures.ends(before) > 0, strings.ContainsRune("-.", last(before)):
+		return false
+	case strings.ContainsFunc(s.text[at:ch.end], isRoman):
+		return large || s.gaps[at] < line
+	}
+	inForm := strings.Contains(s.text[max(s.sentenceStart(at), at-maxName):at], "別表") // 別表四の「52①」 is a cell of a tax return
+	return large && (s.afterSectionSign(at) || ch.Paragraph != 0 && s.home != nil && s.wordBefore(at) == "" && !inForm)
+}
+
+// maxArticle is above the number of every article, and below every year.
+const maxArticle = 1100
+
+func isRoman(r rune) bool { return r >= 'Ⅰ' && r <= 'Ⅻ' }
+
 // maxEraYear is more than any year that 令 can stand before as 令和.
 const maxEraYear = 12
 
@@ -146,8 +181,8 @@ func (s *scanner) standsAlone(l lead, ch chain) bool {
 	}
 	n := ch.Num.Head()
 	isVolume := n < 10 && ch.Item == "" && !strings.Contains(string(ch.Num), "_")
-	isYear := n > 1900
-	return len(l.Name) > wide && endsName(last(l.Name)) && !isVolume && !isYear
+	isName := len(l.Name) > wide && endsName(last(l.Name)) || codes.has(l.Name+"法") || last(l.Name) == '訴'
+	return isName && !isVolume && n <= maxArticle
 }
 
 // shorthandMemberAt reads a later member of a list that only the one before makes a citation: the ②

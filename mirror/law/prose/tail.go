@@ -27,6 +27,9 @@ func (s *scanner) finish(c *Citation) {
 	}
 	s.noteCitation(c, end)
 	s.provision = c
+	if !c.passing {
+		s.withArticle = c
+	}
 	if c.Paragraph != 0 || c.Item != "" || c.Kind == Unplaced {
 		s.withParagraph = c
 	}
@@ -139,12 +142,15 @@ func (s *scanner) readRemarks(c *Citation) int {
 		if end == 0 || s.own.headings[end] {
 			break
 		}
-		if !s.readFormerRemark(c, inside) && n == 0 && utf8.RuneCountInString(inside) <= maxCaption && !onlyParts().MatchString(inside) {
+		if !s.readFormerRemark(c, inside) && n == 0 && inside != c.Name && utf8.RuneCountInString(inside) <= maxCaption && !onlyParts().MatchString(inside) {
 			doubled := s.closers[at+wide] == end-wide
 			c.Bracket, c.bracketEnd, c.Gloss = inside, end, doubled || strings.ContainsRune("《«≪", s.original[s.origin[at]])
 			if doubled {
 				c.Bracket = inside[wide : len(inside)-wide]
 			}
+		}
+		if c.Paragraph == 0 && scanChain(inside).Top == law.ParagraphLevel && strings.HasPrefix(inside, "第") {
+			s.narrowed, s.narrowedUntil = c, end
 		}
 		at = end
 		// 第5条（定義）第2項
@@ -163,7 +169,7 @@ func (s *scanner) readRemarks(c *Citation) int {
 func (s *scanner) readFormerRemark(c *Citation, inside string) bool {
 	note, onward, _ := strings.Cut(inside, "以下")
 	note = strings.TrimRight(note, "。、")
-	isFormer := formerNotes.starts(note) > 0 && len(note) <= 6*wide || amendedBy(note) != "" || presentNumber().MatchString(note) ||
+	isFormer := note == "旧" || formerNotes.starts(note) > 0 && len(note) <= 6*wide || amendedBy(note) != "" || presentNumber().MatchString(note) ||
 		wordsOf("改正前 改正前のもの 廃止前のもの 削除前のもの 改正前の規定").ends(note) > 0
 	if !isFormer || c.Kind > Former {
 		return false

@@ -23,14 +23,29 @@ func (s *scanner) unknownName(end int, cited bool) (mention, bool) {
 	case m.Name == "規則" && s.own.private:
 		m.Kind = Document
 		return m, cited
-	case unbound.has(m.Name):
+	case unbound.has(m.Name), standIn().MatchString(m.Name):
 		return m, cited
+	case cited && s.isClipped(word, end):
+		return mention{Source{Kind: Statute, Name: word + "法", Known: true}, end - len(word), Likely}, true
 	case lawEndings.ends(word) == 0 && !strings.HasSuffix(word, "規則"):
 		return m, false
 	case !cited && (len(m.Name) < 3*wide || notLaws.ends(word) > 0 || kindsOfLaw.ends(word) > 0):
 		return m, false
 	}
 	return s.classify(m, word, end), true
+}
+
+// standIn matches what a judgment or an exam question calls a law in place of its name.
+var standIn = phrase.Pattern(`^(?:(?:本件|本問|当該|上記|前記|同名)(?:法律?|[政省府]令)|[A-Z甲乙丙]法)$`)
+
+// isClipped reports whether the word that ends at an offset is a law's name without its 法, as in
+// 借地借家10条 and 借地借家10Ⅰ.
+func (s *scanner) isClipped(word string, end int) bool {
+	if len(word) < 2*wide || s.gaps[end] != noGap || !isDigit(first(s.text[end:])) || !s.names.Has(word+"法") {
+		return false
+	}
+	ch := s.chainAt(end)
+	return ch.Top == law.ArticleLevel && (!ch.unitless || ch.Paragraph != 0)
 }
 
 // unknownWords returns the words before an offset that may be a name, and the last of them.
