@@ -118,7 +118,7 @@ func (p Page) Href(text string) string {
 // Broken says why a link that leads to the page is broken, or is "".
 func (p Page) Broken(link string) string {
 	if p.Code != http.StatusOK {
-		return p.Result().Status + ": " + p.Text("h1") //nolint:bodyclose // a recording has no connection
+		return http.StatusText(p.Code) + ": " + p.Text("h1")
 	}
 	if _, id, ok := strings.Cut(link, "#"); ok && len(p.Select("#"+id)) != 1 {
 		return "no one element has the id " + id
