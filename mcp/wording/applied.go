@@ -43,7 +43,7 @@ func UnappliedReason(reason readas.Reason) string {
 		readas.UnclearPlace:      "字句が複数の箇所にあり、どれのことかを確実には決められません",
 		readas.NotSpelledOut:     "読み替える字句が一通りに書かれていません",
 		readas.Conflict:          "同じ箇所に別の読替えがあります",
-		readas.InLongerWord:      "通則的な読替えの字句が、より長い語の一部になっている箇所があります。その箇所は置き換えていません",
+		readas.InLongerWord:      "通則的な読替えや多くの規定にまとめて定めた読替えの字句が、より長い語の一部になっている箇所があります。その箇所は置き換えていません",
 		readas.InEachApplication: "この法令の準用規定すべてに働く通則です。個々の準用規定を指定すると、その条文に反映します",
 		readas.Unreadable:        "読替えの書き方を読み取れません",
 	}[reason]

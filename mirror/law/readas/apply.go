@@ -103,7 +103,7 @@ func (e *engine) runs(l *ref.Law, i, paragraph int) (runs []*run, err error) {
 			runs, err = append(runs, r), r.gather(all)
 		case paragraph != 0 || owners[0].By.Law.ID != l.ID || owners[0].By.Place != a.By.Place:
 			r := &run{engine: e, main: owners[0], context: owners[0].Applies, supplements: []*Application{a}, only: a.Applies}
-			runs, err = append(runs, r), r.gatherFromOutside(owners[0].By, true)
+			runs, err = append(runs, r), r.gatherForOwner()
 		}
 		if err != nil {
 			return nil, err
@@ -125,7 +125,12 @@ func (e *engine) owners(a *Application) (owners []*Application, err error) {
 			return nil, err
 		}
 		for i := range all {
-			if other := &all[i]; len(other.Applies) > 0 && other != a && a.Supplements[j].names(other.By) && len(other.Supplements) == 0 {
+			other := &all[i]
+			// An order may cite the paragraph that delegates to it, and not the one that applies.
+			named := a.Supplements[j].names(other.By) || slices.ContainsFunc(all, func(between Application) bool {
+				return between.Delegates && a.Supplements[j].names(between.By) && between.supplements(other)
+			})
+			if named && len(other.Applies) > 0 && other != a && len(other.Supplements) == 0 && !slices.Contains(owners, other) {
 				owners = append(owners, other)
 			}
 		}
@@ -161,9 +166,13 @@ func (a *Application) governs(other *Application, doc *law.Document) bool {
 
 // names reports whether a scope takes in the paragraph of a source.
 func (s *Scope) names(by Source) bool {
-	other := Scope{Law: by.Law}
-	other.moveTo(Point{Address: by.Address})
-	return s.Kind == Provisions && s.overlaps(&other)
+	return s.Kind == Provisions && s.overlaps(new(by.scope()))
+}
+
+func (by Source) scope() Scope {
+	s := Scope{Law: by.Law}
+	s.moveTo(Point{Address: by.Address})
+	return s
 }
 
 // find returns the law of a scope and the indexes of its first and last provisions, or why it cannot.

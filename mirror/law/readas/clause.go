@@ -1,6 +1,7 @@
 package readas
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/phrase"
@@ -17,6 +18,8 @@ type clause struct {
 	from []quote
 	to   []newWords // none when the new words are described and not quoted
 	end  int
+	// qualified is true when brackets after old words say where they are meant: 「A」（第五条にあつては「B」）とあるのは.
+	qualified bool
 }
 
 // newWords is what follows とあるのは. Several quotes pair off with those before, after それぞれ.
@@ -98,6 +101,12 @@ func clauses(s string) (all []clause, unread int) {
 		run := joined(s, rest)
 		rest = rest[len(run):]
 		end := run[len(run)-1].end
+		if aside := bracketSize(s[end:]); aside > 0 && followsOldWords(s[end+aside:]) {
+			end, c.qualified = end+aside, true
+			for len(rest) > 0 && rest[0].start < end {
+				run, rest = append(slices.Clip(run), rest[0]), rest[1:]
+			}
+		}
 		size := max(saysReplaced(s[end:]), saysReadAs(s, end, rest))
 		if size > 0 || followsOldWords(s[end:]) {
 			c.from = append(c.from, run...)

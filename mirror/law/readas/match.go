@@ -162,8 +162,10 @@ func breaksWord(r *Replacement, after string) bool {
 	isPhrase := func(words string) bool {
 		return strings.ContainsFunc(words, law.IsHiragana) || strings.HasSuffix(words, "）")
 	}
-	last, _ := utf8.DecodeLastRuneInString(r.From)
-	return joinsAfter(r.From, after) && !isPhrase(r.From) && isPhrase(r.To) && !strings.HasSuffix(r.To, string(last))
+	// New words that end as the old do still join the noun. One kanji is too little: 取引業 and 事業.
+	letters := []rune(r.From)
+	ending := string(letters[max(len(letters)-2, 0):])
+	return joinsAfter(r.From, after) && !isPhrase(r.From) && isPhrase(r.To) && !strings.HasSuffix(r.To, ending)
 }
 
 // endsWithLawNumber reports whether some words end with the brackets that give a law's number.

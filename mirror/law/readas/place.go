@@ -193,7 +193,8 @@ func (r *run) appliedThrough(scopes []Scope) (applied []Scope, err error) {
 }
 
 // claim notes an edit wherever the targets have a replacement's old words, or says why it cannot. Nobody
-// has fitted a general replacement to these provisions, so inside a longer word it is not certain.
+// has fitted a general replacement to these provisions, so inside a longer word it is not certain. Nor is
+// a piece of another term, unless the subject names its provision.
 func (r *run) claim(replacement *Replacement, at subject, general bool) Reason {
 	found, count, alone := make([][]occurrence, len(at.targets)), 0, 0
 	for i, t := range at.targets {
@@ -210,6 +211,8 @@ func (r *run) claim(replacement *Replacement, at subject, general bool) Reason {
 		return WordsNotFound
 	case at.fit == around && count > 1 && alone != 1:
 		return UnclearPlace
+	case alone == 0 && !general && !at.scope.InOneProvision():
+		return InLongerWord
 	}
 	for i, t := range at.targets {
 		for _, o := range found[i] {

@@ -114,6 +114,9 @@ func wholeSentence(nodes []*law.Node) []*law.Node {
 // so for the line above it.
 func (r *reader) finish() {
 	l := r.line
+	if len(l.Replacements) > 0 || l.Delegates {
+		r.linkToEarlier()
+	}
 	switch {
 	case len(l.Replacements) > 0 && len(l.Applies)+len(l.implied) == 0 && l.outer != nil && len(l.outer.applied())+len(l.outer.Supplements) > 0:
 		for _, replacement := range l.Replacements {
@@ -165,6 +168,10 @@ func (r *reader) readSentence(nodes []*law.Node) {
 		r.readWords(at, len(r.text), false)
 	}
 	l.words += r.text
+	// Old words without quotation marks make no clause.
+	if unread < 0 && strings.Contains(r.text, "とあるのは") && strings.Count(mainLine(r.text), "とあるのは") > len(found) {
+		r.add(Replacement{From: r.text, Unclear: Unreadable})
+	}
 	if !phrase.Has(r.text, "読替", "読み替", "トアルハ") {
 		return
 	}
@@ -218,6 +225,9 @@ func (r *reader) readClause(at int, c clause) {
 				replacement.To = to.quotes[i].words(r.text)
 			default:
 				replacement.To, replacement.Unclear = r.text[to.quotes[0].start:to.quotes[len(to.quotes)-1].end], NotSpelledOut
+			}
+			if c.qualified {
+				replacement.Unclear = max(replacement.Unclear, UnclearPlace)
 			}
 			r.add(replacement)
 		}

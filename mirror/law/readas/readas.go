@@ -77,7 +77,7 @@ const (
 	UnclearPlace             // the words occur several times, and the wording that picks one was not understood
 	NotSpelledOut            // the new words are described, or are alternatives
 	Conflict                 // another replacement claims the same words
-	InLongerWord             // it is General, and its words stand here as part of a longer word
+	InLongerWord             // it is for many provisions, and its words stand here as part of a longer word
 	InEachApplication        // it is General, and is placed when each provision that applies the law is read
 	Unreadable               // the sentence or table is in no known form
 )

@@ -170,6 +170,10 @@ func TestReadAs(t *testing.T) {
 			text: "霧笛法第一条" + applies + "同条中「霧笛」とあるのは、「岬の鐘」" + reads,
 		},
 		{
+			name: "nor does one that ends in the same kanji", want: "霧笛1 霧笛守は、<岬の汽笛>を鳴らす。",
+			text: "霧笛法第一条" + applies + "同条中「霧笛」とあるのは、「岬の汽笛」" + reads,
+		},
+		{
 			name: "the next paragraph supplies the words", want: "霧笛8 霧笛守は、<眠る>。",
 			text: "霧笛法第八条の規定は、岬について準用する。\n２ 前項の場合において、" + table + "|第八条|休む|眠る|",
 		},
@@ -201,6 +205,50 @@ func TestReadAs(t *testing.T) {
 		{
 			name: "a former text", want: "!law_not_held / *霧笛法第八条",
 			text: "改正前の霧笛法第八条" + applies + "同条中「休む」とあるのは、「眠る」" + reads,
+		},
+		{name: "a division does not take in the paragraph that applies it", text: "この章の規定は、岬について準用する。", want: "=6"},
+		{
+			name: "an order that opens with a condition", want: "霧笛8 <鐘守>は、<眠る>。",
+			text:  "霧笛法第八条" + applies + "同条中「休む」とあるのは「眠る」と読み替えるものとするほか、必要な技術的読替えは、政令で定める。",
+			order: "法第一条に掲げる場合について、法第七条において霧笛法の規定を準用する場合における同条の規定による技術的読替えは、次の表のとおりとする。\n|読み替える規定|読み替えられる字句|読み替える字句|\n|第八条|霧笛守|鐘守|",
+		},
+		{
+			name: "an order that cites the delegating paragraph", want: "霧笛8 <鐘守>は、<眠る>。",
+			text:  "霧笛法第八条" + applies + "同条中「休む」とあるのは「眠る」" + reads + "\n２ その他必要な技術的読替えは、政令で定める。",
+			order: "法第七条第二項の規定による技術的読替えは、次の表のとおりとする。\n|読み替える規定|読み替えられる字句|読み替える字句|\n|第八条|霧笛守|鐘守|",
+		},
+		{
+			name: "the next paragraph repeats what is applied", want: "霧笛8 <鐘守>は、<眠る>。",
+			text: "霧笛法第八条" + applies + "同条中「霧笛守」とあるのは「鐘守」" + reads + "\n２ 霧笛法第八条の規定を岬について準用する場合において、" + table + "|第八条|休む|眠る|",
+		},
+		{
+			name: "the next paragraph applies the same to something else", want: "霧笛8 <鐘守>は、休む。 / 霧笛8 霧笛守は、<眠る>。",
+			text: "霧笛法第八条" + applies + "同条中「霧笛守」とあるのは「鐘守」" + reads + "\n２ 霧笛法第八条の規定を島について準用する場合において、" + table + "|第八条|休む|眠る|",
+		},
+		{
+			name: "a first column that names rows", want: "5 料金は、次の表による。\n一 | 大 | <十円>\n二 | 小 | <五円>",
+			text: "岬については、第五条の表中次の表の上欄に掲げる番号に応ずる同表の中欄に掲げる字句は、同表の下欄に掲げる字句" + reads + "\n|一|百円|十円|\n|二|百円|五円|",
+		},
+		{
+			name: "a column of words as they are already read", want: "霧笛8 霧笛守は、<泳ぐ>。",
+			text: "霧笛法第八条" + applies + "次の表の第一欄に掲げる規定中同表の第二欄に掲げる字句を前条の規定により読み替えた同表の第三欄に掲げる字句は、同表の第四欄に掲げる字句" +
+				reads + "\n|第八条|休む|眠る|泳ぐ|",
+		},
+		{
+			name: "a cell that spans columns is no case", want: "霧笛8 霧笛守は、<眠る>。",
+			text: "霧笛法第八条" + applies + table + "|第八条|休む{c2}|眠る|",
+		},
+		{
+			name: "words for many provisions that stand only inside another term", want: "霧笛8? 霧笛守は、休む。 / !in_longer_word",
+			text: "霧笛法第八条" + applies + "これらの規定中「霧笛」とあるのは、「岬の鐘」" + reads,
+		},
+		{
+			name: "brackets after old words", want: "霧笛8? 霧笛守は、<眠る>。 / !unclear_place / !unclear_place",
+			text: "霧笛法第八条" + applies + "同条中「霧笛守」（夜にあつては「番人」）とあるのは「鐘守」と、「休む」とあるのは「眠る」" + reads,
+		},
+		{
+			name: "old words without quotation marks", want: "霧笛8? 霧笛守は、<眠る>。 / !unreadable",
+			text: "霧笛法第八条" + applies + "同条中「休む」とあるのは「眠る」と、霧笛守とあるのは「鐘守」" + reads,
 		},
 		{
 			name: "a whole law", want: "霧笛8 霧笛守は、<眠る>。 / *霧笛法",

@@ -30,11 +30,10 @@ func (r *run) gather(siblings []Application) error {
 	if len(r.main.Applies) == 0 {
 		return nil
 	}
+	r.gatherSiblings(siblings)
 	sources := []Source{r.main.By}
-	for i := range siblings {
-		if a := &siblings[i]; a != r.main && !a.General && len(r.main.Supplements) == 0 && a.supplements(r.main) {
-			r.supplements, sources = append(r.supplements, a), append(sources, a.By)
-		}
+	for _, a := range r.supplements {
+		sources = append(sources, a.By)
 	}
 	for _, source := range slices.Compact(sources) {
 		if err := r.gatherFromOutside(source, false); err != nil {
@@ -42,6 +41,26 @@ func (r *run) gather(siblings []Application) error {
 		}
 	}
 	return nil
+}
+
+// gatherForOwner adds what the main application's own law has for it, when a supplement was asked about.
+func (r *run) gatherForOwner() error {
+	siblings, err := r.applicationsAt(new(r.main.By.scope()))
+	if err != nil {
+		return err
+	}
+	r.gatherSiblings(siblings)
+	return r.gatherFromOutside(r.main.By, true)
+}
+
+// gatherSiblings adds the applications of the main one's provision that supplement it.
+func (r *run) gatherSiblings(siblings []Application) {
+	for i := range siblings {
+		a := &siblings[i]
+		if a != r.main && !a.General && len(r.main.Supplements) == 0 && a.supplements(r.main) && !slices.Contains(r.supplements, a) {
+			r.supplements = append(r.supplements, a)
+		}
+	}
 }
 
 // gatherFromOutside adds the General rules of the law, and unless onlyGeneral the replacements that orders
@@ -120,6 +139,11 @@ func (r *run) eachSheet(s *Scope, visit func(*sheet, spans, fit)) (Reason, error
 		covered, f := s.cover(doc, i, sh.base)
 		if f == absent && (i == first || i == last) {
 			reason = NoProvision
+		}
+		// The この節 of a paragraph that applies its own division does not take in that paragraph.
+		if by := r.main.By; !s.InOneProvision() && s.Law.ID == by.Law.ID && doc.Provisions[i].Place == by.Place {
+			own, _ := sh.base.locate(Point{Address: law.Address{Place: by.Place, Paragraph: by.Paragraph}})
+			covered = covered.without(own)
 		}
 		visit(sh, covered, f)
 	}

@@ -14,9 +14,17 @@ type layout struct {
 	subject int      // the provisions, or -1 when the sentence above names them
 	words   []int    // the old words, then the new
 	cases   []string // what each column of new words is for, when there are several
+	// byRow is true when the first column names rows of the table whose words are replaced.
+	byRow bool
+	// interim is the column that only shows the old words as another provision has them, or 0.
+	interim int
 }
 
-var columnMention = phrase.Pattern(`[上中下]欄|第[一二三四五六七八九]欄`)
+var (
+	columnMention = phrase.Pattern(`[上中下]欄|第[一二三四五六七八九]欄`)
+	// alreadyRead introduces a layout's interim column.
+	alreadyRead = phrase.Pattern(`字句を[^、。]*読み替え(?:た|られた)同表の`)
+)
 
 // layoutOf reads the sentence above a table or, where that names no columns, the table's head.
 func layoutOf(lead string, head []*law.Node, hasHead bool) layout {
@@ -32,6 +40,10 @@ func layoutOf(lead string, head []*law.Node, hasHead bool) layout {
 			end = found[i+1][0]
 		}
 		l.classify(columnIndex(lead[at[0]:at[1]], len(head)), lead[at[1]:end])
+	}
+	if len(l.words) > 2 && alreadyRead().MatchString(lead) {
+		l.interim = l.words[1]
+		l.words = slices.Delete(l.words, 1, 2)
 	}
 	if len(l.words) >= 2 && phrase.Has(lead, "字句", "読み替", "語句") {
 		return l
@@ -111,6 +123,7 @@ func (r *reader) readTable(table *law.Node) {
 		return
 	}
 	l.nameCases(rows[0], hasHead)
+	l.byRow = l.subject < 0 && l.words[0] == 1 && r.line.rewordsTableByRow()
 	if hasHead || table.Children[0].Tag == "TableHeaderRow" || strings.HasSuffix(last, "欄") && len(last) <= 3*mark {
 		rows = rows[1:]
 	}
@@ -119,6 +132,21 @@ func (r *reader) readTable(table *law.Node) {
 	for _, row := range rows {
 		r.readRow(row, above, l)
 	}
+}
+
+// rewordsTableByRow recognizes 別表中次の表の上欄に掲げる年度に応ずる同表の中欄に掲げる字句.
+func (l *line) rewordsTableByRow() bool {
+	if len(l.tableSubject) != 1 || !phrase.Has(l.words, "に応ずる同表", "に対応する同表", "に掲げる項の同表") {
+		return false
+	}
+	p := l.tableSubject[0].First
+	return p.Row == "" && (p.Kind == law.Appendix || p.Part == Tables)
+}
+
+// spills reports whether a row's cell only continues one in a column that has a role.
+func (l *layout) spills(row []*law.Node, i int) bool {
+	same := func(column int) bool { return column >= 0 && column != i && row[column] == row[i] }
+	return row[i] != nil && (same(l.subject) || slices.ContainsFunc(l.words, same))
 }
 
 // readRow reads one row. A cell that is blank or spans rows repeats the one above, which it updates.
@@ -131,10 +159,15 @@ func (r *reader) readRow(row, above []*law.Node, l layout) {
 			above[i], changed = cell, true
 		}
 		switch {
-		case slices.Contains(l.words, i):
+		case slices.Contains(l.words, i), i > 0 && i == l.interim:
 		case i == l.subject && fresh:
 			r.readSubjectCell(cell)
-		case i != l.subject && !r.readOwnerCell(above[i]):
+		case i == 0 && l.byRow:
+			s := r.line.tableSubject[0]
+			s.First.Row = strings.TrimSuffix(cellWords(above[i]), "の項")
+			s.Last = s.First
+			r.line.subject = []Scope{s}
+		case i != l.subject && !l.spills(row, i) && !r.readOwnerCell(above[i]):
 			replacement.Case += cellWords(above[i])
 		}
 	}

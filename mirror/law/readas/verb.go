@@ -28,6 +28,8 @@ var (
 	generalRule = phrase.Pattern(`^(?:において|により|で)[^、]*?を準用する場合に`)
 	// otherProvisions is the rest of a list whose later members have no numbers.
 	otherProvisions = phrase.Pattern(`^(?:並びに|及び|その他)([^、。]*?規定)(?:は|を|の適用)`)
+	// appliedTo finds the 優先出資 of 第七章の規定を優先出資について準用する場合.
+	appliedTo = phrase.Pattern(`の規定を([^、。]+?に)(?:ついて)?準用する場合`)
 	// onSubject is the 診療所に関する規定 of 医療法の診療所に関する規定.
 	onSubject = phrase.Pattern(`^(?:[の中]|のうち)、?[^、。]*?に(?:関する|係る)(?:規定|部分)`)
 )
@@ -151,13 +153,15 @@ func (r *reader) withUnnumbered(members []Scope, stop int, words string) ([]Scop
 	return members, words
 }
 
-// noteSupplement notes the provision that a line opens by naming, if the line completes its application.
+// noteSupplement notes the provision that a line's first sentence names, if the line completes its application.
 func (r *reader) noteSupplement(members []Scope, does verb, words string) {
 	first := &members[0]
 	for first.Via != nil {
 		first = first.Via
 	}
-	if r.line.words != "" || first.Start != 0 || first.Doubt != ref.None {
+	// After a condition, only the 第五条の規定による技術的読替えは that ends the line's subject names one.
+	namedLate := len(r.line.Supplements)+len(r.line.Replacements) == 0 && strings.HasPrefix(words, "による技術的読替えは")
+	if r.line.words != "" || first.Start != 0 && !namedLate || first.Doubt != ref.None {
 		return
 	}
 	if first.Kind != Provisions {
@@ -174,5 +178,30 @@ func (r *reader) noteSupplement(members []Scope, does verb, words string) {
 	case phrase.Starts(words, "の場合におい", "の場合におけ", "の場合には", "に規定する場合におい", "に規定する場合には", "による技術的読替え", "に規定する技術的読替え"),
 		phrase.Starts(words, "において", "により", "による", "によつて", "に基づ") && phrase.Has(words, "準用する場合", "準用するとき", "準用される場合", "適用する場合", "読替え"):
 		r.line.Supplements = members
+	}
+}
+
+// linkToEarlier makes a line supplement the one earlier paragraph that it completes without citing it. Such
+// a line repeats what that paragraph applies and to what, or only leaves the replacements to an order.
+func (r *reader) linkToEarlier() {
+	l := r.line
+	if len(l.Supplements)+len(l.Applies) > 0 {
+		return
+	}
+	delegates := l.Delegates && len(l.Replacements) == 0
+	subject := appliedTo().FindStringSubmatch(mainLine(l.words))
+	var earlier []Source
+	for _, a := range r.all {
+		if len(a.Applies) == 0 || len(a.Supplements) > 0 || a.By.Paragraph == l.By.Paragraph {
+			continue
+		}
+		repeats := subject != nil && a.MutatisMutandis && strings.Contains(mainLine(a.Applies[0].Sentence), "、"+subject[1]) &&
+			len(l.implied) > 0 && slices.ContainsFunc(a.Applies, func(s Scope) bool { return s.overlaps(&l.implied[0]) })
+		if repeats || delegates && subject == nil {
+			earlier = append(earlier, a.By)
+		}
+	}
+	if len(earlier) == 1 {
+		l.Supplements = []Scope{earlier[0].scope()}
 	}
 }
