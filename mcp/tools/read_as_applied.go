@@ -115,5 +115,5 @@ func (response readAsResponse) Text() string {
 	for _, e := range response.Unchanged {
 		fmt.Fprintf(&out, "読替えなし: %s\n", e.describe(titles))
 	}
-	return out.String() + response.Note + "\n" + pageFooter(response.Notices, response.NextCursor)
+	return out.String() + response.Note + "\n" + response.Meta.revisionLine() + "\n" + pageFooter(response.Notices, response.NextCursor)
 }
