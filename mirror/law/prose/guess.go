@@ -158,6 +158,8 @@ func (s *scanner) parallels(c *Citation) bool {
 var (
 	applyingLink = phrase.Pattern(`^(?:の規定)?(?:において|で|が|の)、?(?:読み替えて)?準用(?:する|される|している)$`)
 	topicLink    = phrase.Pattern(`^(?:は|では|でも|には|において|においては|によれば|によると)、?(?:その)?$`)
+	// providesIn follows an article in which the law before it provides something.
+	providesIn = wordsOf("で において に、")
 )
 
 // isApplied reports whether an article is the B of A条で準用するB条. Another law's would be named.
@@ -173,8 +175,9 @@ func (s *scanner) lawBeside(c *Citation) (Source, bool) {
 	if name, _ := s.enclosed(c.end, "（", maxCaption); endsName(last(name)) && s.names.Has(name) && !s.looksLikeHeading(c.start) {
 		return Source{Kind: Statute, Name: name, Known: true}, true
 	}
-	isTopic := s.latest.Known && s.latestAt > s.provision.end && topicLink().MatchString(s.text[min(s.latestAt, c.start):c.start])
-	return s.latest, isTopic
+	link := s.text[min(s.latestAt, c.start):c.start]
+	isTopic := s.latest.Known && s.latestAt > s.provision.end && topicLink().MatchString(link)
+	return s.latest, isTopic && (first(link) != 'は' || providesIn.starts(s.text[c.end:]) > 0)
 }
 
 // returnsHome reports whether notes on one law have gone back to it after a sentence that cited another:

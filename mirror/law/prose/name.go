@@ -130,6 +130,9 @@ func (s *scanner) knownName(end int, cited bool) (mention, bool) {
 	case name == "":
 		return m, false
 	case defined:
+		if name == "規則" && m.Kind <= Perhaps && ruleOwners.ends(s.text[:m.start]) > 0 {
+			m.confidence = Doubtful
+		}
 		return m, cited || len(name) > wide || name == "法"
 	case s.contested(name, end):
 		m.Source = Source{Name: name}

@@ -45,7 +45,7 @@ func (s *scanner) widthChange(start, end int) int {
 
 // extendShorthand reads a circled paragraph and an item in kanji, and reports whether it read an item.
 func (s *scanner) extendShorthand(c *chain) bool {
-	if item := law.Circled(first(s.text[c.end:])); item > 0 && last(s.text[:c.end]) == '項' && !s.namesThing(c.end+wide) { // 770条1項⑤
+	if item := law.Circled(first(s.text[c.end:])); item > 0 && last(s.text[:c.end]) == '項' && !s.labelsWords(c.end+wide) { // 770条1項⑤
 		c.Item, c.end = law.WholeNum(item), c.end+wide
 		return true
 	}
@@ -65,6 +65,11 @@ func (s *scanner) extendShorthand(c *chain) bool {
 	item, size := s.shorthandItem(c.end)
 	c.Item, c.end = item, c.end+size
 	return size > 0
+}
+
+// labelsWords reports whether the ① that ends at an offset numbers the writer's own list: ①故意, ①の要件.
+func (s *scanner) labelsWords(end int) bool {
+	return s.namesThing(end) || strings.HasPrefix(s.text[end:], "の要件")
 }
 
 var afterItem = wordsOf("参照 括弧 柱書 本文 前段 後段 但書 等 及 又 若 並 関係")
@@ -157,7 +162,8 @@ var figures = wordsOf("図 表 資料 問 例 注")
 func (s *scanner) isMarkedArticle(at int, ch chain) bool {
 	before, large := s.text[:at], ch.Num.Head() > smallArticle
 	switch {
-	case ch.InSuppl(), ch.Num.Head() > maxArticle, ownParts.ends(before) > 0, figures.ends(before) > 0, strings.ContainsRune("-.", last(before)):
+	case ch.InSuppl(), ch.Num.Head() > maxArticle, ownParts.ends(before) > 0, figures.ends(before) > 0, strings.ContainsRune("-.", last(before)),
+		isRoman(last(before)): // 百選Ⅱ85①
 		return false
 	case strings.ContainsFunc(s.text[at:ch.end], isRoman):
 		return large || s.gaps[at] < line
@@ -189,7 +195,10 @@ func (s *scanner) standsAlone(l lead, ch chain) bool {
 // of 36①②, the 九 of 2①八、九, and the 第六 of 別表第三、第六.
 func (s *scanner) shorthandMemberAt(at int, before *Citation) (c chain) {
 	rest, written := s.text[at:], s.text[before.start:before.end]
-	if n, size := circled(rest); n > 0 && (before.Shorthand && before.Paragraph != 0 || strings.ContainsFunc(written, isCircle)) {
+	if item := law.Circled(first(rest)); item > 0 && before.Item != "" && law.Circled(last(written)) > 0 { // 542条1項①~⑤
+		c = chain{Chain: law.Chain{Top: law.ItemLevel}, end: at + wide}
+		c.Item = law.WholeNum(item)
+	} else if n, size := circled(rest); n > 0 && (before.Shorthand && before.Paragraph != 0 || strings.ContainsFunc(written, isCircle)) {
 		c = chain{Chain: law.Chain{Top: law.ParagraphLevel}, end: at + size}
 		c.Paragraph = n
 		c.Item, size = s.shorthandItem(c.end)

@@ -26,7 +26,11 @@ func (s *scanner) unknownName(end int, cited bool) (mention, bool) {
 	case unbound.has(m.Name), standIn().MatchString(m.Name):
 		return m, cited
 	case cited && s.isClipped(word, end):
-		return mention{Source{Kind: Statute, Name: word + "法", Known: true}, end - len(word), Likely}, true
+		m = mention{Source{Kind: Statute, Name: word + "法", Known: true}, end - len(word), Likely}
+		if len(word) == 2*wide && !s.chainAt(end).unitless { // 保険3条 may be a policy's
+			m.confidence = Doubtful
+		}
+		return m, true
 	case lawEndings.ends(word) == 0 && !strings.HasSuffix(word, "規則"):
 		return m, false
 	case !cited && (len(m.Name) < 3*wide || notLaws.ends(word) > 0 || kindsOfLaw.ends(word) > 0):

@@ -35,10 +35,12 @@ var (
 	// kindsOfLaw name no one law unless a provision follows.
 	kindsOfLaw = wordsOf(`司法 立法 公法 私法 税法 商法 命令 国内法 国際法 特別法 一般法 準拠法 実体法 手続法 判例法 慣習法 強行法 日本法 外国法`)
 	// unbound are names that say only what kind of law is meant.
-	unbound     = wordsOf("法 令 則 規 法律 政令 省令 府令 本法 当法 新法 現行法 該法 本令 新令 規則")
-	sameAct     = wordsOf("同法 同法律")
-	sameOrder   = wordsOf("同令 同政令 同省令 同府令")
-	sameRule    = wordsOf("同規則 同則")
+	unbound   = wordsOf("法 令 則 規 法律 政令 省令 府令 本法 当法 新法 現行法 該法 本令 新令 規則")
+	sameAct   = wordsOf("同法 同法律")
+	sameOrder = wordsOf("同令 同政令 同省令 同府令")
+	sameRule  = wordsOf("同規則 同則")
+	// ruleOwners have a 規則 of their own, whatever the text calls so.
+	ruleOwners  = wordsOf("原告の 被告の 控訴人の 会社の 当社の 同社の 組合の 市の 県の 町の 村の")
 	phraseTails = wordsOf("法律 政令 省令 府令 規則 措置法 特例法 通則法")
 	// joiners hold the words of a title together, and doubtful are those that seldom precede one.
 	joiners  = wordsOf("の に を と び びに な する ための のための するための に関する における に係る に伴う による に対する を定める との への からの 等の を図るための を図るために を推進するための")
