@@ -104,11 +104,3 @@ func (e *Error) WithDetail(detail Detail) *Error {
 	e.Detail = detail
 	return e
 }
-
-// Clipped shortens the caller's words to that many characters, for a message that repeats them.
-func Clipped(words string, limit int) string {
-	if short := fmt.Sprintf("%.*s", limit, words); short != words {
-		return short + "…"
-	}
-	return words
-}

@@ -12,6 +12,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 )
 
 // Name is the server's name in serverInfo.
@@ -138,7 +140,7 @@ func (s *Server) unknownTool(name string) *Error {
 	for i, t := range s.tools {
 		names[i] = t.Name
 	}
-	return Errorf(CodeUnknownTool, "存在しないツールです: %s", Clipped(name, maxEchoedName)).
+	return Errorf(CodeUnknownTool, "存在しないツールです: %s", wording.Clip(name, maxEchoedName)).
 		WithHint("呼べるツール: " + strings.Join(names, ", ")).
 		WithActions(Action{Action: "list_tools", Reason: "tools/list で呼べるツールを確認できます"}).
 		WithRetryable(false)

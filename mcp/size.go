@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 )
 
 // MaxAnswerChars is the longest answer, in characters of its JSON, that a tool gives unless its caller
@@ -151,10 +153,10 @@ func (e *Error) fitted() *Error {
 	}
 	const sentence = MaxAnswerChars / 20
 	short := *e
-	short.Message = Clipped(e.Message, sentence)
-	short.Hint = Clipped(e.Hint, sentence)
-	short.Detail.Cause = Clipped(e.Detail.Cause, sentence)
-	short.Detail.URL = Clipped(e.Detail.URL, sentence)
+	short.Message = wording.Clip(e.Message, sentence)
+	short.Hint = wording.Clip(e.Hint, sentence)
+	short.Detail.Cause = wording.Clip(e.Detail.Cause, sentence)
+	short.Detail.URL = wording.Clip(e.Detail.URL, sentence)
 	if Chars(&short) > MaxAnswerChars {
 		short.NextActions = nil
 	}

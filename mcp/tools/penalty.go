@@ -3,7 +3,6 @@ package tools
 import (
 	"strings"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/penalties"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 )
@@ -42,8 +41,8 @@ const conductChars = 2000
 
 func newPenaltyEntry(p *penalties.Penalty) penaltyEntry {
 	entry := penaltyEntry{
-		LawID: p.LawID, addressFields: fieldsOf(p.Address), Sentence: p.Sentence, Conduct: mcp.Clipped(p.Conduct, conductChars),
-		Offender: mcp.Clipped(p.Offender, asideChars), Proviso: p.Proviso, General: p.General, Note: wording.PenaltyNote(p),
+		LawID: p.LawID, addressFields: fieldsOf(p.Address), Sentence: p.Sentence, Conduct: wording.Clip(p.Conduct, conductChars),
+		Offender: wording.Clip(p.Offender, asideChars), Proviso: p.Proviso, General: p.General, Note: wording.PenaltyNote(p),
 		label: p.Label(),
 	}
 	if len(p.Via) > 0 {

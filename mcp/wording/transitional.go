@@ -99,14 +99,6 @@ func RuleAhead(rule transitional.Reading) string {
 	return pending[0].Message
 }
 
-// Clip shortens words to that many characters.
-func Clip(words string, limit int) string {
-	if short := fmt.Sprintf("%.*s", limit, words); short != words {
-		return short + "…"
-	}
-	return words
-}
-
 // RangeNotices names the provisions of a page that have notices of their own.
 func RangeNotices(page []provision.Notes) []Notice {
 	var notices []Notice
