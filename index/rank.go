@@ -115,7 +115,8 @@ func order(candidates []candidate, n int) {
 			continue
 		}
 		candidates[held], candidates[i] = c, candidates[held]
-		if held++; held == 2*n {
+		held++
+		if held == 2*n {
 			slices.SortFunc(candidates[:held], candidate.compare)
 			held, trimmed = n, true
 		}

@@ -139,7 +139,8 @@ func distinctWords(words []string) []string {
 }
 
 func (r *Result) count(c candidate) {
-	if r.Total++; c.signals&LawName == 0 {
+	r.Total++
+	if c.signals&LawName == 0 {
 		r.Provisions++
 	}
 }

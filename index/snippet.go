@@ -57,7 +57,8 @@ func snippet(text, caption, folded string, words []string) string {
 		}
 		text, folded = text[size:], folded[foldedSize:]
 		if bold > 0 {
-			if bold = max(0, bold-foldedSize); bold == 0 {
+			bold = max(0, bold-foldedSize)
+			if bold == 0 {
 				out.WriteString("</b>")
 			}
 		}
@@ -91,7 +92,8 @@ func firstMatch(folded string, words []string) int {
 // skip returns the offset of the nth character of s, or its length.
 func skip(s string, n int) int {
 	for offset := range s {
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return offset
 		}
 	}

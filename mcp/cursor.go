@@ -24,7 +24,8 @@ func FormatCursor(mark []byte, position ...int) string {
 // for no cursor.
 func ParseCursor(cursor string, mark []byte, count, size int) ([]int, error) {
 	position := make([]int, size)
-	if cursor = strings.TrimSpace(law.Typed(cursor)); cursor == "" {
+	cursor = strings.TrimSpace(law.Typed(cursor))
+	if cursor == "" {
 		return position, nil
 	}
 	for i, part := range strings.SplitN(cursor, ".", size+1) {

@@ -54,7 +54,8 @@ type parser struct {
 }
 
 func (p *parser) value(depth int) (any, error) {
-	if p.values++; p.values > maxValues || depth > maxDepth {
+	p.values++
+	if p.values > maxValues || depth > maxDepth {
 		return nil, errTooLarge
 	}
 	token, err := p.dec.Token()

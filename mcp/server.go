@@ -104,7 +104,8 @@ func (s *Server) call(ctx context.Context, call Call, raw []byte) (result Result
 		}
 	}()
 	var invalid *Error
-	if call.Args, invalid = checkArgs(tool, raw); invalid != nil {
+	call.Args, invalid = checkArgs(tool, raw)
+	if invalid != nil {
 		return failure(call.Tool, invalid)
 	}
 	if tool.Heavy || len(raw) > LargeInput {

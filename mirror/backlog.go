@@ -25,7 +25,8 @@ func byKey(a, b entry) int { return cmp.Or(cmp.Compare(a.Bucket, b.Bucket), cmp.
 
 func (b *backlog) add(e entry) error {
 	b.entries = append(b.entries, e)
-	if b.bytes += e.size(); b.bytes < b.limit {
+	b.bytes += e.size()
+	if b.bytes < b.limit {
 		return nil
 	}
 	return b.spill()

@@ -114,7 +114,8 @@ func (s *RevisionSet) Set(n int, member bool) {
 	for len(*s) <= n/8 {
 		*s = append(*s, 0)
 	}
-	if (*s)[n/8] &^= 1 << (n % 8); member {
+	(*s)[n/8] &^= 1 << (n % 8)
+	if member {
 		(*s)[n/8] |= 1 << (n % 8)
 	}
 }

@@ -62,7 +62,8 @@ func (d *Draft) CountCitations(ids []string) error {
 				}
 				seen[pair{c.From, c.Article}] = true
 				count := counts[c.Article]
-				if count.Number = c.Article; citing == id {
+				count.Number = c.Article
+				if citing == id {
 					count.Own++
 				} else {
 					count.Others++

@@ -20,7 +20,8 @@ func (s *Store) Citers(rec *Record, when When, id string, article law.Num, keep 
 	ids, kept, err := s.keptCitations(id, article, keep)
 	for i := 0; i < len(ids) && err == nil; i++ {
 		var citer Citer
-		if citer, err = s.citer(rec, when, ids[i], kept[ids[i]]); len(citer.Citations) > 0 {
+		citer, err = s.citer(rec, when, ids[i], kept[ids[i]])
+		if len(citer.Citations) > 0 {
 			citers = append(citers, citer)
 		}
 	}

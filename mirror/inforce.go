@@ -132,7 +132,8 @@ func (rec *Record) onDay(l *Law, when When) Selection {
 		}
 	case s.Unreadable == nil && len(s.Pending) > 0 && s.Pending[0].Stored() && dropped == nil && s.Pending[0].opensLaw():
 		s.Revision, s.Pending, s.Standing = s.Pending[0], s.Pending[1:], NotYetInForce
-		if s.Basis = Scheduled; s.Revision.Provisional() {
+		s.Basis = Scheduled
+		if s.Revision.Provisional() {
 			s.Basis = Provisional
 		}
 	default:

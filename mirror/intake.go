@@ -65,7 +65,8 @@ func (d *Draft) PutText(id law.RevisionID, file *law.File) (*Skeleton, []NewProv
 func (d *Draft) claim(file *law.File, ids []ProvisionID) (fresh []int, err error) {
 	t := &d.provisions
 	t.load.Do(func() {
-		if t.ids = map[shortHash]ProvisionID{}; d.base != nil {
+		t.ids = map[shortHash]ProvisionID{}
+		if d.base != nil {
 			t.err = d.base.scanHashes(func(id ProvisionID, hash law.Hash) { t.ids[shorten(hash)], t.next = id, id+1 })
 		}
 	})
@@ -76,7 +77,8 @@ func (d *Draft) claim(file *law.File, ids []ProvisionID) (fresh []int, err error
 	var known bool
 	t.mu.Lock()
 	for i, span := range file.Spans {
-		if ids[i], known = t.ids[shorten(span.Hash)]; !known {
+		ids[i], known = t.ids[shorten(span.Hash)]
+		if !known {
 			unknown = append(unknown, i)
 		}
 	}
@@ -89,7 +91,8 @@ func (d *Draft) claim(file *law.File, ids []ProvisionID) (fresh []int, err error
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, i := range unknown {
-		if ids[i], known = t.ids[shorten(file.Spans[i].Hash)]; !known {
+		ids[i], known = t.ids[shorten(file.Spans[i].Hash)]
+		if !known {
 			ids[i], t.ids[shorten(file.Spans[i].Hash)] = t.next, t.next
 			t.next++
 			fresh = append(fresh, i)

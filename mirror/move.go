@@ -80,7 +80,8 @@ func (d Dir) MoveTo(to Dir) Move {
 	}
 	m.Release()
 	_ = m.lock.RLock() // where that cannot be taken, nobody can move it either
-	if m.Dir = to.Or(d); m.Dir == to {
+	m.Dir = to.Or(d)
+	if m.Dir == to {
 		m.Release()
 	}
 	if m.Dir == to && !d.Exists() {

@@ -192,7 +192,8 @@ func (r *run) checkDays(ctx context.Context) (stop *DayError, err error) {
 			checked.Outcome = Quiet
 		default:
 			var why error
-			if checked.Outcome, why = r.explainAbsence(ctx, day); why == nil {
+			checked.Outcome, why = r.explainAbsence(ctx, day)
+			if why == nil {
 				r.Record.AddQuiet(day)
 			} else if stop == nil {
 				stop = &DayError{day, why}

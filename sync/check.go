@@ -24,7 +24,8 @@ func (h *Health) Sound() bool { return len(h.Store) == 0 && h.Index == nil }
 // Check reads all of the published generation. It takes no lock and writes nothing.
 func (s *Syncer) Check(ctx context.Context) (h Health, err error) {
 	state, store, err := s.Dir.OpenCurrent()
-	if h.Snapshot = state.Snapshot; errors.Is(err, mirror.ErrDamaged) {
+	h.Snapshot = state.Snapshot
+	if errors.Is(err, mirror.ErrDamaged) {
 		h.Store = []error{err}
 		return h, nil
 	} else if err != nil {

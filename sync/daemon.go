@@ -99,7 +99,8 @@ func (d *Daemon) keepSchedule(ctx context.Context) error {
 		default:
 			d.Logger.Error("同期に失敗しました", "error", err)
 			now = d.Now().Round(0)
-			if retry = now.Add(backoff); d.Schedule.Next(now).Before(retry) {
+			retry = now.Add(backoff)
+			if d.Schedule.Next(now).Before(retry) {
 				retry = d.Schedule.Next(now)
 			}
 			backoff = min(4*backoff, maxBackoff)

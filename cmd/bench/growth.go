@@ -52,7 +52,8 @@ func (b *bench) growth(ctx context.Context) error {
 		first, err1 := s.timed(1, search)
 		again, err2 := s.timed(5, search)
 		read, err3 := s.timed(5, callMessage("get_law", arguments{"law_name": c.law, "article": "709"}))
-		if s.stop(); errors.Join(err1, err2, err3) != nil {
+		s.stop()
+		if errors.Join(err1, err2, err3) != nil {
 			return errors.Join(err1, err2, err3)
 		}
 		took[i] = done.took

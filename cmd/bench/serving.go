@@ -109,7 +109,8 @@ func lawsBySize(dir mirror.Dir, state mirror.State) ([]sampledLaw, error) {
 				s.articles = append(s.articles, p.String())
 			}
 		}
-		if random.Shuffle(len(s.articles), func(i, j int) { s.articles[i], s.articles[j] = s.articles[j], s.articles[i] }); s.articles != nil {
+		random.Shuffle(len(s.articles), func(i, j int) { s.articles[i], s.articles[j] = s.articles[j], s.articles[i] })
+		if s.articles != nil {
 			sampled = append(sampled, s)
 		}
 	}
@@ -220,7 +221,8 @@ func (b *bench) starting(ctx context.Context) error {
 			}
 			_, err = s.timed(1, callMessage(call.tool, call.args))
 			times[i] = time.Since(start)
-			if s.stop(); err != nil {
+			s.stop()
+			if err != nil {
 				return err
 			}
 		}

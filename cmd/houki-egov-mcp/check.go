@@ -61,7 +61,8 @@ func runRepair(ctx context.Context, a *app) error {
 	if done.State {
 		a.logf("  sync_state.json を作り直しました")
 	}
-	if reportDamage(&done.Found, a.logf); err != nil {
+	reportDamage(&done.Found, a.logf)
+	if err != nil {
 		return err
 	}
 	switch {

@@ -155,7 +155,8 @@ func parseArguments(words []string) (flag, arguments, error) {
 		if len(candidates) == 0 || given.has(f.name) && f.name != flagImport && f.name != flagNoChanges {
 			return flag{}, nil, badArgument("余分な引数です（ほかのフラグと一緒には使えません）", word)
 		}
-		if words = words[1:]; joined {
+		words = words[1:]
+		if joined {
 			words = append([]string{inline}, words...)
 		}
 		values, err := f.take(words)

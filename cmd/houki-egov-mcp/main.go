@@ -90,7 +90,8 @@ func (a *app) exitCode(ctx context.Context, err error) int {
 	case err == nil:
 		return 0
 	case badUsage:
-		if a.logf("ERROR: %v", err); usage.withUsage {
+		a.logf("ERROR: %v", err)
+		if usage.withUsage {
 			a.printUsage()
 		}
 		return 2

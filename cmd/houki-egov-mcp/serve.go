@@ -34,7 +34,8 @@ func (a *app) newSource() *source.Source {
 func runServer(ctx context.Context, a *app) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			if err = fmt.Errorf("%v", cause); a.Getenv("DEBUG") == "1" || a.Getenv("DEBUG") == "true" {
+			err = fmt.Errorf("%v", cause)
+			if a.Getenv("DEBUG") == "1" || a.Getenv("DEBUG") == "true" {
 				err = fmt.Errorf("%w\n%s", err, debug.Stack())
 			}
 		}

@@ -90,7 +90,8 @@ func (a *app) readSettings(lenient bool) error {
 		return usageError{error: fmt.Errorf("%s は 1 か 0 で指定してください: %s", envOffline, a.Getenv(envOffline))}
 	}
 	tools := strings.ToLower(strings.TrimSpace(a.Getenv(envTools)))
-	if a.coreTools = tools == "core"; !a.coreTools && tools != "" && tools != "all" {
+	a.coreTools = tools == "core"
+	if !a.coreTools && tools != "" && tools != "all" {
 		return usageError{error: fmt.Errorf("%s は core か all で指定してください: %s", envTools, tools)}
 	}
 	options.BaseURL = strings.TrimSpace(a.Getenv(envBaseURL))

@@ -132,7 +132,8 @@ func (v *visit) calendarQuery() (history.Query, error) {
 	q := history.Query{From: from, To: to, PromulgatedSince: since, LawType: lawType, AmendingLaw: source.CleanName(v.param("amending_law"))}
 	// Titles have 、 in them, so only line breaks and what a spreadsheet puts between cells part the names.
 	for name := range strings.FieldsFuncSeq(strings.Join(v.query["law_names"], "\n"), func(r rune) bool { return strings.ContainsRune("\r\n\t,", r) }) {
-		if name = source.CleanName(name); name != "" {
+		name = source.CleanName(name)
+		if name != "" {
 			q.LawNames = append(q.LawNames, name)
 		}
 	}

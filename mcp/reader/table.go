@@ -49,7 +49,8 @@ func (t *typesetter) table(n *law.Node) {
 	first, last := len(n.Children), 0
 	for i, row := range n.Children {
 		end, shown := t.window.enter(row, true)
-		if t.window.position = end; shown {
+		t.window.position = end
+		if shown {
 			first, last = min(first, i), i+1
 		}
 	}

@@ -107,7 +107,8 @@ func (s *Session) datedFile(ctx context.Context, l Listed, at law.Day, fileType 
 		return file, err
 	})
 	file.Provenance = s.settled(file.Provenance, at)
-	if file.Revision = revisionNamed(file.Name); err != nil || file.Revision == "" {
+	file.Revision = revisionNamed(file.Name)
+	if err != nil || file.Revision == "" {
 		return file, err
 	}
 	select {

@@ -112,7 +112,8 @@ func infoOf(r *mirror.Revision, status string) egov.RevisionInfo {
 		ID: string(r.ID), Type: r.Type, Title: r.Title, Kana: r.Kana, Abbrev: r.Abbrev, Enforced: r.Date(), Comment: r.Note,
 		AmendmentPromulgated: cmp.Or(r.Amendment.Promulgated, r.Promulgated), Status: status,
 	}
-	if info.AmendmentLawID = r.ID.AmendingID(); info.AmendmentLawID != "" {
+	info.AmendmentLawID = r.ID.AmendingID()
+	if info.AmendmentLawID != "" {
 		info.AmendmentLawTitle, info.AmendmentLawNum = r.Amendment.Title, r.Amendment.Num
 	}
 	if r.Provisional() {

@@ -52,7 +52,8 @@ func abbreviates(short, title string) bool {
 			continue
 		}
 		_, rest, found := strings.Cut(title, string(r))
-		if title = rest; !found {
+		title = rest
+		if !found {
 			return false
 		}
 	}

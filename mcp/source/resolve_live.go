@@ -56,7 +56,8 @@ func (s *Session) resolveLive(ctx context.Context, name, searched string, at law
 	partial := &NameError{Name: name, Searched: searched, Total: list.Total}
 	for _, l := range list.Laws {
 		id := Identity{Listed: listedLive(l, s.When(at).Day)}
-		if id.Via = claim(id.Header, borne); id.Via != ViaFormerTitle {
+		id.Via = claim(id.Header, borne)
+		if id.Via != ViaFormerTitle {
 			claims = append(claims, id)
 		} else if query.Title != "" && !strings.Contains(id.Title+","+id.Abbrev, searched) {
 			renamed = append(renamed, id) // e-Gov matched a former title, but does not say which

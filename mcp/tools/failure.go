@@ -125,7 +125,8 @@ func (r request) renamed(from, to string) (mcp.Args, bool) {
 	given, ok := value.([]any)
 	names := make([]any, len(given))
 	for i, name := range given {
-		if names[i] = name; name == from {
+		names[i] = name
+		if name == from {
 			names[i] = to
 		}
 	}

@@ -134,7 +134,8 @@ func onlyRows(all law.Matches, query string) (law.Matches, error) {
 	}
 	var kept law.Matches
 	for _, found := range all {
-		if found.Node = law.SelectRows(found.Node, query); found.Node != nil {
+		found.Node = law.SelectRows(found.Node, query)
+		if found.Node != nil {
 			kept = append(kept, found)
 		}
 	}

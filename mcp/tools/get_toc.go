@@ -126,13 +126,15 @@ func (s *supplSummary) addTitles(suppls []tocSuppl, history *source.History) {
 		if suppl.AmendLawNum == "" {
 			continue
 		}
-		if suppl.AmendLawTitle = titles[law.LawNumKey(suppl.AmendLawNum)]; suppl.AmendLawTitle != "" {
+		suppl.AmendLawTitle = titles[law.LawNumKey(suppl.AmendLawNum)]
+		if suppl.AmendLawTitle != "" {
 			counts.Matched++
 		} else {
 			counts.Unmatched++
 		}
 	}
-	if s.AmendLawTitles = counts; counts.Unmatched > 0 {
+	s.AmendLawTitles = counts
+	if counts.Unmatched > 0 {
 		s.Note += fmt.Sprintf("%d 本は改正法が改正履歴に無いため、題名を付けていません。", counts.Unmatched)
 	}
 }

@@ -147,7 +147,8 @@ func needLaws(citations []listedCitation) error {
 		if source.CleanName(c.LawName) == "" {
 			c.LawName = ""
 		}
-		if c.LawID = source.CleanName(c.LawID); c.LawName == "" && c.LawID == "" {
+		c.LawID = source.CleanName(c.LawID)
+		if c.LawName == "" && c.LawID == "" {
 			nameless = append(nameless, fmt.Sprintf("citations[%d]", i))
 			issues = append(issues, mcp.Issue{Path: fmt.Sprintf("citations.%d", i), Message: "law_name か law_id が必要です"})
 		}

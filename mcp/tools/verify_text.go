@@ -157,7 +157,8 @@ const maxRaw = 1000
 func (r request) draftCitations(listed []checked) []draftCitation {
 	firstSaid := map[[2]string]int{}
 	said := func(subject, words string, offset int) (first int, again bool) {
-		if first, again = firstSaid[[2]string{subject, words}]; !again {
+		first, again = firstSaid[[2]string{subject, words}]
+		if !again {
 			firstSaid[[2]string{subject, words}] = offset
 		}
 		return first, again && words != ""

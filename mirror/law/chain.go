@@ -187,10 +187,12 @@ func scanLink(s string, style Style) (level Level, n Num, size int) {
 		n, digits = scanBranches(s[size:], n, Statute)
 		size += digits + spaces(s[size+digits:])
 	}
-	if level = scanUnit(s[size:]); level == NoLevel {
+	level = scanUnit(s[size:])
+	if level == NoLevel {
 		return NoLevel, "", 0
 	}
-	if size += wide; level != ParagraphLevel {
+	size += wide
+	if level != ParagraphLevel {
 		n, digits = scanBranches(s[size:], n, style)
 		size += digits
 	}

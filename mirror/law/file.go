@@ -125,7 +125,8 @@ func hasSpecialMarkup(xml string) bool {
 			if i < 0 {
 				break
 			}
-			if at += i; xml[at-1] == '<' {
+			at += i
+			if xml[at-1] == '<' {
 				return true
 			}
 		}
@@ -167,12 +168,14 @@ func (s *splitter) skipContent(n *Node) error {
 			return s.fail("<%s> が閉じる前に終わっています", n.Tag)
 		}
 		name := at + i
-		if at = name + len(n.Tag); nameLength(s.src[at:min(at+1, len(s.src))]) > 0 {
+		at = name + len(n.Tag)
+		if nameLength(s.src[at:min(at+1, len(s.src))]) > 0 {
 			continue
 		}
 		switch {
 		case s.src[name-2:name] == "</":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				s.pos = name - 2
 				return s.endTag(n.Tag)
 			}
@@ -185,7 +188,8 @@ func (s *splitter) skipContent(n *Node) error {
 				}
 				rest = tail
 			}
-			if at = len(s.src) - len(rest); !strings.HasPrefix(trimLeft(rest), "/") {
+			at = len(s.src) - len(rest)
+			if !strings.HasPrefix(trimLeft(rest), "/") {
 				depth++
 			}
 		}

@@ -104,7 +104,8 @@ func (w *markdown) block(n *Node, indent string) {
 		w.endLine()
 	case tag == "ParagraphNum" || tag == "ItemTitle" || tag == "ClassTitle" || tag == "ArticleTitle" ||
 		strings.HasPrefix(tag, "Subitem") && strings.HasSuffix(tag, "Title"):
-		if w.inline(n, indent); len(n.Children) > 0 {
+		w.inline(n, indent)
+		if len(n.Children) > 0 {
 			w.words(" ", indent)
 		}
 	case tag == "Table":
@@ -137,7 +138,8 @@ func (w *markdown) container(n *Node, indent string) {
 		w.words(Num(n.Attr("Num")).String()+" ", indent)
 	}
 	for _, c := range n.Children {
-		if w.block(c, indent); c.Tag == "Sentence" {
+		w.block(c, indent)
+		if c.Tag == "Sentence" {
 			w.endLine()
 		}
 	}

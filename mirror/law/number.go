@@ -29,7 +29,8 @@ var ErrBadNum = errors.New("番号を読めません")
 func ParseNum(s, unit string) (Num, error) {
 	text := strings.TrimPrefix(Narrow(s), "第")
 	if before, after, found := strings.Cut(text, unit); found && unit != "" {
-		if after = strings.TrimSpace(after); after != "" && strings.IndexFunc(after, isBranchMark) != 0 {
+		after = strings.TrimSpace(after)
+		if after != "" && strings.IndexFunc(after, isBranchMark) != 0 {
 			return "", fmt.Errorf("%w: %s", ErrBadNum, s)
 		}
 		text = before + after

@@ -135,7 +135,8 @@ func (p *parser) content(n *Node, depth int) error {
 
 func (p *parser) endTag(tag string) error {
 	rest, ok := strings.CutPrefix(p.src[p.pos+2:], tag)
-	if rest = trimLeft(rest); !ok || tag == "" || rest == "" || rest[0] != '>' {
+	rest = trimLeft(rest)
+	if !ok || tag == "" || rest == "" || rest[0] != '>' {
 		return p.fail("終了タグが <%s> と合いません", tag)
 	}
 	p.pos = len(p.src) - len(rest) + 1
@@ -202,7 +203,8 @@ func (p *parser) special(from int) error {
 }
 
 func (p *parser) count() error {
-	if p.elements++; p.elements > MaxElements {
+	p.elements++
+	if p.elements > MaxElements {
 		return p.fail("要素の数が上限の %d を超えています", MaxElements)
 	}
 	return nil
@@ -262,7 +264,8 @@ func nextAttr(s string) (name, raw, tail string, ok bool) {
 	if rest == "" || rest[0] != '=' {
 		return "", "", "", false
 	}
-	if rest = trimLeft(rest[1:]); rest == "" || rest[0] != '"' && rest[0] != '\'' {
+	rest = trimLeft(rest[1:])
+	if rest == "" || rest[0] != '"' && rest[0] != '\'' {
 		return "", "", "", false
 	}
 	for i := 1; i < len(rest); i++ { // values are too short for IndexByte to pay

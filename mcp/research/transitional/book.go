@@ -111,7 +111,8 @@ func bestShare(text *source.Text, subject transition.Topic, cites []transition.C
 		if err != nil {
 			return 0, err
 		}
-		if best = max(best, share); best >= onSubject {
+		best = max(best, share)
+		if best >= onSubject {
 			break
 		}
 	}

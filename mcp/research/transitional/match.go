@@ -122,7 +122,8 @@ func (m *matcher) cited(e entry, cite transition.Cite) (then law.Num, basis Basi
 	basis = SameNumber
 	if subject := transition.TopicOf(e.Subject); len(subject) > 0 {
 		var share float64
-		if share, err = shareOf(m.text, m.found.Index, subject); share >= onSubject {
+		share, err = shareOf(m.text, m.found.Index, subject)
+		if share >= onSubject {
 			basis = SameSubject
 		}
 	}

@@ -219,7 +219,8 @@ func (d *draft) read(ctx context.Context, c prose.Citation, siblings []prose.Cit
 		sibling := siblings[i].Claim
 		sibling.Quote, sibling.Bracket = c.Quote, ""
 		var other Verdict
-		if other, err = d.check(ctx, sibling, day); other.Status == Found {
+		other, err = d.check(ctx, sibling, day)
+		if other.Status == Found {
 			c.Quote = ""
 			v, err = d.check(ctx, c.Claim, day)
 		}

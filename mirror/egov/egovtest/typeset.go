@@ -89,7 +89,8 @@ type typesetter struct {
 func typeset(text string) string {
 	t := &typesetter{tocAt: -1}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			t.line(line)
 		}
 	}

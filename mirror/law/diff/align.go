@@ -117,7 +117,8 @@ func (p *passage) sketched() []uint32 {
 	ceiling := uint32(math.MaxUint32)
 	trim := func() {
 		slices.Sort(p.sketch)
-		if p.sketch = slices.Compact(p.sketch); len(p.sketch) >= sketchSize {
+		p.sketch = slices.Compact(p.sketch)
+		if len(p.sketch) >= sketchSize {
 			p.sketch, ceiling = p.sketch[:sketchSize], p.sketch[sketchSize-1]
 		}
 	}
@@ -125,7 +126,8 @@ func (p *passage) sketched() []uint32 {
 	for _, r := range p.words {
 		window = (window<<21 | uint64(r)) & (1<<63 - 1)
 		if hash := uint32(window * 0x9E3779B97F4A7C15 >> 32); hash < ceiling {
-			if p.sketch = append(p.sketch, hash); len(p.sketch) == 2*sketchSize {
+			p.sketch = append(p.sketch, hash)
+			if len(p.sketch) == 2*sketchSize {
 				trim()
 			}
 		}

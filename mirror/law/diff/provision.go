@@ -42,7 +42,8 @@ func read(d *law.Document, i int) (*provision, error) {
 	switch place := d.Provisions[i].Place; place.Kind {
 	case law.Article:
 		p.name, p.title = string(place.Num), squeeze(node.Child("ArticleTitle").Text())
-		if p.words = strings.TrimPrefix(p.words, p.title); p.title == "" {
+		p.words = strings.TrimPrefix(p.words, p.title)
+		if p.title == "" {
 			p.whole = xxh3.HashStringSeed(p.name, p.whole)
 		}
 	case law.Appendix:
@@ -61,7 +62,8 @@ func readLive(d *law.Document, indices []int, groupOf func(int) group) ([]*provi
 		if err != nil {
 			return nil, err
 		}
-		if p.group = groupOf(i); !p.deleted {
+		p.group = groupOf(i)
+		if !p.deleted {
 			live = append(live, p)
 		}
 	}

@@ -172,7 +172,8 @@ func (t *table) compare(olds, news []*line, depth int) {
 			t.oneSided(olds[i:p.old], depth, Deleted, true)
 			t.oneSided(news[j:p.new], depth, Added, true)
 		}
-		if i, j = p.old+1, p.new+1; p.old == len(olds) {
+		i, j = p.old+1, p.new+1
+		if p.old == len(olds) {
 			return
 		}
 		a, b := olds[p.old], news[p.new]
@@ -183,7 +184,8 @@ func (t *table) compare(olds, news []*line, depth int) {
 			if len(quiet) > 0 && moved != (olds[quiet[0].old].number() != news[quiet[0].new].number()) || a.opens || b.opens {
 				flush()
 			}
-			if quiet = append(quiet, p); a.opens || b.opens {
+			quiet = append(quiet, p)
+			if a.opens || b.opens {
 				flush()
 			}
 		default:
@@ -204,7 +206,8 @@ func (t *table) add(row Row) {
 func (t *table) oneSided(lines []*line, depth int, kind Kind, mark bool) {
 	for _, l := range lines {
 		row, cell := Row{Depth: depth}, labelled(l.shown(), true, Cell{}.add(l.text, true))
-		if row.New = cell; kind == Deleted {
+		row.New = cell
+		if kind == Deleted {
 			row.Old, row.New = cell, nil
 		}
 		if mark {

@@ -34,7 +34,8 @@ func (s *scanner) chainAt(at int) (c chain) {
 			return c
 		}
 	}
-	if c = s.badNumberAt(at); c.end > 0 {
+	c = s.badNumberAt(at)
+	if c.end > 0 {
 		return c
 	}
 	text := s.untilBreak(at)

@@ -53,7 +53,8 @@ type Source struct {
 // RunIn returns the word before Tail, if it is long enough to be a noun of the sentence: the 解雇 of
 // 解雇労働契約法. titular says that titles are often made so, as 失業保険法 is.
 func (s Source) RunIn() (word string, titular bool) {
-	if word = strings.TrimSuffix(s.Name, s.Tail); s.Tail == "" || utf8.RuneCountInString(word) < 2 {
+	word = strings.TrimSuffix(s.Name, s.Tail)
+	if s.Tail == "" || utf8.RuneCountInString(word) < 2 {
 		return "", false
 	}
 	act := s.Tail[:len(s.Tail)-subordinates.ends(s.Tail)]

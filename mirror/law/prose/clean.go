@@ -195,7 +195,8 @@ func (p *page) enclosed(at int, open string, limit int) (inside string, end int)
 	if !strings.HasPrefix(p.text[at:], open) {
 		return "", 0
 	}
-	if end = p.closers[at]; end == 0 || end-at > (limit+2)*wide {
+	end = p.closers[at]
+	if end == 0 || end-at > (limit+2)*wide {
 		return "", 0
 	}
 	return p.text[at+wide : end-wide], end
@@ -221,7 +222,8 @@ func (p *page) findStarts() {
 // spanAround returns the bounds of the line or sentence that has an offset, given their starts.
 func (p *page) spanAround(starts []int, at int) (start, end int) {
 	next, _ := slices.BinarySearch(starts, at+1)
-	if end = len(p.text); next < len(starts) {
+	end = len(p.text)
+	if next < len(starts) {
 		end = starts[next]
 	}
 	if next == 0 {

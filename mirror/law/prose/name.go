@@ -41,7 +41,8 @@ func (s *scanner) wordBefore(start int) string {
 
 // runningText reports whether a word before a name is no part of it.
 func runningText(word string) bool {
-	if word = word[:len(word)-formerMarks.ends(word)]; word == "" || adverbs.ends(word) > 0 {
+	word = word[:len(word)-formerMarks.ends(word)]
+	if word == "" || adverbs.ends(word) > 0 {
 		return true
 	}
 	if adverbial.ends(word) > 0 && notAdverbial.ends(word) == 0 && utf8.RuneCountInString(word) > 2 {

@@ -68,7 +68,8 @@ func closeAt(s string, open, left int) int {
 		case '「':
 			depth++
 		case '」':
-			if depth--; depth == left {
+			depth--
+			if depth == left {
 				return open + i + mark
 			}
 		}
@@ -80,7 +81,8 @@ func closeAt(s string, open, left int) int {
 func closeOldWords(s string, open int) (end, excess int) {
 	end = closeAt(s, open, 0)
 	if end == 0 {
-		if end = closeAt(s, open, 1); end > 0 && followsOldWords(s[end:]) {
+		end = closeAt(s, open, 1)
+		if end > 0 && followsOldWords(s[end:]) {
 			return end, 1
 		}
 		return 0, 0

@@ -42,12 +42,14 @@ func (r *reader) list(at int, l listing) (members []Scope, end int) {
 			members = append(members, member)
 		}
 		var closed bool
-		if end, closed = r.closeMember(end, l.end, members[run:]); closed {
+		end, closed = r.closeMember(end, l.end, members[run:])
+		if closed {
 			run = len(members)
 		}
 		l.closed = closed
 		size := saysApplied(r.text[end:l.end])
-		if followsVia = size > 0 && r.startsList(end+size, l.end); followsVia {
+		followsVia = size > 0 && r.startsList(end+size, l.end)
+		if followsVia {
 			via, members = new(members[len(members)-1]), members[:len(members)-1]
 			run, opensRange = len(members), false
 		} else if size, opensRange = ref.Connector(r.text[end:l.end]); size == 0 {
@@ -180,7 +182,8 @@ func statementSize(s string) int {
 		if next < 0 {
 			return len(s)
 		}
-		if at += next; strings.HasPrefix(s[at:], "。") {
+		at += next
+		if strings.HasPrefix(s[at:], "。") {
 			return at + mark
 		}
 		at += max(bracketSize(s[at:]), mark)

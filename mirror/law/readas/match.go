@@ -78,7 +78,8 @@ func matchLetters(s string, letters []rune) int {
 		c, size := utf8.DecodeRuneInString(s[at:])
 		switch number := lawNumberBrackets(s[at:]); {
 		case letter(c) == letters[0]:
-			if letters = letters[1:]; len(letters) == 0 {
+			letters = letters[1:]
+			if len(letters) == 0 {
 				return at + size
 			}
 		case number > 0:

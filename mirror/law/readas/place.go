@@ -184,7 +184,8 @@ func (r *run) appliedThrough(scopes []Scope) (applied []Scope, err error) {
 	all, err := r.applicationsAt(scopes[i].Via)
 	for _, a := range all {
 		for _, s := range a.Applies {
-			if s.Via = scopes[i].Via; s.Via.names(a.By) {
+			s.Via = scopes[i].Via
+			if s.Via.names(a.By) {
 				applied = append(applied, s)
 			}
 		}

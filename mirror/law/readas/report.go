@@ -237,7 +237,8 @@ func (sh *sheet) shown(v version) spans {
 			shown = shown.with(span{b.start, b.children[0].start}) // its number
 		}
 		items := slices.DeleteFunc(b.all(itemBlock), func(item *block) bool { return !shown.meets(item.span) })
-		if b = nil; len(items) == 1 {
+		b = nil
+		if len(items) == 1 {
 			b = items[0]
 		}
 	}

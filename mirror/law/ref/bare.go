@@ -72,7 +72,8 @@ func (r *reader) inOwnLaw(ref *Reference, c *law.Chain) {
 
 // within makes a reference a part of another.
 func (r *reader) within(ref, host *Reference, c *law.Chain) {
-	if ref.inherit(host, c.Top); host.Law != r.self {
+	ref.inherit(host, c.Top)
+	if host.Law != r.self {
 		ref.Form = External
 	}
 	if ref.Certain() && c.Top > law.ArticleLevel && (host.IsRange() || host.Division != "") {
@@ -92,7 +93,8 @@ func (r *reader) picksPart(ref *Reference, c *law.Chain) bool {
 	}
 	if f.host < 0 {
 		m := r.mentions[f.hostLaw]
-		if r.ofLaw(ref, m, c); c.Top > law.ArticleLevel {
+		r.ofLaw(ref, m, c)
+		if c.Top > law.ArticleLevel {
 			ref.Doubt = Ambiguous
 		}
 		ref.Form = External
@@ -104,7 +106,8 @@ func (r *reader) picksPart(ref *Reference, c *law.Chain) bool {
 	case c.Top <= law.ArticleLevel && host.Law == r.self && (c.InSuppl() || host.Doubt != FormerText):
 		return false
 	case c.Top <= law.ArticleLevel:
-		if r.within(ref, host, c); host.Division == "" && !inRange && ref.Num != host.Num &&
+		r.within(ref, host, c)
+		if host.Division == "" && !inRange && ref.Num != host.Num &&
 			(f.narrows != picksCases || strings.HasPrefix(r.text[ref.End:], "の")) {
 			ref.Doubt = Ambiguous
 		}
@@ -143,7 +146,8 @@ func (r *reader) rereadsAnother(ref *Reference, c *law.Chain) bool {
 	before := r.text[:ref.Start]
 	other := int(r.top().subject)
 	if strings.HasSuffix(before, "この場合において、") && r.leadStart < len(r.References) {
-		if other = r.leadStart; !strings.Contains(r.text, "中「") || c.Top > law.ArticleLevel {
+		other = r.leadStart
+		if !strings.Contains(r.text, "中「") || c.Top > law.ArticleLevel {
 			return false
 		}
 	} else if other < 0 || !strings.HasSuffix(before, "」と、") {

@@ -87,7 +87,8 @@ func NewLaws(laws []Law) *Laws {
 
 // name adds a name, which yields to the first settled ones and is shared with any later one.
 func (c *Laws) name(name string, l *Law, settled int) {
-	if name = citedAs(name); name == "" {
+	name = citedAs(name)
+	if name == "" {
 		return
 	}
 	if old := c.names.add(name, len(c.named)); old < 0 {
@@ -148,7 +149,8 @@ func Named(c Catalog, name string) *Law {
 type suffixes map[uint64]int32
 
 func step(hash uint64, r rune) uint64 {
-	if r = law.FoldRune(r); r >= 'ァ' && r <= 'ヶ' {
+	r = law.FoldRune(r)
+	if r >= 'ァ' && r <= 'ヶ' {
 		r -= 'ァ' - 'ぁ'
 	}
 	hash = (hash + uint64(r) + 1) * 0x9E3779B97F4A7C15 //nolint:gosec // a hash
@@ -180,7 +182,8 @@ func (t suffixes) longest(text string) (value, size int, reached, last uint64) {
 		if !ok {
 			break
 		}
-		if reached = last; v > 0 {
+		reached = last
+		if v > 0 {
 			value, size = int(v)-1, len(text)-end
 		}
 	}

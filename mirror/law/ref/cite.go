@@ -176,7 +176,8 @@ func (r *reader) nameBefore(f *frame, at int) (mention, bool) {
 	m := mention{law: unknown, name: KanjiRun(text), doubt: UnknownLaw}
 	m.name = m.name[phrase.PrefixSize(m.name, "当該", "他"):]
 	m.start = at - len(m.name)
-	if m.relative = strings.HasPrefix(m.name, "同") && len(m.name) <= 3*wide; strings.HasPrefix(m.name, "旧") || formerText(text[:m.start]) {
+	m.relative = strings.HasPrefix(m.name, "同") && len(m.name) <= 3*wide
+	if strings.HasPrefix(m.name, "旧") || formerText(text[:m.start]) {
 		m.doubt = FormerText
 	}
 	return m, true

@@ -82,7 +82,8 @@ func numerals(s string) int {
 	at := phrase.PrefixSize(s, "元")
 	for at < 12*wide {
 		_, size := law.ScanNumber(s[at:])
-		if size += phrase.PrefixSize(s[at+size:], "〇"); size == 0 {
+		size += phrase.PrefixSize(s[at+size:], "〇")
+		if size == 0 {
 			break
 		}
 		at += size
@@ -153,7 +154,8 @@ func SubitemSize(s string) int {
 // Connector returns the size of the word at the start of s that joins the members of a list, or 0,
 // and whether it opens a range.
 func Connector(s string) (size int, opensRange bool) {
-	if size = phrase.PrefixSize(s, "から", "乃至", "ないし", "～", "〜", "~"); size > 0 {
+	size = phrase.PrefixSize(s, "から", "乃至", "ないし", "～", "〜", "~")
+	if size > 0 {
 		return size, true
 	}
 	size = phrase.PrefixSize(s, "、", "，", "・", ",")
@@ -176,7 +178,8 @@ func Closing(s string, limit int) int {
 		case depth == 0:
 			return 0
 		case (r == '）' || r == ')' || r == '」') && strings.ContainsRune(closes, r):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + utf8.RuneLen(r)
 			}
 		}

@@ -92,14 +92,17 @@ func (r *reader) sameLaw(slot int) mention {
 func (r *reader) same(ref *Reference, level law.Level) {
 	meant, rival := r.choose(slotOf(level))
 	if meant < 0 {
-		if ref.Doubt = NoAntecedent; ref.InQuotation {
+		ref.Doubt = NoAntecedent
+		if ref.InQuotation {
 			ref.Doubt = Quoted
 		}
 		return
 	}
-	if ref.inherit(&r.References[meant], level+1); rival >= 0 {
+	ref.inherit(&r.References[meant], level+1)
+	if rival >= 0 {
 		other := Reference{Target: Target{Address: law.Address{Place: law.Place{Num: ref.Num}, Paragraph: ref.Paragraph, Item: ref.Item}}}
-		if other.inherit(&r.References[rival], level+1); other.Target != ref.Target || other.Doubt != ref.Doubt {
+		other.inherit(&r.References[rival], level+1)
+		if other.Target != ref.Target || other.Doubt != ref.Doubt {
 			ref.Doubt = Ambiguous
 		}
 	}

@@ -37,7 +37,8 @@ func (r *reader) lawEndingAt(text string) (mention, bool) {
 		m.law, m.doubt, size = r.self, None, n
 	}
 	if size == 0 || !StartsWord(text[:len(text)-size]) {
-		if m, size = r.anaphor(text); size == 0 {
+		m, size = r.anaphor(text)
+		if size == 0 {
 			return m, false
 		}
 	}
@@ -86,7 +87,8 @@ func (r *reader) longerTitle(text string, short int) (*Law, int) {
 
 // anaphor reads the names that only their context explains: 同法, 同法施行令, and 法 in a 施行令.
 func (r *reader) anaphor(text string) (m mention, size int) {
-	if size = phrase.SuffixSize(text, "同法", "同令", "同規則", "同省令", "同政令", "同府令", "同法施行令", "同法施行規則"); size > 0 {
+	size = phrase.SuffixSize(text, "同法", "同令", "同規則", "同省令", "同政令", "同府令", "同法施行令", "同法施行規則")
+	if size > 0 {
 		name := text[len(text)-size:]
 		if phrase.Ends(text[:len(text)-size], "共", "協", "合") {
 			return m, 0
@@ -99,7 +101,8 @@ func (r *reader) anaphor(text string) (m mention, size int) {
 		m.relative, m.ref = true, 0
 		return m, size
 	}
-	if size = phrase.SuffixSize(text, "法", "令"); size > 0 && StartsWord(text[:len(text)-size]) {
+	size = phrase.SuffixSize(text, "法", "令")
+	if size > 0 && StartsWord(text[:len(text)-size]) {
 		if l := r.parent(text[len(text)-size:]); l != nil {
 			return mention{law: l}, size
 		}

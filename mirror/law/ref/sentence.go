@@ -175,7 +175,8 @@ func (r *reader) noteSubject(f *frame, at int) {
 	if !strings.HasSuffix(before, "中") {
 		return
 	}
-	if f.subject = -1; f.last >= 0 && f.tail <= len(before) && (r.text[f.tail:len(before)] == "中" || r.text[f.tail:len(before)] == "の規定中") {
+	f.subject = -1
+	if f.last >= 0 && f.tail <= len(before) && (r.text[f.tail:len(before)] == "中" || r.text[f.tail:len(before)] == "の規定中") {
 		f.subject = f.last
 	}
 }

@@ -39,8 +39,10 @@ func (r *reader) walkCell(cell *law.Node) {
 		return
 	}
 	r.text = ""
-	if r.walk(cell); r.text != "" { // an empty cell continues the one above
-		if r.row = -1; len(r.References) > first && r.frames[0].tail == len(r.text) {
+	r.walk(cell)
+	if r.text != "" { // an empty cell continues the one above
+		r.row = -1
+		if len(r.References) > first && r.frames[0].tail == len(r.text) {
 			r.row = int(r.frames[0].last)
 		}
 	}

@@ -56,7 +56,8 @@ func (r *reader) provision(i int, node *law.Node) {
 	r.startParagraph()
 	r.here.Num = r.place.Num.First()
 	if r.place.Kind == law.Appendix {
-		if r.inTable = true; !strings.HasSuffix(node.Tag, "AppdxTable") {
+		r.inTable = true
+		if !strings.HasSuffix(node.Tag, "AppdxTable") {
 			r.borrowed = Ambiguous // forms reprint the articles of other laws
 		}
 	}
@@ -86,7 +87,8 @@ func (r *reader) walk(n *law.Node) {
 	case "ParagraphSentence":
 		r.walkLead(n)
 	case "ItemSentence":
-		if r.term = ""; len(n.Children) == 2 && n.Children[0].Tag == "Column" {
+		r.term = ""
+		if len(n.Children) == 2 && n.Children[0].Tag == "Column" {
 			r.term = firstText(n.Children[0])
 		}
 		r.children(n)
@@ -126,7 +128,8 @@ func (r *reader) walkLead(n *law.Node) {
 	}
 	for _, c := range n.Children {
 		text := c.Text()
-		if r.inLead = r.lead == ""; r.inLead {
+		r.inLead = r.lead == ""
+		if r.inLead {
 			r.lead = text
 			r.penal = phrase.Ends(text, "に処する。", "ニ処ス", "ニ處ス", "を科する。", "を併科する。")
 		} else if strings.Contains(text, "次の") {
@@ -149,7 +152,8 @@ func (r *reader) walkLead(n *law.Node) {
 }
 
 func (r *reader) borrow(m mention) {
-	if r.borrowed, r.lender = m.doubt, nil; m.doubt == None {
+	r.borrowed, r.lender = m.doubt, nil
+	if m.doubt == None {
 		r.borrowed, r.lender = Ambiguous, m.law
 	}
 }
@@ -185,7 +189,8 @@ func (r *reader) sibling(level law.Level, offset int) law.Num {
 		if c.Tag != "Item" || offset != 0 && c != r.item {
 			continue
 		}
-		if i += offset; i < 0 || i >= len(items) || items[i].Tag != "Item" {
+		i += offset
+		if i < 0 || i >= len(items) || items[i].Tag != "Item" {
 			break
 		}
 		first, last := items[i].Number().Bounds()
