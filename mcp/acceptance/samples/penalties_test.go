@@ -40,7 +40,7 @@ func TestWritePenalties(t *testing.T) {
 	s.printf("# Penal provisions (%d of %d)\n\nIs each linked to the provisions whose breach it punishes, with the right punishment and corporate fine?", sampleSize, drawn.seen)
 	s.printf("A provision that is only applied by another (第十条において準用する第五条) is linked by the applying one. One that names no provision is linked to none.")
 	s.printf("Links are listed by paragraph. A provision that only changes the duty's words (読み替えて適用する場合を含む), or that is itself an offence, is not linked.")
-	s.printf("One that builds on another offence (過失により前項の罪を犯した者) is linked \"through\" it to what that one is linked to; only the first such offence is shown.")
+	s.printf("One that builds on another offence (過失により前項の罪を犯した者) is linked \"through\" it to what that one is linked to, and to that offence's own provision; only the first such offence is shown.")
 	for first := 0; first < len(drawn.kept); {
 		end := first
 		for end < len(drawn.kept) && drawn.kept[end].law == drawn.kept[first].law {

@@ -118,9 +118,14 @@ func (a *application) parts(other application, article law.Num) bool {
 // reclaimAppliers corrects the 第十条 of 準用港法第三条又は第十条において準用する港法第五条. It follows another law's
 // name, but is this law's own article if that one applies the law named after it.
 func reclaimAppliers(l *clause.Law, s *clause.Sentence, citations []clause.Citation) {
-	for i := 0; i+1 < len(citations); i++ {
-		c, next := &citations[i], citations[i+1].Ref
-		if c.Own || c.Ref.ChainStart != c.Ref.Start || next.Name == "" || next.ChainStart == next.Start || !appliesNext(s.Text[c.End:]) {
+	for i := range citations {
+		c := &citations[i]
+		after := slices.IndexFunc(citations, func(other clause.Citation) bool { return other.Start >= c.ListEnd })
+		if c.Own || after < 0 || c.Ref.ChainStart != c.Ref.Start || !appliesNext(s.Text[c.ListEnd:]) {
+			continue
+		}
+		next := citations[after].Ref
+		if next.Name == "" || next.ChainStart == next.Start {
 			continue
 		}
 		point, found := l.Point(c.Ref.Address)
@@ -130,6 +135,26 @@ func reclaimAppliers(l *clause.Law, s *clause.Sentence, citations []clause.Citat
 		clauses, _ := l.Within(point) // an article that cannot be read is not reclaimed
 		if words := wordsOf(clauses); strings.Contains(words, next.Name) && strings.Contains(words, "準用する。") {
 			c.Own, c.Extent = true, point.Extent()
+		}
+	}
+}
+
+// reclaimDescending corrects the 第五条 of 第四条において準用する港法第百条、第五条. A list ascends, so a number that
+// falls below the other law's and goes on from the applying article is this law's own again.
+func reclaimDescending(l *clause.Law, s *clause.Sentence, citations []clause.Citation) {
+	var applier law.Num
+	for i := 1; i < len(citations); i++ {
+		previous, c := &citations[i-1], &citations[i]
+		switch {
+		case previous.ListEnd != c.ListEnd:
+			applier = ""
+			if previous.Own && appliesNext(s.Text[previous.End:]) {
+				applier = previous.Ref.Num
+			}
+		case applier == "", c.Own, previous.Own, c.Ref.ChainStart != c.Ref.Start, c.Ref.Num == "", previous.Ref.Num == "":
+		case applier.Compare(c.Ref.Num) < 0 && c.Ref.Num.Compare(previous.Ref.Num) < 0 && !strings.Contains(phrase.Plain(s.Text[c.Start:c.End]), "から"):
+			point, found := l.Point(c.Ref.Address)
+			c.Own, c.Extent = found, point.Extent()
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package penalty
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/clause"
@@ -36,27 +35,6 @@ var (
 	startsNewLimb = phrase.Pattern(`(?:、|者|とき|もの|場合)\x00*(?:又は|若しくは|及び|並びに)[^、を]{0,20}$|[者き]\x00*、$|(?:せず|しないで|違反し)、$`)
 )
 
-var (
-	// occasionWords follow a provision that only sets the scene, in which someone else acts.
-	occasionWords = phrase.Pattern(`^(?:に規定する|の)場合において、\p{Han}{1,10}が`)
-	// recipientWords follow a provision that says who the offender is: 第五条の規定による補助を受けた者が.
-	recipientWords = phrase.Pattern(`^の(?:規定による)?[^、]{1,12}を受けた[^、をに]{1,15}(?:が|は、|であ[つっ]て)`)
-)
-
-// dropRecipients makes a description of the provision that says who the offender is, when a later one says
-// what was broken. One who has received an order still answers for it.
-func dropRecipients(list []cited) {
-	for i := range list {
-		words := recipientWords().FindString(list[i].after)
-		if words == "" || phrase.Has(words, "命令", "指示", "処分") {
-			continue
-		}
-		if slices.ContainsFunc(list[i+1:], func(c cited) bool { return c.ListEnd != list[i].ListEnd && (c.role == breaches || c.role == invokes) }) {
-			list[i].role = describes
-		}
-	}
-}
-
 // isOrder reports whether the words after a citation speak of disobeying an order made under it.
 func isOrder(after string) bool {
 	return phrase.Has(after, "命", "処分", "指示", "禁止", "停止", "制限") && orderWords().MatchString(after)
@@ -68,7 +46,7 @@ func roleOf(after string) role {
 		return extends
 	case breachWords().MatchString(after):
 		return breaches
-	case subjectWords().MatchString(after):
+	case subjectWords().MatchString(after), identifies(after):
 		return describes
 	case mentionWords().MatchString(after):
 		return mentions
@@ -81,6 +59,8 @@ type cited struct {
 	*clause.Citation
 	role  role
 	after string
+	// applied marks a duty that counts only as other provisions apply it: the 第五条 of 第十条において準用する第五条.
+	applied bool
 }
 
 // readRoles returns the citations in some words, with the role of each. In one limb of an offence, which
@@ -89,11 +69,12 @@ func readRoles(l *clause.Law, s *clause.Sentence, span clause.Span) []cited {
 	citations := l.Citations(s, span)
 	masked := phrase.Mask(s.Text)[:span.End]
 	reclaimAppliers(l, s, citations)
+	reclaimDescending(l, s, citations)
 	applied := appliedMembers(s.Text, citations)
 	list := make([]cited, len(citations))
 	for i := len(citations) - 1; i >= 0; i-- {
 		c := &citations[i]
-		list[i] = cited{c, roleOf(masked[c.ListEnd:]), masked[c.ListEnd:]}
+		list[i] = cited{Citation: c, role: roleOf(masked[c.ListEnd:]), after: masked[c.ListEnd:]}
 		for j := i + 1; j < len(citations); j++ {
 			if citations[j].Start >= c.ListEnd {
 				if applied[j] { // 第十条において準用する第五条 takes the role of 第五条
@@ -105,10 +86,9 @@ func readRoles(l *clause.Law, s *clause.Sentence, span clause.Span) []cited {
 	}
 	demote(list, masked)
 	dropRecipients(list)
+	dropPurposes(list)
 	for i := range list {
-		if applied[i] && list[i].role != extends {
-			list[i].role = describes
-		}
+		list[i].applied = applied[i] && list[i].role != extends
 	}
 	return list
 }
@@ -120,7 +100,7 @@ func demote(list []cited, masked string) {
 		c := &list[i]
 		if i > 0 && c.ListEnd != list[i-1].ListEnd && c.after != list[i-1].after {
 			between := masked[list[i-1].ListEnd:c.Start]
-			breached = breached || list[i-1].role == breaches || phrase.Has(between, "違反して", "ないで")
+			breached = breached || list[i-1].role == breaches || skipsDuty(between)
 			if startsNewLimb().MatchString(between) && (!breached || c.role != mentions || phrase.Ends(between, "とき、又は", "者又は")) || !breached && phrase.Ends(between, "又は", "若しくは") {
 				limb, breached = i, false
 			}
@@ -144,8 +124,10 @@ func (o *Offence) readConduct(l *clause.Law, s *clause.Sentence, span clause.Spa
 		inSameArticle := c.Own && c.From.Provision == o.point.Provision
 		switch {
 		case c.role == describes, !inSameArticle && occasionWords().MatchString(c.after):
-		case c.Own && (c.role == extends || inSameArticle && strings.HasPrefix(c.after, "の場合において")):
-			o.bases = append(o.bases, readTarget(l, s, c.Citation))
+		case c.applied:
+			o.links = append(o.links, linksOf(l, s, c)...)
+		case c.Own && (c.role == extends || inSameArticle && caseWords().MatchString(c.after)):
+			o.bases = append(o.bases, readTarget(l, s, withCaseLimits(c)))
 			if c.role != extends {
 				o.links = append(o.links, linksOf(l, s, c)...)
 			}
@@ -174,10 +156,11 @@ func linksOf(l *clause.Law, s *clause.Sentence, c cited) []link {
 			continue
 		}
 		inner := l.Citations(s, st.Span)
+		reclaimAppliers(l, s, inner)
 		adoptParagraphs(s, c.Citation, inner)
 		for i := range inner {
 			if appliesHost(s.Text[inner[i].ListEnd:st.End], st.verb) {
-				applying = append(applying, linksOf(l, s, cited{&inner[i], c.role, c.after})...)
+				applying = append(applying, linksOf(l, s, cited{Citation: &inner[i], role: c.role, after: c.after})...)
 				onlyAsApplied = onlyAsApplied || st.verb == restricts
 			}
 		}
@@ -185,7 +168,7 @@ func linksOf(l *clause.Law, s *clause.Sentence, c cited) []link {
 	for i := range applying {
 		applying[i].words = strings.Clone(s.Text[c.Start:c.End])
 	}
-	if !c.Own || onlyAsApplied {
+	if !c.Own || c.applied || onlyAsApplied {
 		return applying
 	}
 	model.target = readTarget(l, s, c.Citation)

@@ -69,7 +69,7 @@ func (t *Table) read(p paragraph) {
 // paragraph's offences. Those start at first, and what the sentence added starts at added.
 func (t *Table) mergeVariant(s *clause.Sentence, first, added int) {
 	earlier := t.offences[first:added]
-	if len(t.offences) != added+1 || t.offences[added].attached() || !slices.ContainsFunc(earlier, (*Offence).attached) {
+	if len(t.offences) != added+1 || t.offences[added].attached() || len(earlier) == 0 {
 		return
 	}
 	for _, o := range earlier {

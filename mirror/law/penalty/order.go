@@ -105,7 +105,7 @@ func (r orderReader) groundsIn(s *clause.Sentence) ([]link, error) {
 			for _, o := range earlier {
 				grounds = append(grounds, o.grounds...)
 			}
-		} else if c.role == breaches || c.role != describes && failureWords().MatchString(c.after) {
+		} else if !c.applied && (c.role == breaches || c.role != describes && failureWords().MatchString(c.after)) {
 			grounds = append(grounds, linksOf(r.Law, s, c)...)
 		}
 	}

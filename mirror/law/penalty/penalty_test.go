@@ -118,6 +118,16 @@ func TestWhatAnOffenceIsLinkedTo(t *testing.T) {
 		{"an article past the chapters' known articles", "準用港法第三十二条の規定に違反した者", "第5条"},
 		{"an own article after another law's", "準用港法第六条又は第五条において準用する港法第三十一条の規定に違反した者", "第3条 第5条"},
 		{"a paragraph of the cited article", "第一条第一項（第二項において準用する場合を含む。）の規定に違反した者", "第1条第1項 第1条第2項"},
+		{"appliers in another law's brackets", "第三条において準用する港法第六条（第四条又は第五条において準用する港法第三十一条において準用する場合を含む。）の規定に違反した者", "第3条 第4条 第5条"},
+		{"a number that falls back to this law", "第三条において準用する港法第八条、第六条の規定に違反した者", "第3条 第6条"},
+		{"a number that goes on in the other law", "第三条において準用する港法第五条、第六条の規定に違反した者", "第3条"},
+		{"which thing is meant", "第二条の届出に係る計画の限度を超えて灯台を建てた者", ""},
+		{"a lie about that thing", "第二条の届出に係る書類に虚偽の記載をした者", "第2条"},
+		{"what the offender did before", "第二条の規定による外出をした灯台守が、帰着しないとき", ""},
+		{"a plight", "第二条の規定による名簿に署名することができない場合において、代筆した者", ""},
+		{"what was done without notice", "第二条の規定による届出をせず、又は虚偽の届出をして第六条に規定する変更をした者", "第2条"},
+		{"an offence that is only the aim", "第二条の規定に違反した者は、拘留に処する。\n２ 第六条の規定に違反した者は、拘留に処する。\n３ 第一項の犯罪の用に供する目的で前項の罪を犯した者", "第2条 第6条 第6条"},
+		{"a case with an exception", "第二条又は第六条の規定に違反した者は、拘留に処する。\n２ 前項の場合（第二条の規定に係る違反の場合を除く。）において、監督を怠つた者", "第2条 第6条 第6条"},
 		{"who the offender is", "第一条第一項の規定による補助を受けた管理者が、第二条の規定による命令に違反したとき", "第2条"},
 		{"an occasion", "第二条に規定する場合において、長官が指揮をするのに当たり、服従しなかつた者", ""},
 		{"a list of persons", "次の各号のいずれかに該当する者は、科料に処する。\n一 次に掲げる者であつて、秘密を漏らしたもの\nイ 第二条の規定による命令に係る事務に従事する者\n第八条 灯台を壊した者", ""},
@@ -132,7 +142,8 @@ func TestWhatAnOffenceIsLinkedTo(t *testing.T) {
 			for i := range 6 {
 				clauses, _ := l.Clauses(i)
 				for _, paragraph := range clauses[1:] {
-					if penalties, _ := table.For(l, paragraph.Point); len(penalties) > 0 {
+					penalties, _ := table.For(l, paragraph.Point)
+					for range penalties {
 						got = append(got, l.Address(paragraph.Point).Label())
 					}
 				}
@@ -165,6 +176,7 @@ func TestWordingsOfAPunishment(t *testing.T) {
 		"灯火ヲ消シタル者ハ百円以下ノ罰金ニ処ス":                              "灯火ヲ消シタル者｜百円以下ノ罰金",
 		"灯火を消した者は、五十万円以下の罰金に処する。灯火を隠した者も、同様とする。":           "灯火を消した者。灯火を隠した者｜五十万円以下の罰金",
 		"第一条の規定に違反した者は、科料に処する。職員が犯したときは、一年以下の禁錮に処する。":      "第一条の規定に違反した者｜科料。職員が犯したときは、一年以下の禁錮",
+		"賄賂を受けた者は、科料に処する。よつて灯火を消したときは、一年以下の禁錮に処する。":        "賄賂を受けた者｜科料。よつて灯火を消したときは、一年以下の禁錮",
 		"拘禁刑に処せられた者は、管理者となることができない。":                       "",
 		"条例には、違反した者は、十万円以下の罰金に処する旨の規定を設けることができる。":          "",
 		"港法第五条中「過料に処する」とあるのは、「違反した者は、十万円以下の罰金に処する」と読み替える。": "",

@@ -139,7 +139,7 @@ func statements(s *clause.Sentence, asides []clause.Span) []statement {
 // plainTails are the words after a list that leave a limit to its members alone.
 var plainTails = []string{
 	"", "の規定", "に係る部分", "の規定に係る部分", "に係るもの", "の規定に係るもの", "の場合", "に該当する場合", "に掲げる規定", "に掲げるもの", "の違反行為",
-	"において準用する場合", "において読み替えて準用する場合", "に係る場合", "に掲げる規定に係る部分", "の規定の違反に係る部分", "の罪",
+	"において準用する場合", "において読み替えて準用する場合", "に係る場合", "に掲げる規定に係る部分", "の規定の違反に係る部分", "の規定に係る違反の場合", "の罪",
 }
 
 func readLimit(l *clause.Law, s *clause.Sentence, st statement) limit {
