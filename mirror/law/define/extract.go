@@ -228,7 +228,7 @@ func (e *extractor) bracket(s *clause.Sentence, open, same int) {
 	d := Definition{Sentence: s, scopeIn: s, scopeWords: scope}
 	d.Meaning = clause.Span{Start: open + phrase.Wide, End: scope.Start}
 	meaning := phrase.Plain(s.Text[d.Meaning.Start:d.Meaning.End])
-	if meaning == "" {
+	if meaning == "" || strings.HasPrefix(s.Text[d.Meaning.Start:], "「") && strings.HasSuffix(s.Text[:d.Meaning.End], "」という。") { // the quoted name is the term
 		return
 	}
 	d.Form = bracketForm(meaning)

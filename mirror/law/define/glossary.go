@@ -185,7 +185,9 @@ func (g *Glossary) Everywhere(term string) ([]*Definition, error) {
 // holds reports whether the scope takes in a position, and how wide the narrowest part that does is.
 func (s *Scope) holds(at Position, afterDefinition bool) (width int, holds bool) {
 	covers := func(e clause.Extent) bool { return e.Covers(at.Point) }
-	inRow := s.row == nil || slices.ContainsFunc(s.row.Sentences, func(own *clause.Sentence) bool { return own.Order == at.Sentence })
+	inRow := s.rows == nil || slices.ContainsFunc(s.rows, func(row *clause.Clause) bool {
+		return slices.ContainsFunc(row.Sentences, func(own *clause.Sentence) bool { return own.Order == at.Sentence })
+	})
 	if !inRow || slices.ContainsFunc(s.except, covers) {
 		return 0, false
 	}

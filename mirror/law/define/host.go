@@ -31,16 +31,21 @@ func endsWithCitation(text string) bool {
 
 var citationEnd = phrase.Pattern(`(?:[第同前次本][一二三四五六七八九十百千各]*[条項号章節款](?:の[一二三四五六七八九十百]+)*[ア-ン]?|の規定|各号|別表[第一二三四五六七八九十の]*)(?:各号|本文|ただし書|前段|後段|まで|の表)*$`)
 
-// term returns the term and where it starts, or "".
-func (h host) term() (string, int) {
-	text := h.before
-	for strings.HasSuffix(text, "）") { // X（…）（…。以下同じ。）
+// withoutBrackets returns a text without the brackets that it ends with.
+func withoutBrackets(text string) string {
+	for strings.HasSuffix(text, "）") {
 		open := phrase.Opening(text[:len(text)-phrase.Wide])
 		if open < 0 {
 			break
 		}
 		text = text[:open]
 	}
+	return text
+}
+
+// term returns the term and where it starts, or "".
+func (h host) term() (string, int) {
+	text := withoutBrackets(h.before) // X（…）（…。以下同じ。）
 	if terms, start := quotedTerms(text); len(terms) == 1 {
 		return terms[0], start
 	}
@@ -51,7 +56,11 @@ func (h host) term() (string, int) {
 	if repeated := h.repeated(text); repeated < start {
 		start = repeated
 	} else if start = wordStart(text, start); start < len(text) {
-		start = min(h.listStart(text, start), h.phraseStart(text, start))
+		list := h.listStart(text, start)
+		if list == len(text) {
+			return "", 0
+		}
+		start = min(list, h.phraseStart(text, start))
 	}
 	if start == len(text) || !h.isTerm(text, start) {
 		return "", 0
@@ -137,6 +146,9 @@ func nounPiece(text, rest string) int {
 	if word := phrase.TrimEnd(text, kanaWords...); word != text {
 		return len(text) - len(word)
 	}
+	if size := infixSize(text, rest); size > 0 {
+		return size
+	}
 	if strings.HasSuffix(text, "ため") && strings.HasPrefix(rest, "池") || r == 'し' && strings.HasPrefix(rest, "尿") || r == 'と' && strings.HasPrefix(rest, "畜") {
 		return len(text) - len(phrase.TrimEnd(text, "ため", "し", "と"))
 	}
@@ -146,6 +158,18 @@ func nounPiece(text, rest string) int {
 		return 0
 	}
 	return len(text) - len(stem)
+}
+
+// infixSize returns the size of the kana that join two parts of one noun, or 0: the 当たり of 一株当たり純利益,
+// and the name of the fish in 一年魚かんぱち養殖業.
+func infixSize(text, rest string) int {
+	stem := strings.TrimRightFunc(text, law.IsHiragana)
+	rate := rest != "" && strings.HasSuffix(text, "当たり") && !strings.HasSuffix(text, "に当たり")
+	fish := strings.HasSuffix(stem, "年魚") && strings.HasPrefix(rest, "養殖")
+	if rate || fish {
+		return len(text) - len(stem)
+	}
+	return 0
 }
 
 // suffixStart returns where the last words of a text start to match a pattern, or the end of the text.
@@ -172,6 +196,9 @@ func (h host) isTerm(text string, start int) bool {
 
 var quantity = phrase.Pattern(`^(?:明治|大正|昭和|平成|令和)?[〇一二三四五六七八九十百千万億・]+(?:[年月日円倍割人歳]間?|週間|箇月|年度|時間)?$`)
 
+// dayOfYear matches the end of その年十二月三十一日.
+var dayOfYear = phrase.Pattern(`^年[一二三四五六七八九十]+月[一二三四五六七八九十]+日$`)
+
 // measure captures the figure in 四八・八デシベル, where the brackets are about the unit.
 var measure = phrase.Pattern(`^([〇一二三四五六七八九十百千万・]+)[ァ-ー]+$`)
 
@@ -189,6 +216,8 @@ func wordStart(text string, start int) int {
 	switch {
 	case strings.HasSuffix(before, "その他") && phrase.Starts(noun, "利益剰余金", "資本剰余金", "有価証券評価差額金"):
 		return start - len("その他")
+	case strings.HasSuffix(before, "その") && dayOfYear().MatchString(noun):
+		return start - len("その")
 	case !law.IsHiragana(last):
 		return start
 	case opens && (isFamily || !strings.ContainsRune("のなにはもるためつでてとをがばらしりだおくずうそびち", last)): // なす科植物, かき養殖業

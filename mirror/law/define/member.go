@@ -35,10 +35,31 @@ func (r *scopeReader) members(span clause.Span) []member {
 			at += size
 			continue
 		}
-		members = r.join(members, m, text[span.Start:at], text[at:])
+		if listed := r.listedSubitems(m, text[at:end]); listed != nil {
+			members = append(members, listed...)
+		} else {
+			members = r.join(members, m, text[span.Start:at], text[at:])
+		}
 		at = end
 	}
 	return members
+}
+
+// listedSubitems returns each sub-item of 次号ヘ及びリ, which a citation holds as a range, or else nil.
+func (r *scopeReader) listedSubitems(m member, words string) []member {
+	words = phrase.Plain(words)
+	if !m.found || m.From == m.To || m.From.Subitem == "" || m.From.Up(2) != m.To.Up(2) || strings.Contains(words, "から") {
+		return nil
+	}
+	var listed []member
+	for _, label := range words {
+		if clause.IsSubitemLabel(label) {
+			point := m.From
+			point.Subitem = string(label)
+			listed = append(listed, member{Extent: point.Extent(), words: r.Label(point), found: true})
+		}
+	}
+	return listed
 }
 
 // join appends a member, or makes it the end of a range: この条から第五条まで, 以下第五条まで.

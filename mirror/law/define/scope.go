@@ -22,8 +22,8 @@ type Scope struct {
 	Whole bool
 
 	in, except []clause.Extent
-	following  []clause.Extent // these hold only after the definition
-	row        *clause.Clause  // the one row of a table that it is confined to, or nil
+	following  []clause.Extent  // these hold only after the definition
+	rows       []*clause.Clause // the rows of a table that it is confined to, or nil
 }
 
 // ownPlace matches the words by which a law names itself, or the part of it that is being read.
@@ -47,6 +47,32 @@ type scopeReader struct {
 
 // readScope returns the scope of a definition in a law.
 func readScope(l *clause.Law, d *Definition) Scope {
+	if scope, ok := rowScope(l, d); ok {
+		return scope
+	}
+	r := scopeReader{Law: l, sentence: d.Sentence, defined: d.Point(), scope: statedScope(l, d)}
+	if span, ok := r.leadingException(d); ok {
+		excepted := r.except(span)
+		r.scope.Words += excepted
+	}
+	return r.scope
+}
+
+// leadingException finds the places that a meaning begins by leaving out: 「X」とは、第五条を除き、….
+func (r *scopeReader) leadingException(d *Definition) (clause.Span, bool) {
+	meaning := strings.TrimLeft(d.Sentence.Text[d.Meaning.Start:d.Meaning.End], "、")
+	places, _, found := strings.Cut(phrase.Mask(meaning), "を除き、")
+	if d.Form > Listed || !found {
+		return clause.Span{}, false
+	}
+	span := clause.Span{Start: d.Meaning.End - len(meaning)}
+	span.End = span.Start + len(phrase.TrimEnd(places, "の場合", "の規定"))
+	cited := r.Citations(d.Sentence, span)
+	return span, len(cited) > 0 && cited[0].Start == span.Start && cited[0].ListEnd == span.End
+}
+
+// statedScope returns the scope that the words before a term, or before 同じ, give it.
+func statedScope(l *clause.Law, d *Definition) Scope {
 	if d.scopeIn == nil {
 		return impliedScope(l, d)
 	}
@@ -73,7 +99,7 @@ func readScope(l *clause.Law, d *Definition) Scope {
 	}
 	r.scope.Words = joinWords(members) + excepted
 	if row := d.Sentence.Clause; row.Node.Tag == "TableRow" && len(members) == 1 && strings.Contains(text[span.Start:span.End], "この項") {
-		r.scope.row, r.scope.Words = row, r.Label(row.Point)+"の表のこの項" // in a table, a 項 is a row
+		r.scope.rows, r.scope.Words = []*clause.Clause{row}, r.Label(row.Point)+"の表のこの項" // in a table, a 項 is a row
 	}
 	return r.scope
 }
