@@ -13,7 +13,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
@@ -98,7 +97,7 @@ func (c *checker) object(at path, schema Schema, args Args) {
 		if param := schema.Find(arg.Name); param != nil {
 			c.value(append(at, arg.Name), param, arg.Value)
 		} else { // a path is never empty, even for the name ""
-			c.report(append(at, cmp.Or(wording.Clip(arg.Name, maxEchoedName), `""`)), "inputSchema に無い引数です")
+			c.report(append(at, cmp.Or(law.Clip(arg.Name, maxEchoedName), `""`)), "inputSchema に無い引数です")
 		}
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // Name is the server's name in serverInfo.
@@ -141,7 +141,7 @@ func (s *Server) unknownTool(name string) *Error {
 	for i, t := range s.tools {
 		names[i] = t.Name
 	}
-	return Errorf(CodeUnknownTool, "存在しないツールです: %s", wording.Clip(name, maxEchoedName)).
+	return Errorf(CodeUnknownTool, "存在しないツールです: %s", law.Clip(name, maxEchoedName)).
 		WithHint("呼べるツール: " + strings.Join(names, ", ")).
 		WithActions(Action{Action: "list_tools", Reason: "tools/list で呼べるツールを確認できます"}).
 		WithRetryable(false)

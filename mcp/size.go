@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // MaxAnswerChars is the longest answer, in characters of its JSON, that a tool gives unless its caller
@@ -153,10 +153,10 @@ func (e *Error) fitted() *Error {
 	}
 	const sentence = MaxAnswerChars / 20
 	short := *e
-	short.Message = wording.Clip(e.Message, sentence)
-	short.Hint = wording.Clip(e.Hint, sentence)
-	short.Detail.Cause = wording.Clip(e.Detail.Cause, sentence)
-	short.Detail.URL = wording.Clip(e.Detail.URL, sentence)
+	short.Message = law.Clip(e.Message, sentence)
+	short.Hint = law.Clip(e.Hint, sentence)
+	short.Detail.Cause = law.Clip(e.Detail.Cause, sentence)
+	short.Detail.URL = law.Clip(e.Detail.URL, sentence)
 	if Chars(&short) > MaxAnswerChars {
 		short.NextActions = nil
 	}

@@ -168,7 +168,7 @@ func (c verifiedCitation) line() string {
 	if labels == nil {
 		return ""
 	}
-	cited := wording.Clip(oneLine(c.Raw), 200)
+	cited := law.Clip(oneLine(c.Raw), 200)
 	if part := wording.DocumentPart(document.Position{Part: c.Part, Note: c.Note}); part != "" {
 		cited = "（" + part + "）" + cited
 	}

@@ -159,7 +159,7 @@ func (a aside) penalty(i int) (entry, error) {
 	if p.General {
 		e.Tag = "一般条項"
 	}
-	for _, f := range []fact{{Name: "対象者", Words: wording.Clip(p.Offender, openingChars)}, {Name: "ただし書", Words: p.Proviso}} {
+	for _, f := range []fact{{Name: "対象者", Words: law.Clip(p.Offender, openingChars)}, {Name: "ただし書", Words: p.Proviso}} {
 		if f.Words != "" {
 			e.Facts = append(e.Facts, f)
 		}

@@ -154,7 +154,7 @@ func narrow(c *history.Comparison, article string) error {
 	address, err := c.To.ReadAddress(article)
 	if err != nil {
 		if address, err = c.From.ReadAddress(article); err != nil {
-			return badInput("条「"+wording.Clip(article, echoedChars)+"」を読めません", advice)
+			return badInput("条「"+law.Clip(article, echoedChars)+"」を読めません", advice)
 		}
 	}
 	exists, err := c.Narrow(address)

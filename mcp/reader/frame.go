@@ -109,7 +109,7 @@ func (v *visit) notices(all ...wording.Notice) (notices []notice) {
 	for _, n := range all {
 		shown := notice{Message: n.Message, Grave: slices.Contains(graveKinds, n.Kind)}
 		if n.Kind == wording.KindTransitional && utf8.RuneCountInString(n.Message) > 2*openingChars {
-			shown.Opening = wording.Clip(n.Message, openingChars)
+			shown.Opening = law.Clip(n.Message, openingChars)
 		}
 		if n.See != nil {
 			shown.See = v.follow(*n.See)

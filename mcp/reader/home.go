@@ -61,7 +61,7 @@ func typeOptions(selected law.Type) (options []option) {
 func (v *visit) lawType(name string) (law.Type, error) {
 	t := law.Type(v.param(name))
 	if t != "" && !slices.Contains(law.Types(), t) {
-		return "", badInput("法令の種別「"+wording.Clip(string(t), echoedChars)+"」はありません", "種別は一覧から選んでください。")
+		return "", badInput("法令の種別「"+law.Clip(string(t), echoedChars)+"」はありません", "種別は一覧から選んでください。")
 	}
 	return t, nil
 }

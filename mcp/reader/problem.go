@@ -98,7 +98,7 @@ func (v *visit) nameProblem(err error) *problem {
 	if !ok {
 		return nil
 	}
-	p := newProblem(http.StatusNotFound, wording.Clip(e.Error(), echoedChars), "次の法令から選んでください。")
+	p := newProblem(http.StatusNotFound, law.Clip(e.Error(), echoedChars), "次の法令から選んでください。")
 	if len(e.Candidates) == 0 {
 		p.Advice = []string{wording.NoSuchName(e)}
 	}
@@ -119,7 +119,7 @@ func (v *visit) citationProblem(err error) *problem {
 		return p
 	}
 	if e, ok := errors.AsType[*provision.UnreadableError](err); ok {
-		return badInput(wording.Clip(wording.Unreadable(e), echoedChars), "条は 709、57の2、附則第3条、別表第一 のように指定してください。")
+		return badInput(law.Clip(wording.Unreadable(e), echoedChars), "条は 709、57の2、附則第3条、別表第一 のように指定してください。")
 	}
 	return nil
 }
@@ -127,7 +127,7 @@ func (v *visit) citationProblem(err error) *problem {
 // loadProblem is for a law whose text could not be had.
 func (v *visit) loadProblem(e *source.LoadError) *problem {
 	id := e.Identity
-	name := wording.Clip(cmp.Or(id.Title, id.Name, id.ID, "法令"), echoedChars)
+	name := law.Clip(cmp.Or(id.Title, id.Name, id.ID, "法令"), echoedChars)
 	if e.At != "" {
 		name = string(e.At) + " 時点の" + name
 	}

@@ -51,10 +51,10 @@ func (v *visit) readAs(text *source.Text, found law.Found) (*readAsView, error) 
 		view.Unchanged = append(view.Unchanged, cite(&readas.Text{Applied: a}))
 	}
 	for _, u := range reading.Unapplied {
-		view.Left = append(view.Left, "未反映: "+wording.Clip(u.Scope.Raw(), echoedChars)+"「"+u.From+"」→「"+u.To+"」（"+wording.UnappliedReason(u.Reason)+"）")
+		view.Left = append(view.Left, "未反映: "+law.Clip(u.Scope.Raw(), echoedChars)+"「"+u.From+"」→「"+u.To+"」（"+wording.UnappliedReason(u.Reason)+"）")
 	}
 	for _, u := range reading.Unlisted {
-		view.Left = append(view.Left, "列挙なし: "+wording.Clip(u.Raw(), echoedChars)+"（"+wording.UnlistedReason(u.Reason)+"）")
+		view.Left = append(view.Left, "列挙なし: "+law.Clip(u.Raw(), echoedChars)+"（"+wording.UnlistedReason(u.Reason)+"）")
 	}
 	return view, nil
 }

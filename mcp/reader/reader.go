@@ -180,7 +180,7 @@ func (v *visit) day(names ...string) (law.Day, error) {
 			day, err = law.ParseWrittenDay(typed)
 		}
 		if err != nil {
-			return "", badInput("日付「"+wording.Clip(typed, echoedChars)+"」を読めません", "2026-04-01 のように、暦にある日を指定してください。")
+			return "", badInput("日付「"+law.Clip(typed, echoedChars)+"」を読めません", "2026-04-01 のように、暦にある日を指定してください。")
 		}
 		return day, nil
 	}

@@ -58,7 +58,7 @@ func searchPage(v *visit) (response, error) {
 	if utf8.RuneCountInString(typed) > maxQueryChars {
 		return response{}, badInput("検索する文が長すぎます", "2,000 字までにしてください。文章の中の引用は「引用を確かめる」で調べられます。")
 	}
-	page := searchView{frame: v.frame(wording.Clip(typed, echoedChars) + " の検索結果")}
+	page := searchView{frame: v.frame(law.Clip(typed, echoedChars) + " の検索結果")}
 	page.Query = typed
 	k, err := query.ReadKeyword(v.Session, typed, v.at)
 	if err != nil {

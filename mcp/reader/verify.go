@@ -237,7 +237,7 @@ func (v *visit) finding(marked run, c verify.Checked[wording.Finding], at docume
 		unit = " 段落目 "
 	}
 	shown := findingView{
-		ID: marked.ID, Raw: wording.Clip(c.Raw, echoedChars), Class: marked.Class, Status: marked.Status, Reason: f.Reason.String(),
+		ID: marked.ID, Raw: law.Clip(c.Raw, echoedChars), Class: marked.Class, Status: marked.Status, Reason: f.Reason.String(),
 		Place: strings.TrimSpace(strconv.Itoa(at.Line) + unit + wording.DocumentPart(at)), Correction: f.Correction, Guessed: f.Guessed,
 		Links: v.followAll(f.Reason.Links), Notices: v.notices(f.Notices...),
 	}

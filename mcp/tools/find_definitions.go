@@ -73,7 +73,7 @@ func findDefinitions(ctx context.Context, r request, args definitionsArgs) (resp
 	response.Notices = append(response.Notices, r.notices(wording.UnreadLaws(list.Unread)...)...)
 	if list.Len() == 0 {
 		response.SimilarTerms = list.Similar
-		response.Note = wording.NoDefinition(wording.Clip(term, asideChars), where) + wording.DefinedElsewhere(list.Elsewhere)
+		response.Note = wording.NoDefinition(law.Clip(term, asideChars), where) + wording.DefinedElsewhere(list.Elsewhere)
 	}
 	return mcp.Paged(r.Call, list.Mark, list.Len(), func(page mcp.Page) (definitionsResponse, error) {
 		definitions, err := list.Slice(page.From, page.To)

@@ -140,7 +140,7 @@ func onlyRows(all law.Matches, query string) (law.Matches, error) {
 		}
 	}
 	if kept == nil {
-		return nil, mcp.Errorf(mcp.CodeArticleNotFound, "%sに、「%s」に当たる表の行はありません", wording.Clip(all[0].Label(), 40), query).
+		return nil, mcp.Errorf(mcp.CodeArticleNotFound, "%sに、「%s」に当たる表の行はありません", law.Clip(all[0].Label(), 40), query).
 			WithHint("行の番号（例: 24）か、行に書かれているとおりの語を指定してください。rows を省くと全体を返します")
 	}
 	return kept, nil

@@ -77,7 +77,7 @@ func listChanges(ctx context.Context, r request, args listChangesArgs) (response
 	}
 	var unknownNames []string
 	for i := range c.Unknown {
-		c.Unknown[i].Name = wording.Clip(c.Unknown[i].Name, echoedNameChars)
+		c.Unknown[i].Name = law.Clip(c.Unknown[i].Name, echoedNameChars)
 		unknownNames = append(unknownNames, c.Unknown[i].Name)
 	}
 	response = listChangesResponse{

@@ -5,6 +5,7 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/penalties"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
 
 // penaltyEntry is a penalty in explain_article.
@@ -41,8 +42,8 @@ const conductChars = 2000
 
 func newPenaltyEntry(p *penalties.Penalty) penaltyEntry {
 	entry := penaltyEntry{
-		LawID: p.LawID, addressFields: fieldsOf(p.Address), Sentence: p.Sentence, Conduct: wording.Clip(p.Conduct, conductChars),
-		Offender: wording.Clip(p.Offender, asideChars), Proviso: p.Proviso, General: p.General, Note: wording.PenaltyNote(p),
+		LawID: p.LawID, addressFields: fieldsOf(p.Address), Sentence: p.Sentence, Conduct: law.Clip(p.Conduct, conductChars),
+		Offender: law.Clip(p.Offender, asideChars), Proviso: p.Proviso, General: p.General, Note: wording.PenaltyNote(p),
 		label: p.Label(),
 	}
 	if len(p.Via) > 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/research/applied"
 	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
+	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law/readas"
 )
 
@@ -80,16 +81,16 @@ func readAsEntriesOf(r *applied.Reading, wholeArticle bool) (all readAsEntries) 
 	saysUnder := wholeArticle && len(r.Sources()) > 1
 	for i := range r.Texts {
 		t := &r.Texts[i]
-		head := appliedEntry{appliedAt: appliedAtOf(&t.Applied, saysUnder), Caption: t.IsCaption, Case: wording.Clip(t.Case, longestQuoted)}
+		head := appliedEntry{appliedAt: appliedAtOf(&t.Applied, saysUnder), Caption: t.IsCaption, Case: law.Clip(t.Case, longestQuoted)}
 		head.label = wording.ReadAsHeading(t, saysUnder)
 		all.applied = append(all.applied, piecesOf(head, t.Spans)...)
 	}
 	for _, u := range r.Unapplied {
-		in := wording.Clip(u.Scope.Raw(), longestQuoted)
+		in := law.Clip(u.Scope.Raw(), longestQuoted)
 		all.unapplied = append(all.unapplied, unappliedEntry{replacementOf(u.Replacement), in, u.Reason.String(), wording.UnappliedReason(u.Reason)})
 	}
 	for _, u := range r.Unlisted {
-		all.unlisted = append(all.unlisted, unlistedEntry{u.LawID(), wording.Clip(u.Raw(), longestQuoted), wording.UnlistedReason(u.Reason)})
+		all.unlisted = append(all.unlisted, unlistedEntry{u.LawID(), law.Clip(u.Raw(), longestQuoted), wording.UnlistedReason(u.Reason)})
 	}
 	for i := range r.Unchanged {
 		all.unchanged = append(all.unchanged, appliedAtOf(&r.Unchanged[i], saysUnder))
@@ -98,7 +99,7 @@ func readAsEntriesOf(r *applied.Reading, wholeArticle bool) (all readAsEntries) 
 }
 
 func appliedAtOf(a *readas.Applied, saysUnder bool) appliedAt {
-	at := appliedAt{provisionRef: provisionRef{a.Law.ID, fieldsOf(a.Address)}, Partial: a.Partial, Limit: wording.Clip(a.Limit, longestQuoted), Incomplete: a.Incomplete}
+	at := appliedAt{provisionRef: provisionRef{a.Law.ID, fieldsOf(a.Address)}, Partial: a.Partial, Limit: law.Clip(a.Limit, longestQuoted), Incomplete: a.Incomplete}
 	at.label = wording.ReadAsHeading(&readas.Text{Applied: *a}, saysUnder)
 	if saysUnder {
 		at.Under = a.Under.PartLabel()
@@ -107,7 +108,7 @@ func appliedAtOf(a *readas.Applied, saysUnder bool) appliedAt {
 }
 
 func replacementOf(r *readas.Replacement) replacementEntry {
-	return replacementEntry{wording.Clip(r.From, longestQuoted), wording.Clip(r.To, longestQuoted), refOf(r.By)}
+	return replacementEntry{law.Clip(r.From, longestQuoted), law.Clip(r.To, longestQuoted), refOf(r.By)}
 }
 
 // piecesOf returns a text as one entry or, if it is long, as several, each with its own replacements.

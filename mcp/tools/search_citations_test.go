@@ -8,7 +8,6 @@ import (
 
 	"github.com/houki-egov/houki-egov-mcp/mcp"
 	"github.com/houki-egov/houki-egov-mcp/mcp/mcptest"
-	"github.com/houki-egov/houki-egov-mcp/mcp/wording"
 	"github.com/houki-egov/houki-egov-mcp/mirror/egov/egovtest"
 	"github.com/houki-egov/houki-egov-mcp/mirror/law"
 )
@@ -73,7 +72,7 @@ func TestSearchFulltextReadsAKeyword(t *testing.T) {
 		"浮き輪":                     {"hint": mcptest.Absent},
 		strings.Repeat("櫂 ", 499): {"total": "2"},
 	} {
-		t.Run(wording.Clip(keyword, 20), func(t *testing.T) { r.Call(t, "search_fulltext", mcptest.Args{"keyword": keyword}).Check(want) })
+		t.Run(law.Clip(keyword, 20), func(t *testing.T) { r.Call(t, "search_fulltext", mcptest.Args{"keyword": keyword}).Check(want) })
 	}
 }
 

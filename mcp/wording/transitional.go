@@ -30,7 +30,7 @@ func transitionalNotices(n provision.Notes, coreOnly bool) []Notice {
 	}
 	first := n.Leading[0]
 	if len(first.Parts) > 0 {
-		message += "。" + first.Place.Label() + ": " + Clip(first.Parts[0].Child("ParagraphSentence").Text(), quotedRule)
+		message += "。" + first.Place.Label() + ": " + law.Clip(first.Parts[0].Child("ParagraphSentence").Text(), quotedRule)
 	}
 	for _, rule := range n.Leading {
 		if ahead := RuleAhead(rule); ahead != "" {
