@@ -100,7 +100,8 @@ func (r *reader) parents(b *book, at *clause.Sentence) ([]ref.Law, error) {
 	if base, suffix := ref.Family(b.Self.Title); err == nil && len(listed) == 0 && suffix != "" {
 		var parent source.Listed
 		var found bool
-		if parent, found, err = r.Titled(r.ctx, base, r.day); found {
+		parent, found, err = r.Titled(r.ctx, base, r.day)
+		if found {
 			listed = append(listed, parent)
 		} else if err == nil {
 			r.unread = append(r.unread, base)

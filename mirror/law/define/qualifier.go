@@ -43,7 +43,8 @@ func qualifierStart(text string, start int) (longer, end int) {
 		}
 		return cited, end
 	}
-	if longer = nounStart(text[:end]); longer == end {
+	longer = nounStart(text[:end])
+	if longer == end {
 		return start, start
 	}
 	return len(phrase.TrimEnd(text[:longer], "全部又は", "全部若しくは")), end
