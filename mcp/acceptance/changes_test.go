@@ -68,7 +68,8 @@ func TestTheCivilCodeOnTheFirstOfApril(t *testing.T) {
 	}
 	rig.Run(t, "get_law", []mcptest.Case{
 		{Name: "819 changes", Args: args{"law_name": "民法", "article": "819"}, Want: want{
-			"markdown": "~その一方を親権者", "notices.*.kind": "pending_amendment", "notices.0.message": "~2026-04-01",
+			"markdown": "~その一方を親権者", "notices.*.kind": "pending_amendment,transitional",
+			"notices.0.message": "~2026-04-01", "notices.1.message": "~附則第18条",
 		}},
 		{Name: "709 does not", Args: args{"law_name": "民法", "article": "709"}, Want: want{"notices": mcptest.Absent}},
 		{Name: "753 read 削除 already", Args: args{"law_name": "民法", "article": "753"}, Want: want{"notices.*.kind": "deleted"}},
