@@ -98,11 +98,15 @@ func (e *engine) runs(l *ref.Law, i, paragraph int) (runs []*run, err error) {
 		case len(owners) != 1 || len(a.Supplements) != 1:
 			r := &run{engine: e, main: a, context: a.Applies}
 			for _, owner := range owners {
-				r.context = slices.Concat(r.context, owner.Applies)
+				r.bounds = append(r.bounds, owner.Applies...)
+			}
+			r.context = slices.Concat(r.context, r.bounds)
+			if len(owners) == 0 {
+				r.bounds = a.Applies
 			}
 			runs, err = append(runs, r), r.gather(all)
 		case paragraph != 0 || owners[0].By.Law.ID != l.ID || owners[0].By.Place != a.By.Place:
-			r := &run{engine: e, main: owners[0], context: owners[0].Applies, supplements: []*Application{a}, only: a.Applies}
+			r := &run{engine: e, main: owners[0], context: owners[0].Applies, bounds: owners[0].Applies, supplements: []*Application{a}, only: a.Applies}
 			runs, err = append(runs, r), r.gatherForOwner()
 		}
 		if err != nil {

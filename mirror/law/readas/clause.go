@@ -22,6 +22,12 @@ type clause struct {
 	qualified bool
 }
 
+// runsInto reports whether the next clause's old words stand where this one's new words should:
+// 「A」とあるのは「B」とあるのは「C」. Both are then pieces of old words whose marks do not pair off.
+func (c *clause) runsInto(next clause) bool {
+	return len(c.to) == 0 && len(next.to) > 0 && next.from[0].start == c.end
+}
+
 // newWords is what follows とあるのは. Several quotes pair off with those before, after それぞれ.
 type newWords struct {
 	quotes []quote

@@ -34,6 +34,8 @@ func (r *reader) list(at int, l listing) (members []Scope, end int) {
 		if via != nil {
 			member.Via = via
 		}
+		member.borrowed = member.Kind == WholeLaw && (phrase.Ends(r.text[:at], "準用する", "準用される", "準用された", "準用されている", "準用スル") ||
+			via != nil && l.previous.borrowed)
 		end = r.brackets(member.End, l.end, &member)
 		l.previous = &member
 		if opensRange && r.closesRange(end, l.end) {

@@ -151,9 +151,14 @@ func (r *run) appliedTargets(s *Scope, a *Application) (targets []target, reason
 		return nil, UnclearProvision, nil
 	}
 	for i := range applies {
+		if r.outOfBounds(&applies[i], a) {
+			reason = max(reason, UnclearProvision)
+			continue
+		}
 		applies[i].WithCaption = s.WithCaption
+		bounded := !applies[i].InOneProvision() && len(applies[i].inSameLaw(r.bounds)) > 0
 		missing, err := r.eachSheet(&applies[i], func(sh *sheet, covered spans, _ fit) {
-			if a != r.main && len(sh.applied) > 0 && !s.WithCaption {
+			if a != r.main && (len(sh.applied) > 0 || bounded) && !s.WithCaption {
 				covered = covered.within(sh.applied)
 			}
 			for j := range s.Except {

@@ -157,8 +157,15 @@ func (r *reader) readSentence(nodes []*law.Node) {
 	}
 	found, unread := clauses(r.text)
 	at, before := 0, len(l.Replacements)
-	for _, c := range found {
-		r.readClause(at, c)
+	for i, c := range found {
+		if i+1 < len(found) && c.runsInto(found[i+1]) || i > 0 && found[i-1].runsInto(c) {
+			r.readSubject(at, c.from[0].start)
+			if len(c.to) > 0 {
+				r.add(Replacement{From: r.text, Unclear: Unreadable})
+			}
+		} else {
+			r.readClause(at, c)
+		}
 		at = c.end
 	}
 	if unread >= 0 {

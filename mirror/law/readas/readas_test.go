@@ -251,6 +251,26 @@ func TestReadAs(t *testing.T) {
 			text: "霧笛法第八条" + applies + "同条中「休む」とあるのは「眠る」と、霧笛守とあるのは「鐘守」" + reads,
 		},
 		{
+			name: "a law as far as another provision applies it", want: "霧笛8 <鐘守>は、休む。 / *霧笛法",
+			text: "次条において準用する霧笛法の規定の適用については、当該規定中「霧笛守」とあるのは、「鐘守」とする。\n第八条 霧笛法第八条の規定は、島について準用する。",
+		},
+		{
+			name: "a law of which it is not known what is applied", want: "!unclear_provision / *霧笛法",
+			text: "第三条において準用する霧笛法の規定の適用については、同法の規定中「霧笛守」とあるのは、「鐘守」とする。",
+		},
+		{
+			name: "the next paragraph reaches only what is applied", want: "霧笛8 <鐘守>は、休む。",
+			text: "岬については、霧笛法第八条の規定を適用する。\n２ 前項の規定により霧笛法の規定を適用する場合においては、これらの規定中「霧笛守」とあるのは、「鐘守」" + reads,
+		},
+		{
+			name: "the next paragraph names a law that is not found applied", want: "=3? / !unclear_provision",
+			text: "岬については、第三条の規定を適用する。\n２ 前項の規定により霧笛法の規定を適用する場合においては、これらの規定中「霧笛守」とあるのは、「鐘守」" + reads,
+		},
+		{
+			name: "old words whose marks do not pair off", want: "6? 第一条第一項の規定は、<岬について>準用する。この場合において、同項中「灯台を」とあるのは、「浮標を」と読み替えるものとする。 / !unreadable",
+			text: "前条" + applies + "同条中「浮標について」とあるのは「岬について」と、「同項中」と、同条第五項中「灯台を」とあるのは「浮標を」とあるのは「岬を」" + reads,
+		},
+		{
 			name: "a whole law", want: "霧笛8 霧笛守は、<眠る>。 / *霧笛法",
 			text: "岬についての霧笛法の規定の適用については、同法中「休む」とあるのは、「眠る」とする。",
 		},

@@ -12,6 +12,7 @@ type run struct {
 	main        *Application
 	supplements []*Application
 	context     []Scope // what the main application applies, and then those that it supplements
+	bounds      []Scope // what the supplemented applications apply, or else the main one
 	only        []Scope // if not empty, what is reported of the main application
 
 	sheets       []*sheet
@@ -125,8 +126,8 @@ func (r *run) open(s *Scope, lists bool) error {
 	return err
 }
 
-// eachSheet visits the provisions of a scope, each with what the scope takes in of it.
-func (r *run) eachSheet(s *Scope, visit func(*sheet, spans, fit)) (Reason, error) {
+// eachAsWritten is eachSheet with a law's name taken for the whole law.
+func (r *run) eachAsWritten(s *Scope, visit func(*sheet, spans, fit)) (Reason, error) {
 	doc, first, last, reason, err := r.find(s)
 	if reason != Placed || err != nil {
 		return reason, err

@@ -24,6 +24,7 @@ type Scope struct {
 	Sentence   string
 	Start, End int // in Sentence
 
+	borrowed  bool // it is the 会社法 of 第五条において準用する会社法: only what 第五条 applies
 	resettled bool // it is not what the resolver took it for
 	bare      bool // its law is not written, and no list of applied provisions bears out the one assumed
 	orOwn     bool // it may be in the citing law instead, which only the words can show

@@ -33,7 +33,8 @@ func (a *Application) Subjects() (all []Subject) {
 		}
 		first = end
 	}
-	return all
+	// Which provisions a borrowed law stands for does not show here.
+	return slices.DeleteFunc(all, func(s Subject) bool { return s.borrowed })
 }
 
 func sameSubject(a, b []Scope) bool {
