@@ -179,7 +179,7 @@ func (e *extractor) named(s *clause.Sentence, end int) {
 	if !phrase.Has(words, "以下", "において") && (open < 0 || words != "") {
 		return
 	}
-	if at := strings.LastIndex(words, "以下"); at > 0 && !phrase.Has(words[:at], "を除き", "を除いて") {
+	if at := strings.LastIndex(words, "以下"); at > 0 && !exceptWords().MatchString(words[:at]) {
 		scope.Start += at // トンで表した量をいい、以下
 	}
 	d := Definition{Form: Named, Sentence: s, Words: clause.Span{End: len(s.Text)}, scopeIn: s, scopeWords: scope}
@@ -222,7 +222,7 @@ func (e *extractor) bracket(s *clause.Sentence, open, same int) {
 	if !phrase.Ends(strings.TrimSuffix(words, "、"), "以下", "において", "においても", "について", "で", "中") {
 		return
 	}
-	if at := strings.LastIndex(words, "、以下"); at >= 0 && !phrase.Has(words[:at], "を除き", "を除いて") {
+	if at := strings.LastIndex(words, "、以下"); at >= 0 && !exceptWords().MatchString(words[:at]) {
 		scope.Start += at + phrase.Wide
 	}
 	d := Definition{Sentence: s, scopeIn: s, scopeWords: scope}

@@ -29,6 +29,9 @@ type Scope struct {
 // ownPlace matches the words by which a law names itself, or the part of it that is being read.
 var ownPlace = phrase.Pattern(`^(?:この|本)(則|法律|政令|省令|府令|規則|命令|規程|勅令|庁令|官房令|準則|基準|細則|法|令|附則|編|章|節|款|目|条|項|号|別表|表|欄|様式|備考|[イ-ン])`)
 
+// exceptWords ends a list of places that a scope leaves out.
+var exceptWords = phrase.Pattern(`を除(?:き|いては?|く(?:ほか|外|の外))、?`)
+
 // namesPlace reports whether words before 「X」とは or a list of terms say where the terms hold.
 func namesPlace(words string) bool {
 	words = strings.TrimLeft(words, "、 　")
@@ -61,10 +64,12 @@ func readScope(l *clause.Law, d *Definition) Scope {
 // leadingException finds the places that a meaning begins by leaving out: 「X」とは、第五条を除き、….
 func (r *scopeReader) leadingException(d *Definition) (clause.Span, bool) {
 	meaning := strings.TrimLeft(d.Sentence.Text[d.Meaning.Start:d.Meaning.End], "、")
-	places, _, found := strings.Cut(phrase.Mask(meaning), "を除き、")
-	if d.Form > Listed || !found {
+	masked := phrase.Mask(meaning)
+	at := exceptWords().FindStringIndex(masked)
+	if d.Form > Listed || at == nil {
 		return clause.Span{}, false
 	}
+	places := masked[:at[0]]
 	span := clause.Span{Start: d.Meaning.End - len(meaning)}
 	span.End = span.Start + len(phrase.TrimEnd(places, "の場合", "の規定"))
 	cited := r.Citations(d.Sentence, span)
@@ -79,9 +84,9 @@ func statedScope(l *clause.Law, d *Definition) Scope {
 	r := scopeReader{Law: l, sentence: d.scopeIn, defined: d.Point()}
 	text, span := d.scopeIn.Text, d.scopeWords
 	var excepted string
-	if before, _, found := strings.Cut(phrase.Mask(text[span.Start:span.End]), "を除き"); found {
-		excepted = r.except(clause.Span{Start: span.Start, End: span.Start + len(before)})
-		span.Start += len(before + "を除き")
+	if at := exceptWords().FindStringIndex(phrase.Mask(text[span.Start:span.End])); at != nil {
+		excepted = r.except(clause.Span{Start: span.Start, End: span.Start + at[0]})
+		span.Start += at[1]
 	}
 	r.onward = strings.Contains(text[span.Start:span.End], "以下")
 	members := r.members(span)
