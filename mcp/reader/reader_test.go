@@ -161,6 +161,19 @@ func TestEveryLinkWorksAndKeepsTheDay(t *testing.T) {
 	}
 }
 
+func TestALinkReachesAnItemThatIsMergedWithOthers(t *testing.T) {
+	w := egovtest.Sample()
+	r := egovtest.Revision{LawID: "506AC0000000951", Title: "灯船法", Enforced: "2024-10-01", Text: "第一条 灯船は、次のとおりとする。\n一 甲\n二 削除"}
+	r.XML = []byte(strings.NewReplacer(`<Item Num="2">`, `<Item Num="2:4">`, `>二<`, `>二から四まで<`).Replace(string(r.Bytes())))
+	w.Add(r)
+	page := mcptest.Open(t, mcptest.Mirrored(t, w, mcptest.Offline).Site(""), "/law/506AC0000000951/article/1")
+	for id, exists := range map[string]bool{"p1-i2": true, "p1-i3": true, "p1-i4": true, "p1-i5": false} {
+		if why := page.Broken("#" + id); (why == "") != exists {
+			t.Errorf("%s: exists is not %v: %s", id, exists, why)
+		}
+	}
+}
+
 func TestAnArticleHasTheWordsOfGetLaw(t *testing.T) {
 	rig, site := offline(t)
 	for _, article := range []string{"2", "4", "5", "11", "16", "附則(2)", "別表第一", "別記第一"} {

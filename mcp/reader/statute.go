@@ -138,16 +138,40 @@ func (t *typesetter) container(n *law.Node) {
 		defer func() { t.quoting-- }()
 	}
 	t.raw(`<div class="`, class, `"`)
-	if id != "" && t.ids != nil && t.quoting == 0 && !t.ids[id] {
-		t.ids[id] = true
+	if t.claim(id) {
 		t.raw(` id="`, html.EscapeString(id), `" data-part="`, html.EscapeString(t.partLabel(n)), `"`)
 	}
 	t.raw(">")
+	if id != "" {
+		t.mergedIDs(n)
+	}
 	for _, c := range n.Children {
 		t.block(c)
 	}
 	t.flushLabel()
 	t.raw("</div>")
+}
+
+// claim reports whether an id may be written, and then takes it.
+func (t *typesetter) claim(id string) bool {
+	if id == "" || t.ids == nil || t.quoting > 0 || t.ids[id] {
+		return false
+	}
+	t.ids[id] = true
+	return true
+}
+
+// mergedIDs lets a link to the third or fourth item land on 二から四まで　略.
+func (t *typesetter) mergedIDs(n *law.Node) {
+	for _, num := range n.Number().Rest() {
+		id := partID(t.paragraph, num)
+		if n.Tag == "Paragraph" {
+			id = partID(num.Head(), "")
+		}
+		if t.claim(id) {
+			t.raw(`<span class="merged" id="`, html.EscapeString(id), `"></span>`)
+		}
+	}
 }
 
 // startParagraph returns a paragraph's id. Old laws print no numbers, so it supplies one.

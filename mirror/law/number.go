@@ -233,6 +233,26 @@ func (n Num) Bounds() (first, last Num) {
 	return n, n
 }
 
+// Rest returns the numbers of a merged range after its first: 3 and 4 for 2:4. It is empty for a single number.
+func (n Num) Rest() []Num {
+	const most = 1000 // a mistyped range must not make an endless list
+	first, last := n.Bounds()
+	if !first.Before(last) {
+		return nil
+	}
+	var rest []Num
+	at := first.next()
+	if first.Head() != last.Head() {
+		at = Num(strconv.Itoa(first.Head() + 1))
+	} else if !strings.Contains(string(first), "_") {
+		at = first + "_2"
+	}
+	for ; at.Before(last) && len(rest) < most; at = at.next() {
+		rest = append(rest, at)
+	}
+	return append(rest, last)
+}
+
 // First returns the start of a merged range, or n.
 func (n Num) First() Num {
 	first, _ := n.Bounds()

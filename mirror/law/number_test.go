@@ -1,6 +1,7 @@
 package law_test
 
 import (
+	"slices"
 	"testing"
 	"unicode/utf8"
 
@@ -27,6 +28,16 @@ func TestNumLabels(t *testing.T) {
 	} {
 		if got := [2]string{num.Label("条"), num.KanjiLabel("条")}; got != want {
 			t.Errorf("%s = %v, want %v", num, got, want)
+		}
+	}
+}
+
+func TestTheRestOfARange(t *testing.T) {
+	for n, want := range map[law.Num][]law.Num{
+		"2": nil, "4:2": nil, "2:4": {"3", "4"}, "3_2:5": {"4", "5"}, "3:3_3": {"3_2", "3_3"}, "3_2:3_4": {"3_3", "3_4"},
+	} {
+		if got := n.Rest(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", n, got, want)
 		}
 	}
 }
