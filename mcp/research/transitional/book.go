@@ -1,6 +1,7 @@
 package transitional
 
 import (
+	"strings"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -125,11 +126,12 @@ func shareOf(text *source.Text, i int, subject transition.Topic) (float64, error
 	if err != nil {
 		return 0, err
 	}
-	words := node.Text()
-	for _, title := range text.DivisionTitles(text.Provisions[i].Division) {
-		words += title
-	}
-	return subject.ShareIn(words), nil
+	return subject.ShareIn(wordsUnder(node, text.DivisionTitles(text.Provisions[i].Division))), nil
+}
+
+// wordsUnder returns a provision's words with those of the headings above it.
+func wordsUnder(provision *law.Node, headings []string) string {
+	return provision.Text() + strings.Join(headings, "")
 }
 
 // claims returns how many pairs of characters a caption shares with a subject, if that is most of the

@@ -22,6 +22,8 @@ type matcher struct {
 	address   law.Address
 	caption   string
 	divisions []string
+	// words has the provision's text and its headings, once a rule has needed them.
+	words string
 
 	past history.Past
 	// earliest is its address in the first revision that is held, and added says that it came later.
@@ -121,13 +123,14 @@ func (m *matcher) cited(e entry, cite transition.Cite) (then law.Num, basis Basi
 	}
 	basis = SameNumber
 	if subject := transition.TopicOf(e.Subject); len(subject) > 0 {
-		var share float64
-		share, err = shareOf(m.text, m.found.Index, subject)
-		if share >= onSubject {
+		if m.words == "" {
+			m.words = wordsUnder(m.found.Provision, m.divisions)
+		}
+		if subject.ShareIn(m.words) >= onSubject {
 			basis = SameSubject
 		}
 	}
-	return m.earliest.Num, basis, true, err
+	return m.earliest.Num, basis, true, nil
 }
 
 // addressThen returns the provision's address in the text that a citation is of, as far as the revisions
